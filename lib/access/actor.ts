@@ -1,0 +1,61 @@
+import { AppError } from "@/lib/base/errors";
+import type { Author } from "@/lib/journal/events/people";
+
+export const ROLES = ["owner", "builder", "approver", "auditor"] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Who is calling a use case. A service or gateway token acts for the member who made it, with fewer powers. */
+export interface Actor {
+  kind: "person" | "service" | "gateway";
+  workspaceId: string;
+  memberId: string;
+  email: string;
+  roles: Role[];
+  groups: string[];
+  /** Absent in the browser. A token's `permissions`, if any, narrow what the member's roles allow. */
+  token?: { id: string; agentId?: string; sessions?: boolean; permissions?: Permission[] };
+}
+
+interface Holders {
+  roles: readonly Role[];
+  kinds: readonly Actor["kind"][];
+  action: string;
+}
+
+const PERMISSIONS = {
+  read: { roles: ROLES, kinds: ["person", "service"], action: "read this workspace" },
+  run: { roles: ["owner", "builder"], kinds: ["person", "service"], action: "start, steer or cancel runs" },
+  configure: { roles: ["owner", "builder"], kinds: ["person", "service"], action: "change the configuration" },
+  decide: { roles: ["owner", "approver"], kinds: ["person"], action: "vote, edit, grant or resolve" },
+  stop: { roles: ["owner", "builder", "approver"], kinds: ["person", "service"], action: "use the stop switch" },
+  /** The workspace policy, lowering an effect, lifting the stop switch. */
+  loosen: { roles: ["owner"], kinds: ["person", "service"], action: "loosen the workspace's guards" },
+  administer: { roles: ["owner"], kinds: ["person"], action: "manage members and workspace settings" },
+  gateway: { roles: ["owner", "builder"], kinds: ["gateway"], action: "call tools through the gateway" },
+} as const satisfies Record<string, Holders>;
+
+export type Permission = keyof typeof PERMISSIONS;
+
+function refusal(actor: Actor, permission: Permission): string | undefined {
+  const { roles, kinds, action }: Holders = PERMISSIONS[permission];
+  if (!kinds.includes(actor.kind)) {
+    return `A ${actor.kind === "person" ? "personal" : actor.kind} token cannot ${action}.`;
+  }
+  if (!roles.some((role) => actor.roles.includes(role))) return `You need the role ${roles.join(" or ")} to ${action}.`;
+  if (actor.token?.permissions?.includes(permission) === false) return `This token's scopes do not let it ${action}.`;
+  return undefined;
+}
+
+export function can(actor: Actor, permission: Permission): boolean {
+  return refusal(actor, permission) === undefined;
+}
+
+export function requirePermission(actor: Actor, permission: Permission): void {
+  const message = refusal(actor, permission);
+  if (message) throw new AppError("forbidden", message);
+}
+
+/** How journals name an actor. */
+export function authorOf({ memberId, email, kind, token }: Actor): Author {
+  return { memberId, email, ...(kind !== "person" && token && { token: { id: token.id, kind } }) };
+}

@@ -1,0 +1,12 @@
+import { processWide } from "./process-wide";
+
+const state = processWide("clock", () => ({ offsetMs: 0 }));
+
+/** The time that rules, expiries and journals go by. Tests move it forward instead of sleeping. */
+export const clock = {
+  now: (): number => Date.now() + state.offsetMs,
+  date: (): Date => new Date(clock.now()),
+  advance(ms: number): void {
+    state.offsetMs += ms;
+  },
+};

@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { criteriaSchema } from "@/lib/policy/criterion";
+import { nameSchema } from "./names";
+
+const modelSchema = z
+  .string()
+  .max(300)
+  .regex(/^[^/]+\/.+$/, "Write the provider's name, a slash, then the model's id, such as openai/gpt-5.");
+
+const count = (max: number): z.ZodNumber => z.number().int().min(1).max(max);
+
+export const agentLimitsSchema = z.strictObject({
+  /** Model turns in one run. */
+  steps: count(100_000).default(100),
+  /** Input and output tokens, summed over one run. */
+  tokens: count(1e12).optional(),
+  /** Time at work. Waits for people, runners and budgets do not count. */
+  seconds: count(30 * 86_400).optional(),
+  /** Turns in a row in which nothing but invalid or failed calls were made. */
+  errors: count(1000).default(10),
+  /** For a run with its children. */
+  usd: z.number().min(0).max(1e6).optional(),
+  contextTokens: z.number().int().min(1000).max(10_000_000).default(120_000),
+  maxOutputTokens: count(1_000_000).default(8192),
+});
+
+/** An agent as people write it, in the editor or a manifest. With neither model nor playbook it serves outside clients. */
+export const agentConfigSchema = z.strictObject({
+  name: nameSchema,
+  description: z.string().max(1000).default(""),
+  model: modelSchema.optional(),
+  instructions: z.string().max(200_000).default(""),
+  tools: z.array(z.string().min(1).max(300)).max(5000).default([]),
+  policies: z.array(nameSchema).max(50).default([]),
+  delegates: z.array(nameSchema).max(50).default([]),
+  limits: agentLimitsSchema.prefault({}),
+  criteria: criteriaSchema.default([]),
+});
+
+export type AgentConfig = z.output<typeof agentConfigSchema>;

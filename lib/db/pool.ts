@@ -1,0 +1,31 @@
+import pg from "pg";
+import { log } from "@/lib/base/log";
+import { processWide } from "@/lib/base/process-wide";
+import { settings } from "@/lib/base/settings";
+
+const POOL_SIZE = 10;
+
+const held = processWide<{ pool?: pg.Pool }>("pool", () => ({}));
+
+export function databaseUrl(): string {
+  const url = settings().databaseUrl;
+  if (!url) throw new Error("DATABASE_URL is not set.");
+  return url;
+}
+
+/** The process's connections, opened on first use so that a build needs no database. */
+export function pool(): pg.Pool {
+  if (!held.pool) {
+    held.pool = new pg.Pool({ connectionString: databaseUrl(), max: POOL_SIZE, idleTimeoutMillis: 300_000 });
+    // Without listeners, a database restart would end the process.
+    held.pool.on("error", (err) => log.warn({ err }, "An idle database connection was lost"));
+    held.pool.on("connect", (client) => client.on("error", () => undefined));
+  }
+  return held.pool;
+}
+
+export async function closePool(): Promise<void> {
+  const open = held.pool;
+  held.pool = undefined;
+  await open?.end();
+}

@@ -1,0 +1,90 @@
+import type { Json, JsonObject } from "@/lib/base/json";
+
+export interface HttpRoute {
+  kind: "http";
+  baseUrl: string;
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  path: string;
+  encoding: "json" | "form";
+  fixed: JsonObject;
+  headers: Record<string, string>;
+}
+
+export interface McpRoute {
+  kind: "mcp";
+  url: string;
+  /** The server's own name for the tool. */
+  name: string;
+  headers: Record<string, string>;
+}
+
+/** Tools that exist only on a runner: folder tools, named commands and functions, and stdio MCP servers. */
+export type RunnerRoute =
+  | { kind: "folder"; name: string }
+  | { kind: "command"; name: string }
+  | { kind: "stdio"; server: string; name: string };
+
+/** How to reach a tool. Headers are decrypted secrets, so a route is never journalled, logged or shown. */
+export type ToolRoute = HttpRoute | McpRoute | RunnerRoute;
+
+export interface ToolRequest {
+  invocationId: string;
+  workspaceId: string;
+  arguments: JsonObject;
+  /** Only a read follows redirects. */
+  isRead: boolean;
+  timeoutSeconds: number;
+  /** By `clock.now()`. After this moment nothing may be sent, and the outcome is `not_sent`. */
+  sendBy: number;
+  signal: AbortSignal;
+}
+
+export interface ChangedFile {
+  path: string;
+  /** SHA-256 of the file as read from disk, or null where it does not exist. */
+  before: string | null;
+  after: string | null;
+}
+
+/** Where evidence came from. */
+export type Source =
+  | { kind: "http"; method: string; url: string; status?: number; runner?: string }
+  | { kind: "mcp"; server: string; runner?: string }
+  | { kind: "runner"; runner: string; sandbox?: string }
+  | { kind: "reins" }
+  | { kind: "person"; email: string }
+  | { kind: "child"; runId: string }
+  /** Served from another run's evidence; nothing real was touched. */
+  | { kind: "recording" }
+  /** An outside agent's own word about a tool that it ran itself. */
+  | { kind: "self_reported" };
+
+/**
+ * One attempt, as the environment saw it. Environments never retry and never throw: the gate decides what follows.
+ * - `failed`: the tool answered that it did not work.
+ * - `unknown`: it may have had its effect (a server error, a timeout, a cut after sending).
+ * - `not_sent`: certainly nothing reached the tool, and trying again may help.
+ * - `stale`: the target changed since the preview, so nothing was done.
+ */
+export interface Outcome {
+  status: "succeeded" | "failed" | "unknown" | "not_sent" | "stale";
+  /** The result or the cause, exactly as the model should read it. */
+  text: string;
+  source: Source;
+  credentialRefused?: boolean;
+  /** With `failed`: the tool asked for patience (429), so a read or an idempotent call may be tried again. */
+  busy?: boolean;
+  retryAfterMs?: number;
+  exitCode?: number;
+  files?: ChangedFile[];
+  /** Images in the result, and the new content of changed files (named by path). */
+  blobs?: { mediaType: string; data: Uint8Array; name?: string }[];
+}
+
+/** The text of a successful `preview` on a runner is this, as JSON. */
+export interface RunnerPreview {
+  /** What the card shows. */
+  show: JsonObject;
+  /** Comes back with the permit, so that the runner can refuse a stale change. */
+  expect: Json;
+}

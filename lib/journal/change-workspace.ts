@@ -1,0 +1,62 @@
+import { clock } from "@/lib/base/clock";
+import { type Transaction, db } from "@/lib/db/client";
+import { publish } from "@/lib/db/live";
+import { GENESIS_HASH, chain } from "./chain";
+import type { WorkspaceEvent } from "./events/workspace";
+
+export interface WorkspaceChange {
+  tx: Transaction;
+  /** Journals what was changed. A change that records nothing leaves the authority version as it was. */
+  record: (event: WorkspaceEvent) => void;
+}
+
+const CHANGE_TIMEOUT_MS = 60_000;
+
+/**
+ * The one way to change configuration or membership. Changes to a workspace go one at a time, and no call is dispatched
+ * meanwhile, so do any slow work (such as asking an MCP server) before. `change` may itself create the workspace.
+ */
+export async function changeWorkspace<Result>(
+  workspaceId: string,
+  change: (context: WorkspaceChange) => Promise<Result>,
+): Promise<Result> {
+  const events: WorkspaceEvent[] = [];
+  const result = await db().$transaction(
+    async (tx) => {
+      // `append_to_run` takes this lock shared, so a dispatch commits either before the change or knowing of it.
+      await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${workspaceId}, 0))`;
+      const changed = await change({ tx, record: (event) => events.push(event) });
+      if (events.length > 0) await appendToWorkspace(tx, workspaceId, events);
+      return changed;
+    },
+    { timeout: CHANGE_TIMEOUT_MS, maxWait: CHANGE_TIMEOUT_MS },
+  );
+  if (events.length > 0) {
+    publish(`workspace:${workspaceId}`, { changed: "configuration" }, { urgent: true });
+    publish("wake", {}, { urgent: true });
+  }
+  return result;
+}
+
+async function appendToWorkspace(tx: Transaction, workspaceId: string, events: WorkspaceEvent[]): Promise<void> {
+  const at = clock.date();
+  const last = await tx.event.findFirst({
+    where: { journalId: workspaceId },
+    orderBy: { seq: "desc" },
+    select: { seq: true, hash: true },
+  });
+  const hash = last ? Buffer.from(last.hash).toString("hex") : GENESIS_HASH;
+  const stored = chain(
+    { workspaceId, journalId: workspaceId, seq: last?.seq ?? 0, hash },
+    events.map((event) => ({ ...event, at: at.getTime() })),
+  );
+  await tx.$executeRaw`SELECT insert_events(${workspaceId}, ${workspaceId}, ${JSON.stringify(stored)}::jsonb)`;
+  await tx.workspace.update({
+    where: { id: workspaceId },
+    data: { journalSeq: { increment: stored.length }, authorityVersion: { increment: 1 } },
+  });
+  // A waiting run may now be free to go on, or have a card that must be withdrawn.
+  await tx.$executeRaw`
+    UPDATE "Run" SET "wakeAt" = ${at}, pokes = pokes + 1
+    WHERE "workspaceId" = ${workspaceId} AND status = 'waiting' AND "waitingOn" IN ('approval', 'runner', 'budget', 'pause')`;
+}

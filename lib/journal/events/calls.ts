@@ -1,0 +1,109 @@
+import type { BlobRef } from "@/lib/base/blob-ref";
+import type { Json, JsonObject } from "@/lib/base/json";
+import type { Charge, Judgement, Terms, ToolFacts, Totals, Voter } from "@/lib/policy/types";
+import type { Author } from "./people";
+import type { JournalHead } from "./run";
+
+/** The value that is hashed, shown and sent. */
+export type Frozen = {
+  workspace: string;
+  tool: string;
+  definition: string;
+  target: string;
+  credential: number;
+  runner?: string;
+  folder?: string | null;
+  arguments: JsonObject;
+};
+
+/** Who asked for a call. `of` names the invocation that it serves or replaces. */
+export type CallOrigin =
+  | { kind: "planner" }
+  | { kind: "client"; key: string; runsItself?: true }
+  | { kind: "edit"; of: string; by: Author; note?: string }
+  | { kind: "script"; of: string; key: string }
+  | { kind: "precheck"; of: string; at: "card" | "dispatch" }
+  | { kind: "preview"; of: string }
+  | { kind: "probe"; criterion: string };
+
+/** A narrow, expiring yes for similar calls by one agent. */
+export interface Grant {
+  id: string;
+  tool: string;
+  agentId: string;
+  /** Limits it to this run. */
+  runId?: string;
+  /** Arguments that must have exactly these values. */
+  args?: JsonObject;
+  grantedBy: string;
+  expiresAt: number;
+  maxUses?: number;
+}
+
+/** Why a call could be dispatched. People are recorded as they stood at that moment. */
+export type Authorization =
+  | { kind: "policy" }
+  | { kind: "approval"; approvalId: string; voters: Voter[] }
+  | { kind: "grant"; grant: Grant; grantor: Voter };
+
+/** Where a dispatched call is carried out. Only `here` depends on the process that dispatched it. */
+export type Venue =
+  | { kind: "here" }
+  | { kind: "runner"; runnerId: string; ledgerId: string }
+  | { kind: "child"; runId: string }
+  | { kind: "person" }
+  | { kind: "script" }
+  | { kind: "client" };
+
+export interface Evidence {
+  status: "succeeded" | "failed";
+  text: string;
+  /** An environment's `Source`. */
+  source: { kind: string; [detail: string]: Json | undefined };
+  labels?: string[];
+  credentialRefused?: true;
+  exitCode?: number;
+  files?: { path: string; before: string | null; after: string | null }[];
+  blobs?: BlobRef[];
+  /** For `delegate`: the child's journal as it ended, and what the child and its own children cost. */
+  child?: JournalHead & { costUsd: number };
+}
+
+export type Preview =
+  | { kind: "precheck"; tool: string; text: string; watched: string }
+  | { kind: "runner"; show: JsonObject; expect: Json };
+
+export type Resolution = "happened" | "did_not_happen" | "abandon";
+export type ClosedStatus = "denied" | "rejected" | "expired" | "withdrawn" | "failed";
+
+/** In each of these, `id` is the invocation's. Times are milliseconds since the epoch. */
+export interface CallEvents {
+  "call.frozen": { id: string; origin: CallOrigin; frozen: Frozen; inputHash: string } & Omit<ToolFacts, "id">;
+  /** It could not be frozen. `tool` is what was asked for, which may not exist. */
+  "call.invalid": { id: string; origin: CallOrigin; tool: string; raw: string; reason: string };
+  /** Judged at this event's time on the evidence before it. `policies` holds version ids for each level, root first. */
+  "call.judged": { id: string; policies: string[][]; totals?: Totals } & Judgement;
+  "call.previewed": { id: string; preview: Preview };
+  /** The intent. An attempt after the first follows `call.retrying`, under the first one's authorization. */
+  "call.dispatched": {
+    id: string;
+    attempt: number;
+    by: Authorization;
+    venue: Venue;
+    sendBy: number;
+    charges?: Charge[];
+  };
+  "call.retrying": { id: string; reason: string; retryAt: number; mayHaveHappened: boolean };
+  "call.evidence": { id: string } & Evidence;
+  "call.unknown": { id: string; reason: string; labels?: string[] };
+  "call.resolved": { id: string; outcome: Resolution; by: Author; note?: string };
+  /** It ends without having had any effect. */
+  "call.closed": { id: string; status: ClosedStatus; reason: string };
+  /** Opens the card, or puts it back in the queue on new terms. Votes of members in `voided` no longer count. */
+  "approval.requested": { id: string; approvalId: string; terms: Terms[]; expiresAt: number; voided?: string[] };
+  "approval.voted": { id: string; tool: string; inputHash: string; decision: "approve" | "reject"; by: Author };
+  /** Apart from the vote, so that a note can be erased while the vote stays. */
+  "approval.noted": { id: string; by: Author; note: string };
+  "approval.approved": { id: string };
+  "approval.reminded": { id: string; escalated: boolean };
+}

@@ -1,0 +1,42 @@
+import type { JsonObject } from "@/lib/base/json";
+
+/** Whatever a provider needs to get back unchanged, such as a reasoning signature. */
+export type ProviderData = Record<string, JsonObject>;
+
+/** A call's arguments are not here: they are stored once, with its invocation. */
+export type TurnPart =
+  | { type: "text"; text: string; provider?: ProviderData }
+  | { type: "reasoning"; text: string; provider?: ProviderData }
+  | { type: "custom"; kind: string; provider?: ProviderData }
+  | { type: "call"; callId: string; name: string; invocationId: string; provider?: ProviderData };
+
+/** `input` includes the cached tokens. */
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+export interface Spend {
+  usage: Usage;
+  /** Null when the model has no known price. */
+  costUsd: number | null;
+}
+
+export interface Compaction {
+  /** How many entries from the start of the session's transcript are replaced. */
+  through: number;
+  /** Absent for a sliding window. */
+  summary?: string;
+}
+
+export interface PlannerEvents {
+  /** `model` is `provider/model`, or `playbook`. With `cut`, the turn did not finish cleanly, and that says why. */
+  "planner.turn": { model: string; parts: TurnPart[]; cut?: string; authority: number } & Spend;
+  /** With `retryAt` it is asked again then. With `overflow`, the context was too long. */
+  "planner.failed": { model: string; reason: string; retryAt?: number; overflow?: true } & Partial<Spend>;
+  /** Words of Reins' own for the planner. */
+  "planner.told": { about: "cut" | "loop" | "output" | "criteria" | "fork"; text: string };
+  "planner.compacted": Compaction & Partial<Spend>;
+}

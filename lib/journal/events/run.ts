@@ -1,0 +1,92 @@
+import type { BlobRef } from "@/lib/base/blob-ref";
+import type { Criterion } from "@/lib/policy/criterion";
+import type { Author } from "./people";
+
+export const RUN_STATUSES = ["queued", "running", "waiting", "completed", "failed", "cancelled"] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export const WAIT_CAUSES = ["approval", "answer", "resolution", "runner", "child", "budget", "pause"] as const;
+export type WaitCause = (typeof WAIT_CAUSES)[number];
+
+export const STOP_REASONS = [
+  "done",
+  "steps",
+  "tokens",
+  "time",
+  "errors",
+  "loop",
+  "credential",
+  "provider",
+  "cancelled",
+] as const;
+export type StopReason = (typeof STOP_REASONS)[number];
+
+export const MESSAGE_MODES = ["note", "interrupt", "answer", "followup"] as const;
+export type MessageMode = (typeof MESSAGE_MODES)[number];
+
+export type Verification = "verified" | "unverified" | "none";
+
+/** A run's journal up to and including one event. */
+export interface JournalHead {
+  runId: string;
+  seq: number;
+}
+
+export interface AgentRef {
+  id: string;
+  name: string;
+  version: number;
+  versionId: string;
+}
+
+/** A run whose authority bounds a call: the caller's own, or an ancestor. */
+export interface Lineage {
+  runId: string;
+  agent: AgentRef;
+  /** Patterns to which its parent narrowed its tools. */
+  tools?: string[];
+  /** The share of the budget that its parent gave it. */
+  usd?: number;
+}
+
+export type RunOrigin =
+  | { kind: "request" }
+  | { kind: "followup"; runId: string; messageId: string }
+  | { kind: "parent"; head: JournalHead; invocationId: string }
+  | { kind: "fork"; head: JournalHead }
+  | { kind: "trigger"; triggerId: string; name: string }
+  /** An outside client plans, and Reins only gates. */
+  | { kind: "gateway" }
+  /** Tool results come from the evidence of that run. */
+  | { kind: "regression"; caseId: string; recordedRunId: string };
+
+export interface RunCreated {
+  sessionId: string;
+  /** From the root down to this run itself. */
+  lineage: Lineage[];
+  origin: RunOrigin;
+  requester: Author;
+  /** Member ids of those who steered an ancestor. */
+  steerers?: string[];
+  input: string;
+  attachments?: BlobRef[];
+  /** Marks that the input itself carries. */
+  labels?: string[];
+  criteria: Criterion[];
+}
+
+export interface RunEvents {
+  "run.created": RunCreated;
+  /** `follows` is the run whose conversation and evidence this one continues. */
+  "run.started": { follows?: JournalHead };
+  "run.waiting": { on: WaitCause; reason?: string };
+  "run.continued": Record<string, never>;
+  "run.paused": { by: Author };
+  "run.resumed": { by: Author };
+  "run.model_switched": { model: string; by: Author };
+  /** Without `by`, an ancestor ended. */
+  "run.cancelling": { by?: Author };
+  "run.ended": { stopReason: StopReason; verification: Verification; reason?: string };
+  "message.queued": { id: string; mode: MessageMode; text: string; by: Author; pinned?: true; attachments?: BlobRef[] };
+  "message.delivered": { id: string };
+}

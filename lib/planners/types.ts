@@ -1,0 +1,93 @@
+import type { BlobRef } from "@/lib/base/blob-ref";
+import type { JsonObject } from "@/lib/base/json";
+import type { AgentConfig } from "@/lib/catalog/agent-config";
+import type { Authority } from "@/lib/catalog/authority-types";
+import type { Compaction, Spend, TurnPart } from "@/lib/journal/events/planner";
+
+/** What became of a call, in words for the planner. Every call has exactly one, whatever its fate. */
+export interface CallResult {
+  tool: string;
+  /** As the planner proposed them; empty if they could not be parsed. */
+  arguments: JsonObject;
+  /** The invocation that holds the result, which differs from the proposed one after an edit. */
+  invocationId: string;
+  /** Whole, however large. */
+  text: string;
+  isError: boolean;
+  images?: BlobRef[];
+}
+
+/** A turn carries the results of its calls, so no cut of the transcript can part the two. */
+export type TranscriptEntry =
+  | {
+      role: "user";
+      kind: "goal" | "message" | "notice";
+      runId: string;
+      text: string;
+      pinned?: boolean;
+      attachments?: BlobRef[];
+    }
+  | {
+      role: "assistant";
+      runId: string;
+      model: string;
+      parts: TurnPart[];
+      results: Record<string, CallResult>;
+      inputTokens: number;
+    };
+
+export interface OfferedTool {
+  id: string;
+  alias: string;
+  description: string;
+  input: JsonObject;
+}
+
+export interface PlanRequest {
+  runId: string;
+  agent: AgentConfig;
+  /** The agent's model, or the one that a person switched this run to. */
+  model: string | undefined;
+  /** The agent's own, with whatever Reins adds. */
+  instructions: string;
+  authority: Pick<Authority, "workspaceId" | "providers" | "mask">;
+  /** The whole session, oldest first. An entry that has not changed is the same object from one step to the next. */
+  transcript: readonly TranscriptEntry[];
+  /** The session's latest. */
+  compaction: Compaction | undefined;
+  tools: readonly OfferedTool[];
+  /** Failures since the last turn. `overflow` says that the latest was a context too long, not yet compacted. */
+  failures: { count: number; overflow: boolean };
+}
+
+export type ProposedPart =
+  | Exclude<TurnPart, { type: "call" }>
+  | (Omit<Extract<TurnPart, { type: "call" }>, "invocationId"> & { rawArguments: string });
+
+export type PlanResult =
+  /** With `cut`, which says why the turn did not finish cleanly, none of its calls is frozen. */
+  | ({ kind: "turn"; model: string; parts: ProposedPart[]; cut?: string } & Spend)
+  | ({ kind: "compacted" } & Compaction & Partial<Spend>)
+  | ({
+      kind: "failed";
+      model: string;
+      reason: string;
+      /** `transient` and `overflow` are tried again; the others end the run. */
+      cause: "transient" | "overflow" | "credential" | "refused" | "aborted";
+      retryAfterMs?: number;
+    } & Partial<Spend>);
+
+export interface PlanHooks {
+  signal: AbortSignal;
+  /** Text as it streams, already masked. */
+  onDelta: (kind: "text" | "reasoning", text: string) => void;
+  readBlob: (ref: BlobRef) => Promise<Uint8Array>;
+}
+
+/** One request to a planner, priced before it is made. */
+export interface PlannedStep {
+  /** The most it can cost; null when the model has no known price. Worked out only when a budget needs it. */
+  maxCostUsd: () => number | null;
+  /** Makes at most one request, and never throws: waiting and trying again belong to the loop. */
+  perform: (hooks: PlanHooks) => Promise<PlanResult>;
+}

@@ -1,0 +1,43 @@
+import type { Terms, Voter } from "./types";
+
+export const DEFAULT_TERMS: Terms = { quorum: 1, excludeRequester: false, expiresInSeconds: 24 * 3600 };
+
+/** What eligibility depends on, besides the terms and the voter. */
+export interface Circumstances {
+  /** Member ids of the requester and of whoever steered the run. */
+  requesters: readonly string[];
+  /** How long the request has waited, which decides whether it has escalated. */
+  waitedMs: number;
+}
+
+export function isNamedBy(names: readonly string[], voter: Voter): boolean {
+  return names.some((name) => {
+    if (name.startsWith("role:")) return voter.roles.includes(name.slice("role:".length));
+    if (name.startsWith("group:")) return voter.groups.includes(name.slice("group:".length));
+    return name.toLowerCase() === voter.email.toLowerCase();
+  });
+}
+
+export function countsFor(terms: Terms, voter: Voter, { requesters, waitedMs }: Circumstances): boolean {
+  if (!voter.roles.includes("approver") && !voter.roles.includes("owner")) return false;
+  if (terms.excludeRequester && requesters.includes(voter.memberId)) return false;
+  if (!terms.from || isNamedBy(terms.from, voter)) return true;
+  const { escalate } = terms;
+  return escalate !== undefined && waitedMs >= escalate.afterSeconds * 1000 && isNamedBy(escalate.to, voter);
+}
+
+/** A person may vote if their vote counts towards at least one of the terms. */
+export function mayVote(allTerms: readonly Terms[], voter: Voter, circumstances: Circumstances): boolean {
+  return allTerms.some((terms) => countsFor(terms, voter, circumstances));
+}
+
+/** Whether these people's approvals meet every one of the terms. */
+export function termsMet(allTerms: readonly Terms[], voters: readonly Voter[], circumstances: Circumstances): boolean {
+  return allTerms.every(
+    (terms) => voters.filter((voter) => countsFor(terms, voter, circumstances)).length >= terms.quorum,
+  );
+}
+
+export function quorumOf(allTerms: readonly Terms[]): number {
+  return Math.max(1, ...allTerms.map((terms) => terms.quorum));
+}

@@ -1,0 +1,143 @@
+import type { Json, JsonObject } from "@/lib/base/json";
+
+export const EFFECTS = ["read", "write", "destructive"] as const;
+export type Effect = (typeof EFFECTS)[number];
+
+/** From the weakest to the strictest. */
+export const VERDICTS = ["allow", "ask", "deny"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** What one `ask` demands of people. */
+export interface Terms {
+  quorum: number;
+  excludeRequester: boolean;
+  /** Each is `role:NAME`, `group:NAME` or an email address. Absent means any approver. */
+  from?: string[];
+  expiresInSeconds: number;
+  remindAfterSeconds?: number;
+  /** After this long, these people may vote too. */
+  escalate?: { afterSeconds: number; to: string[] };
+}
+
+/** A call, and whether the rule should match it. */
+export interface Example {
+  tool: string;
+  args: JsonObject;
+  labels?: string[];
+  history?: HistoryEntry[];
+  matches: boolean;
+}
+
+export interface Rule {
+  id: string;
+  tools?: string[];
+  when?: string;
+  then: Verdict;
+  reason?: string;
+  approval?: Partial<Terms>;
+  examples?: Example[];
+  /** Records what it would have done, and changes no verdict. */
+  shadow?: boolean;
+}
+
+export interface Limit {
+  id: string;
+  tools?: string[];
+  sum?: string;
+  key?: string;
+  max: number;
+  per: "run" | "agent" | "workspace";
+  windowSeconds?: number;
+  then: "ask" | "deny";
+  reason?: string;
+  approval?: Partial<Terms>;
+}
+
+export interface PolicyDocument {
+  name: string;
+  description?: string;
+  rules: Rule[];
+  limits: Limit[];
+}
+
+/** A published policy, which never changes. */
+export interface PolicyVersion extends PolicyDocument {
+  versionId: string;
+  version: number;
+}
+
+/** One run that a call is judged under: its own, or an ancestor. */
+export interface Level {
+  runId: string;
+  agent: { id: string; name: string };
+  policies: PolicyVersion[];
+}
+
+export interface ToolFacts {
+  id: string;
+  effect: Effect;
+  tags: string[];
+  /**
+   * `shell` takes `args.command` and `file` takes `args.path`, which rules can also read parsed.
+   * `builtin` is allowed unless a rule names it.
+   */
+  kind?: "shell" | "file" | "builtin";
+}
+
+export interface HistoryEntry {
+  tool: string;
+  args: JsonObject;
+  result: Json;
+}
+
+/** All that a verdict depends on, besides policies and totals. The lists may be getters: read them only on demand. */
+export interface Subject {
+  args: JsonObject;
+  tool: ToolFacts;
+  /** `requester` is an email address. */
+  run: { depth: number; requester: string };
+  /** Milliseconds since the epoch. */
+  now: number;
+  readonly labels: readonly string[];
+  readonly history: readonly HistoryEntry[];
+  readonly unsettled: readonly Omit<HistoryEntry, "result">[];
+}
+
+/** What a call would use of one limit. */
+export interface Charge {
+  /** A hash of the policy's name, the limit's id, its scope and its key. */
+  bucket: string;
+  amount: number;
+  windowSeconds?: number;
+}
+
+/** How much of each bucket is in use, not counting the call being judged. */
+export type Totals = Record<string, number>;
+
+export interface Match {
+  policy: string;
+  /** The id of a rule or of a limit. */
+  rule: string;
+  then: Verdict;
+  reason?: string;
+  /** Why it could not be evaluated, and so counts as matched. */
+  error?: string;
+  limit?: true;
+  shadow?: true;
+}
+
+export interface Judgement {
+  verdict: Verdict;
+  /** The one that won comes first. Empty when no rule matched. */
+  matches: Match[];
+  /** For `ask`: every one of these must be met. */
+  terms?: Terms[];
+}
+
+/** A member, as approval terms see them. */
+export interface Voter {
+  memberId: string;
+  email: string;
+  roles: string[];
+  groups: string[];
+}
