@@ -1,0 +1,145 @@
+import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
+import { Ajv2019 } from "ajv/dist/2019.js";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
+import { LRUCache } from "lru-cache";
+import { RE2JS } from "re2js";
+import { messageOf } from "./errors";
+import { sha256Hex } from "./hash";
+import { isJsonObject, type Json, type JsonObject } from "./json";
+import { SCHEMA_LIMITS } from "./limits/schemas";
+import { processWide } from "./process-wide";
+import { shorten } from "./text";
+
+/** A compiled schema, or why it cannot be used. */
+type Compiled = ValidateFunction | string;
+type Dialect = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;
+
+const cache = processWide("json-schema", () => ({
+  byIdentity: new WeakMap<object, Compiled>(),
+  byHash: new LRUCache<string, Compiled>({ max: SCHEMA_LIMITS.cached }),
+  checkers: new Map<Dialect, Ajv>(),
+}));
+
+function linearRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
+  try {
+    const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern), RE2JS.LOOKBEHINDS);
+    // Ajv tells patterns apart by their text.
+    return { test: (text) => compiled.matcher(text).find(), toString: () => pattern };
+  } catch (error) {
+    throw new Error(`the pattern ${shorten(pattern, 80)} is not valid RE2 (${messageOf(error)})`, { cause: error });
+  }
+}
+
+const OPTIONS: Options = {
+  strict: false,
+  logger: false,
+  allErrors: true,
+  ownProperties: true,
+  // Without a tolerance, 19.99 is no multiple of 0.01.
+  multipleOfPrecision: 9,
+  // Inlined references can multiply the size of the code.
+  inlineRefs: false,
+  code: { regExp: Object.assign(linearRegExp, { code: "linearRegExp" }), optimize: false },
+};
+
+/** Without `$schema`, MCP and OpenAPI 3.1 mean 2020-12. Draft 7 comes second, for its tuples. */
+function dialectsOf($schema: Json | undefined): Dialect[] {
+  if (typeof $schema !== "string") return [Ajv2020, Ajv];
+  return [/draft-0\d/.test($schema) ? Ajv : $schema.includes("2019-09") ? Ajv2019 : Ajv2020];
+}
+
+function faultsUnder(dialect: Dialect, schema: JsonObject): string | undefined {
+  const checker = cache.checkers.get(dialect) ?? new dialect({ strict: false, logger: false });
+  cache.checkers.set(dialect, checker);
+  return checker.validateSchema(schema) ? undefined : describeFaults(checker.errors ?? [], "the schema");
+}
+
+function isDeeperThan(value: Json, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((child) => isDeeperThan(child, depth - 1));
+}
+
+function compile({ $schema, ...schema }: JsonObject): Compiled {
+  if (schema.$async) return "$async schemas are not supported";
+  const dialects = dialectsOf($schema);
+  const dialect = dialects.find((it) => faultsUnder(it, schema) === undefined);
+  if (!dialect) return faultsUnder(dialects[0] ?? Ajv2020, schema) ?? "";
+  try {
+    // An instance of its own, so that one workspace's `$id` can neither clash with another's nor be referred to by it.
+    const ajv = new dialect({ ...OPTIONS, meta: false, validateSchema: false });
+    // `url` is left unchecked: ajv-formats deprecates it, and its expression backtracks.
+    addFormats(ajv).addFormat("url", true).removeKeyword("id");
+    return ajv.compile(schema);
+  } catch (error) {
+    if (error instanceof Ajv.MissingRefError) return `$ref ${error.missingRef} is not inside the schema`;
+    return error instanceof RangeError ? "its $ref leads back to itself" : messageOf(error);
+  }
+}
+
+function compileOnce(schema: JsonObject): Compiled {
+  if (isDeeperThan(schema, SCHEMA_LIMITS.depth)) return `it is nested more than ${SCHEMA_LIMITS.depth} deep`;
+  const text = JSON.stringify(schema);
+  if (text.length > SCHEMA_LIMITS.chars) return `it is longer than ${SCHEMA_LIMITS.chars} characters`;
+  const hash = sha256Hex(text);
+  const result = cache.byHash.get(hash) ?? compile(schema);
+  cache.byHash.set(hash, result);
+  return result;
+}
+
+function compiled(schema: unknown): Compiled {
+  if (!isJsonObject(schema)) return "it must be an object";
+  const result = cache.byIdentity.get(schema) ?? compileOnce(schema);
+  cache.byIdentity.set(schema, result);
+  return result;
+}
+
+function fieldName(pointer: string, child?: string): string {
+  const keys = pointer
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  if (child !== undefined) keys.push(child);
+  return keys.map((key, i) => (/^\d+$/.test(key) ? `[${key}]` : `${i ? "." : ""}${key}`)).join("");
+}
+
+function describeFault({ keyword, instancePath, params, message }: ErrorObject, whole: string): string {
+  const field = fieldName(instancePath) || whole;
+  switch (keyword) {
+    case "required":
+      return `${fieldName(instancePath, String(params.missingProperty))} is required`;
+    case "additionalProperties":
+    case "unevaluatedProperties":
+      return `${fieldName(instancePath, String(params.additionalProperty ?? params.unevaluatedProperty))} is not a known field`;
+    case "enum":
+      return `${field} must be one of ${JSON.stringify(params.allowedValues)}`;
+    case "const":
+      return `${field} must be ${JSON.stringify(params.allowedValue)}`;
+    default:
+      return `${field} ${message}`;
+  }
+}
+
+function describeFaults(errors: ErrorObject[], whole: string): string {
+  const { faultsReported, faultChars } = SCHEMA_LIMITS;
+  const faults = errors.slice(0, faultsReported).map((error) => shorten(describeFault(error, whole), faultChars));
+  if (errors.length > faultsReported) faults.push(`and ${errors.length - faultsReported} more`);
+  return [...new Set(faults)].join("; ");
+}
+
+/** Why a JSON Schema cannot be used, or undefined if it can. References never leave the schema. */
+export function checkSchema(schema: unknown): string | undefined {
+  const result = compiled(schema);
+  return typeof result === "string" ? `The schema cannot be used: ${result}.` : undefined;
+}
+
+/** What is wrong with a value, field by field, or undefined if it fits. Nothing fits a schema that cannot be used. */
+export function validate(schema: unknown, value: unknown): string | undefined {
+  const fits = compiled(schema);
+  if (typeof fits === "string") return checkSchema(schema);
+  try {
+    return fits(value) ? undefined : `${describeFaults(fits.errors ?? [], "the value")}.`;
+  } catch (error) {
+    return `The schema cannot be used: ${messageOf(error)}.`;
+  }
+}

@@ -1,0 +1,11 @@
+/** Bounds on every request that leaves Reins. */
+export const OUTBOUND_LIMITS = {
+  /** Time to resolve a name, connect and finish the TLS handshake. */
+  connectMs: 10_000,
+  /** Time without a byte from the other end. Callers set their own, shorter deadlines. */
+  silenceMs: 3_600_000,
+  /** Redirects that one request follows. */
+  redirects: 5,
+  /** How long a connection may have been idle and still carry a change. Below Gunicorn's 2 s, the shortest common default. */
+  idleBeforeChangeMs: 1_000,
+} as const;

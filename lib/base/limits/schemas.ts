@@ -1,0 +1,13 @@
+/** Bounds on the JSON Schemas that describe tools' arguments. */
+export const SCHEMA_LIMITS = {
+  /** One schema, as JSON. */
+  chars: 200_000,
+  /** Nesting of objects and lists in a schema. */
+  depth: 100,
+  /** Compiled schemas that a process keeps. */
+  cached: 2_000,
+  /** Faults that one refusal names. */
+  faultsReported: 8,
+  /** The description of one fault, which may list allowed values. */
+  faultChars: 400,
+} as const;
