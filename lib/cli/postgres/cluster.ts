@@ -1,0 +1,111 @@
+import { randomBytes } from "node:crypto";
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { AppError, messageOf } from "@/lib/base/errors";
+import { freePort } from "@/lib/base/free-port";
+import { findPrograms, type Programs, runProgram, SERVER_USER } from "./programs";
+
+const USER = "reins";
+const START_TIMEOUT_SECONDS = 600;
+
+export interface ClusterOptions {
+  /** False for data that will be thrown away, which then never waits for the disk. */
+  durable?: boolean;
+  programs?: Programs;
+}
+
+/** The PostgreSQL server of one data folder. It is not a child process, so it survives a killed launcher. */
+export interface Cluster {
+  /** Starts the server unless it is running already, and gives its URL. */
+  start(): Promise<string>;
+  stop(): Promise<void>;
+}
+
+function pathsIn(home: string): { data: string; password: string; log: string } {
+  return { data: join(home, "data"), password: join(home, "password"), log: join(home, "server.log") };
+}
+
+const homeIn = (dataDir: string): string => join(dataDir, "postgres");
+
+export const hasCluster = (dataDir: string): boolean => existsSync(homeIn(dataDir));
+
+/** The URL that the folder's server had when it last started, unless it has stopped cleanly since. */
+export function clusterUrl(dataDir: string): string | undefined {
+  const { data, password } = pathsIn(homeIn(dataDir));
+  const pidFile = join(data, "postmaster.pid");
+  if (!existsSync(pidFile)) return undefined;
+  const port = readFileSync(pidFile, "utf8").split("\n")[3];
+  return `postgresql://${USER}:${readFileSync(password, "utf8").trim()}@127.0.0.1:${port}/postgres`;
+}
+
+/** Creates the database files under `dataDir` if there are none. */
+export async function openCluster(dataDir: string, options: ClusterOptions = {}): Promise<Cluster> {
+  const { durable = true } = options;
+  const { data, log } = pathsIn(homeIn(dataDir));
+  mkdirSync(dataDir, { recursive: true });
+  if (SERVER_USER) chmodSync(dataDir, statSync(dataDir).mode | 0o001);
+
+  const major = hasCluster(dataDir) ? Number(readFileSync(join(data, "PG_VERSION"), "utf8")) : undefined;
+  const programs = options.programs ?? (await findPrograms(join(dataDir, "postgres-programs"), major));
+  if (!major) await initialize(dataDir, programs, durable);
+
+  const control = (...args: string[]): Promise<string> => runProgram(programs.dir, "pg_ctl", [...args, "-D", data]);
+  const running = (): Promise<boolean> => control("status").then(Boolean, () => false);
+
+  async function launch(): Promise<void> {
+    const flags = [`-p ${await freePort()}`, "-c listen_addresses=127.0.0.1", "-c unix_socket_directories="];
+    // Statements carry users' data, so a failing one stays out of the server's log.
+    flags.push("-c log_min_error_statement=panic", "-c log_error_verbosity=terse", "-c log_checkpoints=off");
+    if (!durable) flags.push("-c fsync=off", "-c full_page_writes=off", "-c autovacuum=off");
+    await control("start", "-w", "-t", String(START_TIMEOUT_SECONDS), "-l", log, "-o", flags.join(" "));
+  }
+
+  return {
+    async start(): Promise<string> {
+      if (!(await running())) await launch().catch(() => undefined);
+      const url = (await running()) && clusterUrl(dataDir);
+      if (!url) throw new AppError("unavailable", `The embedded PostgreSQL did not start. Its log is ${log}.`);
+      return url;
+    },
+    async stop(): Promise<void> {
+      if (await running()) await control("stop", "-m", durable ? "fast" : "immediate");
+    },
+  };
+}
+
+/** Works in a folder of its own and renames it, so that an interrupted first start leaves no half-made database. */
+async function initialize(dataDir: string, programs: Programs, durable: boolean): Promise<void> {
+  const partial = mkdtempSync(join(dataDir, "postgres-partial-"));
+  const { data, password } = pathsIn(partial);
+  try {
+    writeFileSync(password, randomBytes(24).toString("hex"), { mode: 0o600 });
+    if (SERVER_USER) for (const path of [partial, password]) chownSync(path, SERVER_USER.uid, SERVER_USER.gid);
+    const flags = ["-D", data, "-U", USER, "-A", "scram-sha-256", `--pwfile=${password}`, "-E", "UTF8"];
+    flags.push(...localeFlags(programs.major), ...(durable ? [] : ["--no-sync"]));
+    await runProgram(programs.dir, "initdb", flags);
+    renameSync(partial, homeIn(dataDir));
+  } catch (error) {
+    rmSync(partial, { recursive: true, force: true });
+    if (hasCluster(dataDir)) return; // Another start got there first.
+    const reason = (error as { stderr?: string }).stderr?.split("\n")[0] ?? messageOf(error);
+    const advice = SERVER_USER ? " As root, REINS_DATA_DIR must be a folder that the user nobody can reach." : "";
+    throw new AppError("unavailable", `Could not create the embedded database (${reason}).${advice}`);
+  }
+}
+
+/** Byte order for sorting, which no system upgrade changes, and Unicode case for searching. */
+function localeFlags(major: number): string[] {
+  if (major >= 17) return ["--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"];
+  return ["--locale=C", `--lc-ctype=${process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8"}`];
+}

@@ -1,0 +1,35 @@
+import pg from "pg";
+import { AppError, messageOf } from "@/lib/base/errors";
+
+const CONNECT_TIMEOUT_MS = 10_000;
+
+/** A connection of its own, for work that holds session locks or runs before the pool can. */
+export async function connect(url: string): Promise<pg.Client> {
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAlive: true });
+  // A lost connection also rejects the query in flight, which is where it is handled.
+  client.on("error", () => undefined);
+  try {
+    await client.connect();
+  } catch (error) {
+    const reason = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+    throw new AppError("unavailable", `Cannot connect to PostgreSQL at ${client.host}:${client.port}: ${reason}.`);
+  }
+  return client;
+}
+
+export async function withConnection<Result>(
+  url: string,
+  work: (client: pg.Client) => Promise<Result>,
+): Promise<Result> {
+  const client = await connect(url);
+  try {
+    return await work(client);
+  } finally {
+    await client.end();
+  }
+}
+
+/** The URL of another database on the same server. */
+export function urlOfDatabase(url: string, name: string): string {
+  return Object.assign(new URL(url), { pathname: `/${name}` }).href;
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: {
+    include: ["{app,components,lib,e2e,scripts}/**/*.test.{ts,tsx}"],
+    globalSetup: "e2e/support/postgres-setup.ts",
+    env: { REINS_LOG_LEVEL: process.env.REINS_LOG_LEVEL ?? "warn" },
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+  },
+});
