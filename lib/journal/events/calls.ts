@@ -35,6 +35,9 @@ export interface Grant {
   runId?: string;
   /** Arguments that must have exactly these values. */
   args?: JsonObject;
+  /** The rules that asked, each as `policy/rule`. A call that any other rule asks about is not covered. */
+  rules: string[];
+  /** A member id. */
   grantedBy: string;
   expiresAt: number;
   maxUses?: number;
@@ -60,6 +63,7 @@ export interface Evidence {
   text: string;
   /** An environment's `Source`. */
   source: { kind: string; [detail: string]: Json | undefined };
+  /** Marks that this result carries besides its tool's. */
   labels?: string[];
   credentialRefused?: true;
   exitCode?: number;
@@ -78,13 +82,17 @@ export type ClosedStatus = "denied" | "rejected" | "expired" | "withdrawn" | "fa
 
 /** In each of these, `id` is the invocation's. Times are milliseconds since the epoch. */
 export interface CallEvents {
-  "call.frozen": { id: string; origin: CallOrigin; frozen: Frozen; inputHash: string } & Omit<ToolFacts, "id">;
+  /** `labels` mark the session once the call has run. */
+  "call.frozen": { id: string; origin: CallOrigin; frozen: Frozen; inputHash: string; labels?: string[] } & Omit<
+    ToolFacts,
+    "id"
+  >;
   /** It could not be frozen. `tool` is what was asked for, which may not exist. */
   "call.invalid": { id: string; origin: CallOrigin; tool: string; raw: string; reason: string };
   /** Judged at this event's time on the evidence before it. `policies` holds version ids for each level, root first. */
   "call.judged": { id: string; policies: string[][]; totals?: Totals } & Judgement;
   "call.previewed": { id: string; preview: Preview };
-  /** The intent. An attempt after the first follows `call.retrying`, under the first one's authorization. */
+  /** The intent. An attempt after the first follows `call.retrying`. */
   "call.dispatched": {
     id: string;
     attempt: number;
@@ -93,12 +101,13 @@ export interface CallEvents {
     sendBy: number;
     charges?: Charge[];
   };
+  /** Unless it may have happened, the call is `pending` again. */
   "call.retrying": { id: string; reason: string; retryAt: number; mayHaveHappened: boolean };
-  "call.evidence": { id: string } & Evidence;
-  "call.unknown": { id: string; reason: string; labels?: string[] };
+  "call.evidence": { id: string; attempt: number } & Evidence;
+  "call.unknown": { id: string; reason: string };
   "call.resolved": { id: string; outcome: Resolution; by: Author; note?: string };
   /** It ends without having had any effect. */
-  "call.closed": { id: string; status: ClosedStatus; reason: string };
+  "call.closed": { id: string; status: ClosedStatus; reason: string; stale?: true };
   /** Opens the card, or puts it back in the queue on new terms. Votes of members in `voided` no longer count. */
   "approval.requested": { id: string; approvalId: string; terms: Terms[]; expiresAt: number; voided?: string[] };
   "approval.voted": { id: string; tool: string; inputHash: string; decision: "approve" | "reject"; by: Author };

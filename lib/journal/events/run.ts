@@ -75,6 +75,13 @@ export interface RunCreated {
   criteria: Criterion[];
 }
 
+export interface CriterionResult {
+  id: string;
+  met: boolean;
+  /** Why it is not met. */
+  reason?: string;
+}
+
 export interface RunEvents {
   "run.created": RunCreated;
   /** `follows` is the run whose conversation and evidence this one continues. */
@@ -86,6 +93,7 @@ export interface RunEvents {
   "run.model_switched": { model: string; by: Author };
   /** Without `by`, an ancestor ended. */
   "run.cancelling": { by?: Author };
+  "criteria.checked": { results: CriterionResult[] };
   "run.ended": { stopReason: StopReason; verification: Verification; reason?: string };
   "message.queued": { id: string; mode: MessageMode; text: string; by: Author; pinned?: true; attachments?: BlobRef[] };
   "message.delivered": { id: string };

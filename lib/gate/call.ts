@@ -1,0 +1,128 @@
+import type { JsonObject } from "@/lib/base/json";
+import type { CallEvents, CallOrigin, Frozen, Preview } from "@/lib/journal/events/calls";
+import type { Author } from "@/lib/journal/events/people";
+import type { Terms, ToolFacts } from "@/lib/policy/types";
+
+export const INVOCATION_STATUSES = [
+  "invalid",
+  "denied",
+  "pending",
+  "rejected",
+  "expired",
+  "withdrawn",
+  "running",
+  "succeeded",
+  "failed",
+  "unknown",
+] as const;
+export type InvocationStatus = (typeof INVOCATION_STATUSES)[number];
+
+export const APPROVAL_STATUSES = ["pending", "approved", "rejected", "expired", "withdrawn"] as const;
+export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];
+
+/** Where and when an event stands in its journal. */
+export interface Stamp {
+  seq: number;
+  at: number;
+}
+
+export interface Vote {
+  by: Author;
+  decision: "approve" | "reject";
+  at: number;
+  note?: { text: string; seq: number };
+}
+
+export interface Approval {
+  id: string;
+  status: ApprovalStatus;
+  terms: Terms[];
+  votes: Vote[];
+  requestedAt: number;
+  expiresAt: number;
+  decidedAt?: number;
+  reminded?: true;
+  escalated?: true;
+}
+
+/** An invocation, as its events so far make it. `seq` and `at` are those of its first event. */
+export interface Call extends Stamp {
+  id: string;
+  tool: string;
+  origin: CallOrigin;
+  status: InvocationStatus;
+  /** These three are absent only if it is invalid, and then `raw` holds what was proposed. */
+  frozen?: Frozen;
+  inputHash?: string;
+  facts?: ToolFacts;
+  raw?: string;
+  /** What it marks the session with once it has run. */
+  labels?: string[];
+  /** The latest. */
+  judgement?: CallEvents["call.judged"] & Stamp;
+  preview?: Preview & Stamp;
+  approval?: Approval;
+  /** The latest attempt. */
+  dispatch?: CallEvents["call.dispatched"] & Stamp;
+  /** Set between two attempts. */
+  retry?: CallEvents["call.retrying"];
+  /** Whether an earlier attempt may have had its effect. */
+  mayHaveHappened?: true;
+  /** The evidence that settled it. */
+  evidence?: CallEvents["call.evidence"] & Stamp;
+  /** Evidence that came when it was already settled or resolved. */
+  lateEvidence?: (CallEvents["call.evidence"] & Stamp)[];
+  /** Why it is invalid, unknown, or closed without effect. */
+  reason?: string;
+  stale?: true;
+  resolution?: CallEvents["call.resolved"] & Stamp;
+  /** The event that gave it its present status, unless that is `pending` or `running`. */
+  settled?: Stamp;
+  /** The edit that took its place. */
+  replacedBy?: string;
+  /** Its prechecks and previews, or the calls that its script made. */
+  dependents?: string[];
+}
+
+export type FrozenCall = Call & Required<Pick<Call, "frozen" | "inputHash" | "facts">>;
+
+export function isFrozen(call: Call): call is FrozenCall {
+  return call.frozen !== undefined;
+}
+
+export function argumentsOf(call: Call): JsonObject {
+  return call.frozen?.arguments ?? {};
+}
+
+export function awaitsResolution(call: Call): boolean {
+  return call.status === "unknown" && !call.resolution;
+}
+
+export function awaitsAnswer(call: Call): boolean {
+  return call.status === "running" && call.dispatch?.venue.kind === "person";
+}
+
+/** Whether the run still waits for this call. */
+export function isOpen(call: Call): boolean {
+  return call.status === "pending" || call.status === "running" || awaitsResolution(call);
+}
+
+/** Whether an attempt is under way, as opposed to being due again later. */
+export function isInFlight(call: Call): boolean {
+  return call.status === "running" && !call.retry;
+}
+
+export function isChange(call: Call): boolean {
+  return call.facts !== undefined && call.facts.effect !== "read";
+}
+
+/** Prechecks and previews are for approvers: they enter neither `history` nor the prompt. */
+export function isLook(call: Call): boolean {
+  return call.origin.kind === "precheck" || call.origin.kind === "preview";
+}
+
+/** The call that stands for this one after any edits. */
+export function latestEditOf(call: Call, calls: ReadonlyMap<string, Call>): Call {
+  const next = call.replacedBy === undefined ? undefined : calls.get(call.replacedBy);
+  return next ? latestEditOf(next, calls) : call;
+}

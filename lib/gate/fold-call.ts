@@ -1,0 +1,102 @@
+import type { RunEvent } from "@/lib/journal/events";
+import type { CallEvents } from "@/lib/journal/events/calls";
+import { type Approval, type ApprovalStatus, awaitsResolution, type Call, type Stamp } from "./call";
+
+export type CallEvent = RunEvent<keyof CallEvents>;
+type OpeningEvent = RunEvent<"call.frozen" | "call.invalid">;
+
+export function isCallEvent(event: RunEvent): event is CallEvent {
+  return event.type.startsWith("call.") || event.type.startsWith("approval.");
+}
+
+export function openCall({ type, data, seq, at }: OpeningEvent): Call {
+  if (type === "call.invalid") return { ...data, seq, at, status: "invalid", settled: { seq, at } };
+  const { effect, tags, kind, ...call } = data;
+  const { tool } = call.frozen;
+  return { ...call, seq, at, tool, status: "pending", facts: { id: tool, effect, tags, ...(kind && { kind }) } };
+}
+
+const STATUS_OF_RESOLUTION = { happened: "succeeded", did_not_happen: "failed", abandon: "unknown" } as const;
+
+/** The call after one more of its events. The given call is not changed. */
+export function foldCall(call: Call, event: Exclude<CallEvent, OpeningEvent>): Call {
+  const stamp = { seq: event.seq, at: event.at };
+  switch (event.type) {
+    case "call.judged":
+      return { ...call, judgement: { ...event.data, ...stamp } };
+    case "call.previewed":
+      return { ...call, preview: { ...event.data.preview, ...stamp } };
+    case "call.dispatched": {
+      // A grant can clear a call whose card is still waiting.
+      const approval = call.approval?.status === "pending" ? decide(call.approval, "approved", stamp) : call.approval;
+      return { ...call, status: "running", dispatch: { ...event.data, ...stamp }, retry: undefined, approval };
+    }
+    case "call.retrying":
+      return event.data.mayHaveHappened || call.mayHaveHappened
+        ? { ...call, retry: event.data, mayHaveHappened: true }
+        : { ...call, retry: event.data, status: "pending" };
+    case "call.evidence":
+      return withEvidence(call, { ...event.data, ...stamp });
+    case "call.unknown":
+      return { ...call, status: "unknown", reason: event.data.reason, retry: undefined, settled: stamp };
+    case "call.resolved":
+      return {
+        ...call,
+        status: STATUS_OF_RESOLUTION[event.data.outcome],
+        resolution: { ...event.data, ...stamp },
+        settled: stamp,
+      };
+    case "call.closed": {
+      const { status, reason, stale } = event.data;
+      const fate = status === "rejected" || status === "expired" ? status : "withdrawn";
+      const approval = call.approval && decide(call.approval, fate, stamp);
+      return { ...call, status, reason, stale, approval, retry: undefined, settled: stamp };
+    }
+    case "approval.requested": {
+      const { approvalId, terms, expiresAt, voided = [] } = event.data;
+      const votes = call.approval?.votes.filter((vote) => !voided.includes(vote.by.memberId)) ?? [];
+      const kept = { requestedAt: event.at, ...call.approval, decidedAt: undefined };
+      return { ...call, approval: { ...kept, id: approvalId, status: "pending", terms, expiresAt, votes } };
+    }
+    default:
+      return { ...call, approval: call.approval && foldApproval(call.approval, event) };
+  }
+}
+
+function foldApproval(
+  approval: Approval,
+  event: RunEvent<"approval.voted" | "approval.noted" | "approval.approved" | "approval.reminded">,
+): Approval {
+  switch (event.type) {
+    case "approval.voted":
+      return {
+        ...approval,
+        votes: [...approval.votes, { by: event.data.by, decision: event.data.decision, at: event.at }],
+      };
+    case "approval.noted": {
+      const note = { text: event.data.note, seq: event.seq };
+      const votes = approval.votes.map((vote) =>
+        vote.by.memberId === event.data.by.memberId ? { ...vote, note } : vote,
+      );
+      return { ...approval, votes };
+    }
+    case "approval.approved":
+      return decide(approval, "approved", event);
+    case "approval.reminded":
+      return event.data.escalated ? { ...approval, escalated: true } : { ...approval, reminded: true };
+  }
+}
+
+function decide(approval: Approval, status: ApprovalStatus, { at }: Stamp): Approval {
+  return { ...approval, status, decidedAt: at };
+}
+
+function withEvidence(call: Call, evidence: NonNullable<Call["evidence"]>): Call {
+  // An earlier attempt's failure says nothing of the one under way, but its success does.
+  const speaksForCall = evidence.attempt === call.dispatch?.attempt || evidence.status === "succeeded";
+  if (!speaksForCall || !(call.status === "running" || awaitsResolution(call))) {
+    return { ...call, lateEvidence: [...(call.lateEvidence ?? []), evidence] };
+  }
+  const settled = { seq: evidence.seq, at: evidence.at };
+  return { ...call, status: evidence.status, evidence, reason: undefined, retry: undefined, settled };
+}

@@ -1,0 +1,46 @@
+import { type Call, latestEditOf } from "./call";
+
+export interface Result {
+  /** The call that holds it: the proposed one, or the edit that replaced it. */
+  call: Call;
+  text: string;
+  isError: boolean;
+}
+
+/** What whoever proposed a call is told of it. There is exactly one such text, whatever the call's fate. */
+export function resultOf(proposed: Call, calls: ReadonlyMap<string, Call>): Result {
+  const call = latestEditOf(proposed, calls);
+  return { call, text: editNotice(call) + outcomeText(call), isError: call.status !== "succeeded" };
+}
+
+function editNotice({ origin, frozen }: Call): string {
+  if (origin.kind !== "edit") return "";
+  const note = origin.note ? ` Their note: ${origin.note}` : "";
+  return `A person changed the arguments of this call to ${JSON.stringify(frozen?.arguments)}.${note}\n\n`;
+}
+
+export function outcomeText({ status, evidence, resolution, reason }: Call): string {
+  if (evidence) return evidence.text;
+  if (resolution) {
+    const note = resolution.note ? ` Their note: ${resolution.note}` : "";
+    return `The answer to this call was lost. ${RESOLUTIONS[resolution.outcome]}${note}`;
+  }
+  switch (status) {
+    case "invalid":
+      return `This call is invalid and was not run. ${reason}`;
+    case "unknown":
+      return `Nobody knows whether this call had its effect, so do not repeat it without checking. ${reason}`;
+    case "running":
+      return "This call was under way when the conversation went on, and its result is not known here.";
+    case "pending":
+      return "This call had not been run when the conversation went on.";
+    default:
+      return `This call was not run. ${reason}`;
+  }
+}
+
+const RESOLUTIONS = {
+  happened: "A person checked, and it did have its effect.",
+  did_not_happen: "A person checked, and it did not have its effect.",
+  abandon: "A person chose to go on without finding out whether it had its effect. Do not repeat it.",
+} as const;

@@ -1,0 +1,52 @@
+import { type Connection, statement } from "@/lib/db/sql";
+import type { StoredEvent } from "./chain";
+import type { RunEvent } from "./events";
+
+const MAX_SEQ = 2 ** 31 - 1;
+
+const selectEvents = statement<StoredEvent>(`
+  SELECT seq, type, (extract(epoch FROM at) * 1000)::float8 AS at, payload, encode(salt, 'hex') AS salt,
+    encode("payloadHash", 'hex') AS "payloadHash", encode(hash, 'hex') AS hash
+  FROM "Event" WHERE "journalId" = $1 AND "workspaceId" = $2 AND seq > $3 AND seq <= $4 ORDER BY seq LIMIT $5`);
+
+export interface EventRange {
+  after?: number;
+  through?: number;
+  limit?: number;
+}
+
+export function readJournal(
+  workspaceId: string,
+  journalId: string,
+  { after = 0, through = MAX_SEQ, limit = MAX_SEQ }: EventRange = {},
+  connection?: Connection,
+): Promise<StoredEvent[]> {
+  return selectEvents([journalId, workspaceId, Math.min(after, MAX_SEQ), through, limit], connection);
+}
+
+const selectPayloads = statement<{ journalId: string; seq: number; type: string; at: Date; payload: string }>(`
+  SELECT e."journalId", e.seq, e.type, e.at, e.payload
+  FROM unnest($2::text[], $3::int[]) AS wanted(journal, seq)
+  JOIN "Event" e ON e."journalId" = wanted.journal AND e.seq = wanted.seq
+  WHERE e."workspaceId" = $1 AND e.payload IS NOT NULL`);
+
+/** Finds an event among those that were asked for. An erased one is not found. */
+export type EventFinder = (runId: string, seq: number | null | undefined) => RunEvent | undefined;
+
+/** Reads the single events that rows point at, in one query. */
+export async function readEventsAt(
+  workspaceId: string,
+  pointers: readonly (readonly [runId: string, seq: number | null | undefined])[],
+): Promise<EventFinder> {
+  const wanted = pointers.filter(([, seq]) => typeof seq === "number");
+  const rows = wanted.length
+    ? await selectPayloads([workspaceId, wanted.map(([runId]) => runId), wanted.map(([, seq]) => seq)])
+    : [];
+  const found = new Map(
+    rows.map(({ journalId, seq, type, at, payload }) => [
+      `${journalId}:${seq}`,
+      { seq, type, at: at.getTime(), data: JSON.parse(payload) as unknown } as RunEvent,
+    ]),
+  );
+  return (runId, seq) => found.get(`${runId}:${seq}`);
+}

@@ -1,0 +1,54 @@
+import type { JournalHead } from "@/lib/journal/events/run";
+import { callsById, type RunState } from "./run-state";
+
+/**
+ * Other runs, each folded up to the event at which this run's journal names it. A run knows of its session only
+ * through such heads, so anyone holding the journals can work out exactly what a verdict saw.
+ */
+export type Related = ReadonlyMap<string, RunState>;
+
+export function keyOf({ runId, seq }: JournalHead): string {
+  return `${runId}:${seq}`;
+}
+
+/** The run whose evidence this one starts from: its parent, or the one that it follows in the session. */
+export function predecessorOf({ created, started }: RunState): JournalHead | undefined {
+  return created.origin.kind === "parent" ? created.origin.head : started?.follows;
+}
+
+export function finishedChildrenOf(state: RunState): JournalHead[] {
+  return callsById(state, state.delegations).flatMap((call) => call.evidence?.child ?? []);
+}
+
+/** Every journal that this one names directly. */
+export function headsNamedBy(state: RunState): JournalHead[] {
+  const predecessor = predecessorOf(state);
+  return [...(predecessor ? [predecessor] : []), ...finishedChildrenOf(state)];
+}
+
+export function relatedRun(related: Related, head: JournalHead): RunState {
+  const state = related.get(keyOf(head));
+  if (!state) throw new Error(`The journal of ${head.runId} up to event ${head.seq} is missing.`);
+  return state;
+}
+
+/** A run with its finished children, and theirs. */
+export function treeOf(state: RunState, related: Related): RunState[] {
+  return [state, ...finishedChildrenOf(state).flatMap((head) => treeOf(relatedRun(related, head), related))];
+}
+
+/** A run and those before it, oldest first. `previous` gives the head that each one continues. */
+export function chainOf(state: RunState, related: Related, previous = predecessorOf): RunState[] {
+  const chain = [state];
+  for (let head = previous(state); head; ) {
+    const earlier = relatedRun(related, head);
+    chain.push(earlier);
+    head = previous(earlier);
+  }
+  return chain.reverse();
+}
+
+/** All the runs of the session that this one knows of, itself included. */
+export function sessionOf(state: RunState, related: Related): RunState[] {
+  return chainOf(state, related).flatMap((run) => treeOf(run, related));
+}
