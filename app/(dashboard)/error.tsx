@@ -1,0 +1,3 @@
+"use client";
+
+export { LoadFailure as default } from "@/components/shell/load-failure";

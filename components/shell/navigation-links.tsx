@@ -1,0 +1,43 @@
+"use client";
+
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { cn } from "@/components/ui/cn";
+import { NAVIGATION, NAVIGATION_GROUPS } from "./navigation";
+
+export function NavigationLinks({ onNavigate }: { onNavigate?: () => void }): ReactNode {
+  const pathname = usePathname();
+  return (
+    <nav aria-label="Main" className="min-h-0 flex-1 space-y-4 overflow-y-auto p-2">
+      {NAVIGATION_GROUPS.map((group) => {
+        const destinations = NAVIGATION.filter((destination) => destination.group === group);
+        if (destinations.length === 0) return null;
+        return (
+          <div key={group} className="space-y-px">
+            {group !== "Operate" && <p className="px-2 pb-1 text-xs font-medium text-muted">{group}</p>}
+            {destinations.map(({ href, label, icon: Icon }) => {
+              const current = pathname === href || pathname.startsWith(`${href}/`);
+              return (
+                <Link
+                  key={href}
+                  href={href}
+                  prefetch={false}
+                  onClick={onNavigate}
+                  aria-current={current ? "page" : undefined}
+                  className={cn(
+                    "flex h-11 items-center gap-2.5 rounded-md px-2 font-medium hover:bg-hover md:h-7.5",
+                    current ? "bg-hover text-fg" : "text-muted hover:text-fg",
+                  )}
+                >
+                  <Icon className="size-4" />
+                  {label}
+                </Link>
+              );
+            })}
+          </div>
+        );
+      })}
+    </nav>
+  );
+}

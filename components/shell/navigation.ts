@@ -1,0 +1,20 @@
+import { Activity, House, Inbox, type LucideIcon, Settings } from "lucide-react";
+
+export const NAVIGATION_GROUPS = ["Operate", "Build", "Govern", "Workspace"] as const;
+
+export interface Destination {
+  group: (typeof NAVIGATION_GROUPS)[number];
+  href: string;
+  label: string;
+  icon: LucideIcon;
+  /** Pressing `g` and then this key goes there. */
+  key?: string;
+}
+
+/** Feeds the sidebar, the command palette, the keyboard help and the accessibility test. */
+export const NAVIGATION: Destination[] = [
+  { group: "Operate", href: "/", label: "Overview", icon: House, key: "o" },
+  { group: "Operate", href: "/inbox", label: "Inbox", icon: Inbox, key: "i" },
+  { group: "Operate", href: "/runs", label: "Runs", icon: Activity, key: "u" },
+  { group: "Workspace", href: "/settings", label: "Settings", icon: Settings, key: "s" },
+];

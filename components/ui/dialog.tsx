@@ -1,0 +1,79 @@
+"use client";
+
+import { X } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import type { ReactNode } from "react";
+import { Button } from "./button";
+import { cn } from "./cn";
+
+const PLACES = {
+  center:
+    "inset-x-0 bottom-0 mx-auto max-h-[90dvh] rounded-t-xl md:top-[10dvh] md:bottom-auto md:max-h-[80dvh] md:max-w-lg md:rounded-xl",
+  right: "inset-y-0 right-0 md:max-w-xl",
+  left: "inset-y-0 left-0 max-w-72",
+};
+
+export interface DialogProps {
+  title: ReactNode;
+  description?: ReactNode;
+  /** One element that opens it. Without it, set `open`. */
+  trigger?: ReactNode;
+  open?: boolean;
+  onOpenChange?: (open: boolean) => void;
+  /** Left or right makes it a sheet. */
+  side?: keyof typeof PLACES;
+  wide?: boolean;
+  children: ReactNode;
+}
+
+export function Dialog({
+  title,
+  description,
+  trigger,
+  side = "center",
+  wide,
+  children,
+  ...state
+}: DialogProps): ReactNode {
+  return (
+    <Radix.Root {...state}>
+      {trigger && <Radix.Trigger asChild>{trigger}</Radix.Trigger>}
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 bg-black/35 dark:bg-black/60" />
+        <Radix.Content
+          {...(!description && { "aria-describedby": undefined })}
+          className={cn(
+            "fixed z-50 flex w-full flex-col border bg-surface shadow-overlay outline-none",
+            PLACES[side],
+            wide && "md:max-w-3xl",
+          )}
+        >
+          <div className="space-y-1 pt-4 pr-12 pb-2 pl-5">
+            <Radix.Title className="text-base font-semibold wrap-anywhere">{title}</Radix.Title>
+            {description && <Radix.Description className="text-muted">{description}</Radix.Description>}
+          </div>
+          <div className={cn("min-h-0 flex-1 space-y-4 overflow-y-auto", side !== "left" && "px-5 pt-2 pb-5")}>
+            {children}
+          </div>
+          <Radix.Close asChild>
+            <Button variant="ghost" size="icon" aria-label="Close" className="absolute top-3 right-3">
+              <X />
+            </Button>
+          </Radix.Close>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+/** A dialog's last row: a way out, then its children. */
+export function DialogFooter({ cancel = "Cancel", children }: { cancel?: string; children?: ReactNode }): ReactNode {
+  return (
+    <div className="flex flex-wrap justify-end gap-2 pt-1">
+      <Radix.Close asChild>
+        <Button>{cancel}</Button>
+      </Radix.Close>
+      {children}
+    </div>
+  );
+}

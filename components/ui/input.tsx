@@ -1,0 +1,90 @@
+"use client";
+
+import { ChevronsUpDown } from "lucide-react";
+import { type ComponentProps, type ReactNode, useId } from "react";
+import { cn } from "./cn";
+import { useFieldControl } from "./field";
+
+// 16 px on a phone, where Safari zooms in on anything smaller.
+export const CONTROL_CLASSES =
+  "w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-[16px] text-fg shadow-xs -outline-offset-1 placeholder:text-muted disabled:bg-subtle disabled:text-muted aria-invalid:border-danger md:text-sm";
+
+export function Input({ className, ...props }: ComponentProps<"input">): ReactNode {
+  return <input {...useFieldControl()} {...props} className={cn(CONTROL_CLASSES, "h-9 md:h-8", className)} />;
+}
+
+/** Grows with its text. */
+export function Textarea({ className, ...props }: ComponentProps<"textarea">): ReactNode {
+  return (
+    <textarea
+      {...useFieldControl()}
+      {...props}
+      className={cn(CONTROL_CLASSES, "block field-sizing-content max-h-[60dvh] min-h-20 py-1.5", className)}
+    />
+  );
+}
+
+/** The browser's own select, with `<option>` children. */
+export function Select({ className, ...props }: ComponentProps<"select">): ReactNode {
+  return (
+    <span className={cn("relative block", className)}>
+      <select
+        {...useFieldControl()}
+        {...props}
+        className={cn(CONTROL_CLASSES, "h-9 appearance-none truncate pr-7 md:h-8")}
+      />
+      <ChevronsUpDown className="pointer-events-none absolute top-1/2 right-2 size-3.5 -translate-y-1/2 text-muted" />
+    </span>
+  );
+}
+
+interface ToggleProps extends ComponentProps<"input"> {
+  /** Without it, give an `aria-label`. */
+  label?: ReactNode;
+  hint?: ReactNode;
+}
+
+function Toggle({ label, hint, className, look, ...props }: ToggleProps & { look: string }): ReactNode {
+  const id = useId();
+  return (
+    <span className={cn("flex items-start gap-2", className)}>
+      <input
+        id={id}
+        type="checkbox"
+        aria-describedby={hint ? `${id}-hint` : undefined}
+        {...props}
+        className={cn("mt-0.5 shrink-0 cursor-pointer disabled:cursor-not-allowed disabled:opacity-55", look)}
+      />
+      {label && (
+        <span className="min-w-0">
+          <label htmlFor={props.id ?? id} className="cursor-pointer">
+            {label}
+          </label>
+          {hint && (
+            <span id={`${id}-hint`} className="block text-xs text-muted">
+              {hint}
+            </span>
+          )}
+        </span>
+      )}
+    </span>
+  );
+}
+
+export function Checkbox(props: ToggleProps): ReactNode {
+  return <Toggle {...props} look="size-4 accent-accent-solid" />;
+}
+
+export function Radio(props: ToggleProps): ReactNode {
+  return <Toggle {...props} type="radio" look="size-4 accent-accent-solid" />;
+}
+
+export function Switch(props: ToggleProps): ReactNode {
+  return (
+    <Toggle
+      {...props}
+      role="switch"
+      look="h-4 w-7 appearance-none rounded-full bg-line-strong p-0.5 transition-colors before:block before:size-3 before:rounded-full before:bg-white before:shadow-xs before:transition-transform checked:bg-accent-solid checked:before:translate-x-3"
+    />
+  );
+}

@@ -1,0 +1,70 @@
+"use client";
+
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { useQueryState } from "nuqs";
+import { Tabs as Radix } from "radix-ui";
+import type { ReactNode } from "react";
+
+const LIST = "flex shrink-0 gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--line)]";
+const TAB =
+  "flex h-9 items-center gap-1.5 border-b-2 border-transparent font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-fg aria-selected:border-fg aria-selected:text-fg aria-[current=page]:border-fg aria-[current=page]:text-fg";
+
+interface TabsProps {
+  label: string;
+  /** The search parameter that holds the open tab. */
+  param?: string;
+  tabs: { value: string; label: ReactNode; content: ReactNode }[];
+}
+
+export function Tabs({ label, param = "tab", tabs }: TabsProps): ReactNode {
+  const first = tabs[0]?.value ?? "";
+  const [chosen, choose] = useQueryState(param, { defaultValue: first });
+  return (
+    <Radix.Root
+      value={tabs.some((tab) => tab.value === chosen) ? chosen : first}
+      onValueChange={(value) => void choose(value)}
+    >
+      <Radix.List aria-label={label} className={LIST}>
+        {tabs.map((tab) => (
+          <Radix.Trigger key={tab.value} value={tab.value} className={TAB}>
+            {tab.label}
+          </Radix.Trigger>
+        ))}
+      </Radix.List>
+      {tabs.map((tab) => (
+        <Radix.Content key={tab.value} value={tab.value} className="space-y-6 pt-5">
+          {tab.content}
+        </Radix.Content>
+      ))}
+    </Radix.Root>
+  );
+}
+
+export interface LinkTab {
+  href: string;
+  label: string;
+}
+
+/** Tabs that are pages of their own. The longest address that matches is the current one. */
+export function LinkTabs({ label, tabs }: { label: string; tabs: LinkTab[] }): ReactNode {
+  const pathname = usePathname();
+  const [current] = tabs
+    .filter(({ href }) => `${pathname}/`.startsWith(`${href}/`))
+    .sort((a, b) => b.href.length - a.href.length);
+  return (
+    <nav aria-label={label} className={LIST}>
+      {tabs.map((tab) => (
+        <Link
+          key={tab.href}
+          href={tab.href}
+          prefetch={false}
+          aria-current={tab === current ? "page" : undefined}
+          className={TAB}
+        >
+          {tab.label}
+        </Link>
+      ))}
+    </nav>
+  );
+}
