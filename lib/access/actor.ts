@@ -36,6 +36,10 @@ const PERMISSIONS = {
 
 export type Permission = keyof typeof PERMISSIONS;
 
+export function holdersOf(permission: Permission): Holders {
+  return PERMISSIONS[permission];
+}
+
 function refusal(actor: Actor, permission: Permission): string | undefined {
   const { roles, kinds, action }: Holders = PERMISSIONS[permission];
   if (!kinds.includes(actor.kind)) {

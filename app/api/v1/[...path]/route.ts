@@ -1,0 +1,6 @@
+import { serveRoutes } from "../_rest/serve";
+import { routeTable } from "../_routes/table";
+
+const serve = serveRoutes(Object.values(routeTable).flat());
+
+export { serve as DELETE, serve as GET, serve as PATCH, serve as POST, serve as PUT };

@@ -1,0 +1,48 @@
+import { AppError, messageOf } from "@/lib/base/errors";
+import { API_LIMITS } from "@/lib/base/limits/access";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** Stops reading as soon as the body is known to be too large. */
+export async function readBody(request: Request, maxBytes: number): Promise<Buffer> {
+  const tooLarge = (): AppError => new AppError("too_large", `The body is larger than the limit of ${maxBytes} bytes.`);
+  if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge();
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  // Cancelling the stream would close the socket before the refusal is sent.
+  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks, bytes);
+}
+
+export function decodeBody(bytes: Uint8Array): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw new AppError("invalid", "The body is not UTF-8 text.");
+  }
+}
+
+function nestsDeeperThan(depth: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((item) => nestsDeeperThan(depth - 1, item));
+}
+
+/** An empty body counts as `{}`. */
+export function parseJsonBody(text: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text || "{}");
+  } catch (error) {
+    // The parser's own message quotes the text, which may hold a secret.
+    const place = /\(line \d+ column \d+\)/.exec(messageOf(error))?.[0];
+    throw new AppError("invalid", `The body is not valid JSON${place ? ` ${place}` : ""}.`);
+  }
+  if (nestsDeeperThan(API_LIMITS.jsonDepth, value)) {
+    throw new AppError("invalid", `The body nests deeper than ${API_LIMITS.jsonDepth} levels.`);
+  }
+  return value;
+}

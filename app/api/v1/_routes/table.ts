@@ -1,0 +1,9 @@
+import type { Route } from "../_rest/route";
+import { systemRoutes } from "./system";
+import { tokenRoutes } from "./tokens";
+
+/** Every REST route, under its heading in the API reference. */
+export const routeTable: Record<string, Route[]> = {
+  Tokens: tokenRoutes,
+  System: systemRoutes(() => routeTable),
+};

@@ -1,0 +1,51 @@
+import { clock } from "@/lib/base/clock";
+import { AppError } from "@/lib/base/errors";
+import { sha256Hex } from "@/lib/base/hash";
+import { ACCESS_LIMITS } from "@/lib/base/limits/access";
+import { settings } from "@/lib/base/settings";
+import { statement } from "@/lib/db/sql";
+import type { Actor, Permission } from "./actor";
+import { sameToken } from "./bearer";
+
+interface TokenRow extends Omit<Actor, "token"> {
+  id: string;
+  agentId: string | null;
+  sessions: boolean;
+  scopes: Permission[] | null;
+  expiresAt: Date | null;
+  lastUsedAt: Date | null;
+}
+
+const findToken = statement<TokenRow>(`
+  SELECT t.id, t.kind, t."workspaceId", t."memberId", t."agentId", t.sessions, t.scopes, t."expiresAt", t."lastUsedAt",
+         u.email, m.roles, m.groups
+  FROM "Token" t JOIN "Member" m ON m.id = t."memberId" JOIN "User" u ON u.id = m."userId"
+  WHERE t.hash = $1 AND t."revokedAt" IS NULL AND m."removedAt" IS NULL`);
+
+const noteUse = statement(`
+  UPDATE "Token" SET "lastUsedAt" = $2 WHERE id = (SELECT id FROM "Token" WHERE id = $1 FOR NO KEY UPDATE SKIP LOCKED)`);
+
+/** Nothing is cached, so a revoked token, a removed member or a changed role counts from the next request. */
+export async function authenticateToken(token: string | undefined): Promise<Actor> {
+  if (!token) throw new AppError("unauthenticated", "Send a token in the header `Authorization: Bearer TOKEN`.");
+  const [row] = await findToken([sha256Hex(token)]);
+  if (!row) throw new AppError("unauthenticated", "This token is unknown or has been revoked.");
+  const { id, agentId, sessions, scopes, expiresAt, lastUsedAt, ...member } = row;
+  const now = clock.now();
+  if (expiresAt && expiresAt.getTime() <= now) {
+    throw new AppError("unauthenticated", `This token expired at ${expiresAt.toISOString()}.`);
+  }
+  if (now - (lastUsedAt?.getTime() ?? 0) > ACCESS_LIMITS.tokenUseStaleMs) await noteUse([id, new Date(now)]);
+  return {
+    ...member,
+    token: { id, ...(agentId && { agentId, sessions }), ...(scopes?.length ? { permissions: scopes } : {}) },
+  };
+}
+
+export function authenticateOperator(token: string | undefined): void {
+  const { operatorToken } = settings();
+  if (!operatorToken)
+    throw new AppError("not_found", "The operator's routes are off. REINS_OPERATOR_TOKEN turns them on.");
+  if (!token || !sameToken(token, operatorToken))
+    throw new AppError("unauthenticated", "This is not the operator's token.");
+}

@@ -1,0 +1,76 @@
+import { isDeepStrictEqual } from "node:util";
+import { clock } from "@/lib/base/clock";
+import { AppError } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import type { Transaction } from "@/lib/db/client";
+import type { Member } from "@/lib/db/generated/client";
+import type { WorkspaceChange } from "@/lib/journal/change-workspace";
+import type { WorkspaceEvent } from "@/lib/journal/events/workspace";
+
+type By = WorkspaceEvent["data"]["by"];
+
+interface Membership {
+  workspaceId: string;
+  user: { id: string; email: string };
+  roles: string[];
+  groups: string[];
+  synced?: boolean;
+  /** For someone who is the author of their own joining, and so needs their id beforehand. */
+  newId?: string;
+}
+
+export function findMembership(tx: Transaction, workspaceId: string, userId: string): Promise<Member | null> {
+  return tx.member.findUnique({ where: { workspaceId_userId: { workspaceId, userId } } });
+}
+
+export async function isLastOwner(tx: Transaction, { id, workspaceId, roles, removedAt }: Member): Promise<boolean> {
+  if (removedAt || !roles.includes("owner")) return false;
+  const where = { workspaceId, id: { not: id }, removedAt: null, roles: { has: "owner" } };
+  return (await tx.member.count({ where })) === 0;
+}
+
+async function refuseLastOwner(tx: Transaction, member: Member): Promise<void> {
+  if (await isLastOwner(tx, member)) {
+    throw new AppError("conflict", "A workspace needs an owner. Make someone else an owner first.");
+  }
+}
+
+/** Adds a member, brings one back or changes one, and gives their id. The caller has authorized it. */
+export async function putMember({ tx, record }: WorkspaceChange, by: By, membership: Membership): Promise<string> {
+  const { workspaceId, user, synced = false } = membership;
+  const after = { roles: membership.roles.toSorted(), groups: membership.groups.toSorted() };
+  const existing = await findMembership(tx, workspaceId, user.id);
+  if (existing && !after.roles.includes("owner")) await refuseLastOwner(tx, existing);
+  const id = existing?.id ?? membership.newId ?? newId("mem");
+  await tx.member.upsert({
+    where: { id },
+    create: { id, workspaceId, userId: user.id, ...after, synced, createdAt: clock.date() },
+    update: { ...after, synced, removedAt: null },
+  });
+
+  const target = { kind: "member", id, name: user.email };
+  const before = existing && !existing.removedAt && { roles: existing.roles, groups: existing.groups };
+  if (!before) record({ type: "member.added", data: { by, target, after } });
+  else if (!isDeepStrictEqual(before, after)) record({ type: "member.changed", data: { by, target, before, after } });
+  return id;
+}
+
+/** Also ends their tokens, sign-ins and open invitations here, so that rejoining revives none of them. */
+export async function endMembership(
+  { tx, record }: WorkspaceChange,
+  by: By,
+  member: Member & { user: { email: string } },
+): Promise<void> {
+  const { id, workspaceId, userId, roles, groups, user } = member;
+  await refuseLastOwner(tx, member);
+  const now = clock.date();
+  // Single sign-on brings back only the people that it removed itself.
+  await tx.member.update({ where: { id }, data: { removedAt: now, synced: by === "reins" } });
+  await tx.token.updateMany({ where: { workspaceId, memberId: id, revokedAt: null }, data: { revokedAt: now } });
+  await tx.signIn.deleteMany({ where: { userId, workspaceId } });
+  await tx.invitation.deleteMany({ where: { workspaceId, OR: [{ invitedBy: id }, { email: user.email }] } });
+  record({
+    type: "member.removed",
+    data: { by, target: { kind: "member", id, name: user.email }, before: { roles, groups } },
+  });
+}
