@@ -41,3 +41,13 @@ export function termsMet(allTerms: readonly Terms[], voters: readonly Voter[], c
 export function quorumOf(allTerms: readonly Terms[]): number {
   return Math.max(1, ...allTerms.map((terms) => terms.quorum));
 }
+
+/** The terms of an `ask` rule or limit, with the defaults filled in. */
+export function termsOf({ quorum, excludeRequester, expiresInSeconds, ...rest }: Partial<Terms> = {}): Terms {
+  return {
+    quorum: quorum ?? DEFAULT_TERMS.quorum,
+    excludeRequester: excludeRequester ?? DEFAULT_TERMS.excludeRequester,
+    expiresInSeconds: expiresInSeconds ?? DEFAULT_TERMS.expiresInSeconds,
+    ...rest,
+  };
+}

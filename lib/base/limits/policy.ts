@@ -1,0 +1,45 @@
+/** Bounds on policies, and on what evaluating them may cost. */
+export const POLICY_LIMITS = {
+  /** Rules in one policy. */
+  rules: 1_000,
+  /** Limits in one policy. */
+  limits: 100,
+  /** Tool patterns in one rule or limit, and names in one list of approvers. */
+  listItems: 200,
+  /** Characters in an id, a tool pattern or an approver's name. */
+  nameChars: 300,
+  /** Characters in a reason or a description. */
+  textChars: 2_000,
+  /** Examples on one rule. */
+  examples: 20,
+  /** Votes that one approval may need. */
+  quorum: 20,
+  /** The longest that a request may wait: 90 days. */
+  approvalSeconds: 90 * 86_400,
+  /** The longest window of a limit: ten years. */
+  windowSeconds: 3_660 * 86_400,
+  /** Characters in one CEL expression. */
+  expressionChars: 8_000,
+  /** How deeply the parts of an expression may nest. */
+  expressionDepth: 100,
+  /** Loops inside loops, such as `exists` within `all`. */
+  loopDepth: 3,
+  /** Instructions in a compiled regular expression. */
+  regexSize: 2_000,
+  /** Characters in a duration, a separator or a text searched for backwards, whose cost is more than linear. */
+  shortTextChars: 100,
+  /** Steps for one evaluation. A step is about one operator applied to a small value. */
+  stepsPerExpression: 1_000_000,
+  /** Steps for all the rules that judge one call. Its limits and its shadow rules each get as many again. */
+  stepsPerCall: 3_000_000,
+  /** Characters of a shell command that are parsed. A longer one counts as unparsed. */
+  commandChars: 200_000,
+  /** Wrappers inside wrappers, such as `sudo env bash -c`, that are looked through. */
+  commandWrappers: 4,
+  /** Compiled regular expressions kept in memory. */
+  cachedRegexes: 500,
+  /** Parsed expressions kept in memory. */
+  cachedExpressions: 10_000,
+  /** Characters of a value that an explanation or an error quotes. */
+  quotedChars: 200,
+} as const;

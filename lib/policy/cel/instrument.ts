@@ -1,0 +1,82 @@
+import type { ASTNode } from "@marcbachmann/cel-js";
+import { bindingOf, chainOf, nodesOf } from "./ast";
+
+/** An item may end in an error, whose message takes longer to build the longer the source is. */
+const STEPS_PER_ITEM = 10;
+const SOURCE_CHARS_PER_STEP = 50;
+
+/** Converting to a time zone, and searching backwards, cost far more than other functions. */
+const SLOW_CALL_STEPS = 2_000;
+const SLOW_METHODS = /^(get[A-Z]|lastIndexOf$)/;
+
+const TAKES_SHORT_TEXT = new Set(["duration", "lastIndexOf", "join"]);
+
+function paid(meter: string, node: ASTNode): string {
+  return node.op === "value" && meter !== "_short" ? instrument(node) : `${meter}(${instrument(node)})`;
+}
+
+function paidArguments(name: string, args: ASTNode[]): string {
+  return args.map((arg) => paid(TAKES_SHORT_TEXT.has(name) ? "_short" : "_surface", arg)).join(", ");
+}
+
+function afterSpending(steps: number, source: string): string {
+  return `(_spend(${steps}) ? ${source} : dyn(null))`;
+}
+
+function methodCall(node: Extract<ASTNode, { op: "rcall" }>): string {
+  const [name, receiver, args] = node.args;
+  const binding = bindingOf(node);
+  if (binding?.kind === "bind") return `cel.bind(${args.map(instrument).join(", ")})`;
+  if (binding) {
+    const nodes = binding.bodies.flatMap(nodesOf).length;
+    const steps = STEPS_PER_ITEM + nodes + Math.floor(node.input.length / SOURCE_CHARS_PER_STEP);
+    const bodies = binding.bodies.map((body) => afterSpending(0, instrument(body)));
+    return `_each(${instrument(receiver)}, ${steps}).${name}(${binding.name}, ${bodies.join(", ")})`;
+  }
+  if (name === "matches") return `matches(${paidArguments(name, [receiver, ...args])})`;
+  const call = `${paid(name === "join" ? "_whole" : "_surface", receiver)}.${name}(${paidArguments(name, args)})`;
+  return args.length > 0 && SLOW_METHODS.test(name) ? afterSpending(SLOW_CALL_STEPS, call) : call;
+}
+
+/**
+ * The source of an expression that gives the same value, but pays from the budget for each operand and loop. The
+ * library has no hook for counting work, and its `matches` cannot be replaced.
+ */
+export function instrument(node: ASTNode): string {
+  switch (node.op) {
+    case "value":
+      return node.input.slice(node.start, node.end);
+    case "id":
+      return node.args;
+    case ".":
+    case ".?":
+      return `${instrument(node.args[0])}${node.op}${node.args[1]}`;
+    case "[]":
+    case "[?]":
+      return `${instrument(node.args[0])}${node.op.slice(0, -1)}${paid("_surface", node.args[1])}]`;
+    case "!_":
+    case "-_":
+      return `(${node.op[0]}${paid("_surface", node.args)})`;
+    case "list":
+      return `[${node.args.map(instrument).join(", ")}]`;
+    case "map":
+      return `{${node.args.map((entry) => entry.map(instrument).join(": ")).join(", ")}}`;
+    case "?:":
+      return `(${instrument(node.args[0])} ? dyn(${instrument(node.args[1])}) : ${instrument(node.args[2])})`;
+    case "&&":
+    case "||":
+      return `(${chainOf(node, node.op).map(instrument).join(` ${node.op} `)})`;
+    case "call": {
+      const [name, args] = node.args;
+      return `${name}(${name === "has" ? args.map(instrument).join(", ") : paidArguments(name, args)})`;
+    }
+    case "rcall":
+      return methodCall(node);
+    case "in":
+      return `(${paid("_surface", node.args[0])} in ${paid("_members", node.args[1])})`;
+    default: {
+      const comparesContents = (node.op === "==" || node.op === "!=") && node.args.every(({ op }) => op !== "value");
+      return `(${node.args.map((arg) => paid(comparesContents ? "_whole" : "_surface", arg)).join(` ${node.op} `)})`;
+    }
+  }
+}

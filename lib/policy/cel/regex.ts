@@ -1,0 +1,25 @@
+import { LRUCache } from "lru-cache";
+import { RE2JS } from "re2js";
+import { POLICY_LIMITS } from "@/lib/base/limits/policy";
+import { spend } from "./budget";
+
+const INSTRUCTIONS_PER_STEP = 16;
+
+const compiled = new LRUCache<string, RE2JS>({ max: POLICY_LIMITS.cachedRegexes });
+
+/** Throws if the pattern is not RE2, or is too large. */
+export function regexOf(pattern: string): RE2JS {
+  const cached = compiled.get(pattern);
+  if (cached) return cached;
+  const regex = RE2JS.compile(pattern);
+  if (regex.programSize() > POLICY_LIMITS.regexSize) throw new Error("This regular expression is too large");
+  compiled.set(pattern, regex);
+  return regex;
+}
+
+/** CEL's `matches`. The library's own uses JavaScript's engine, which can backtrack for hours. */
+export function matchesRegex(text: string, pattern: string): boolean {
+  const regex = regexOf(pattern);
+  spend(Math.ceil((text.length * regex.programSize()) / INSTRUCTIONS_PER_STEP));
+  return regex.test(text);
+}

@@ -1,0 +1,63 @@
+import type { ASTNode } from "@marcbachmann/cel-js";
+import { LRUCache } from "lru-cache";
+import type { Json } from "@/lib/base/json";
+import { POLICY_LIMITS } from "@/lib/base/limits/policy";
+import { type Budget, spendOnWhole, withinBudget } from "./budget";
+import { metered } from "./environment";
+import { instrument } from "./instrument";
+import { parseExpression, summaryOf } from "./parse";
+
+export type Variables = Record<string, unknown>;
+export type Outcome<Value = Json> = { ok: true; value: Value } | { ok: false; error: string };
+export type Program = (variables: Variables, budget: Budget) => Outcome;
+
+const programs = new LRUCache<string, Program>({ max: POLICY_LIMITS.cachedExpressions });
+
+function jsonOf(value: unknown): Json {
+  if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`It gives ${value}`);
+  if (typeof value === "bigint") return Number(value);
+  if (typeof value !== "object" || value === null) return value as Json;
+  if (Array.isArray(value)) return value.map(jsonOf);
+  if (value instanceof Date) return value.toISOString();
+  const prototype: unknown = Object.getPrototypeOf(value);
+  if (prototype !== null && prototype !== Object.prototype) throw new Error("It gives a value that JSON cannot hold");
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, jsonOf(item)]));
+}
+
+export function compileNode(node: ASTNode): Program {
+  const run = metered.parse(instrument(node));
+  return (variables, budget) => {
+    // Errors are ordinary values in CEL, and a stack trace is most of what one costs.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    try {
+      return withinBudget(budget, () => {
+        const value: unknown = run(variables);
+        if (typeof value === "object") spendOnWhole(value);
+        return { ok: true, value: jsonOf(value) };
+      });
+    } catch (error) {
+      return { ok: false, error: summaryOf(error) };
+    } finally {
+      Error.stackTraceLimit = stackTraceLimit;
+    }
+  };
+}
+
+/** Never throws: an expression that cannot be compiled gives an error each time it is run. */
+export function compile(source: string): Program {
+  let program = programs.get(source);
+  if (!program) {
+    const parsed = parseExpression(source);
+    const { problem } = parsed;
+    program = problem ? () => ({ ok: false, error: problem.message }) : compileNode(parsed.ast);
+    programs.set(source, program);
+  }
+  return program;
+}
+
+export function asCondition(outcome: Outcome): Outcome<boolean> {
+  if (!outcome.ok) return outcome;
+  const { value } = outcome;
+  return typeof value === "boolean" ? { ok: true, value } : { ok: false, error: "It gives neither true nor false" };
+}

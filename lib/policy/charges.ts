@@ -1,0 +1,80 @@
+import { hashJson } from "@/lib/base/hash";
+import type { Json } from "@/lib/base/json";
+import { type Budget, newBudget } from "./cel/budget";
+import { compile, type Outcome, type Variables } from "./cel/run";
+import { covers } from "./coverage";
+import type { Charge, Level, Limit, Subject } from "./types";
+import { viewsOf } from "./variables";
+
+/** What a call would use of one limit under one level. With an `error`, the limit counts as exceeded. */
+export interface Usage {
+  level: Level;
+  policy: string;
+  limit: Limit;
+  bucket: string;
+  amount: number;
+  error?: string;
+}
+
+function amountOf({ sum }: Limit, variables: Variables, budget: Budget): Outcome<number> {
+  if (sum === undefined) return { ok: true, value: 1 };
+  const outcome = compile(sum)(variables, budget);
+  if (!outcome.ok) return outcome;
+  const { value } = outcome;
+  if (typeof value !== "number") return { ok: false, error: "The amount is not a number" };
+  return value < 0 ? { ok: false, error: "The amount is negative" } : { ok: true, value };
+}
+
+/** As text, so that order 7 and order "7" share a bucket. */
+function keyText(key: Json): string {
+  if (typeof key !== "object") return String(key).toWellFormed();
+  if (key === null) return "null";
+  if (Array.isArray(key)) return JSON.stringify(key.map(keyText));
+  return keyText(Object.entries(key).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+function keyOf({ key }: Limit, variables: Variables, budget: Budget): Outcome<string> {
+  if (key === undefined) return { ok: true, value: "" };
+  const outcome = compile(key)(variables, budget);
+  if (!outcome.ok) return outcome;
+  return outcome.value === null ? { ok: false, error: "The key is null" } : { ok: true, value: keyText(outcome.value) };
+}
+
+export function usagesOf(levels: readonly Level[], subject: Subject): Usage[] {
+  const usages: Usage[] = [];
+  const budget = newBudget();
+  for (const { level, variables } of viewsOf(levels, subject)) {
+    for (const { name, limits } of level.policies) {
+      for (const limit of limits) {
+        if (!covers(limit, subject.tool)) continue;
+        const amount = amountOf(limit, variables, budget);
+        const key = keyOf(limit, variables, budget);
+        const scope = { run: level.runId, agent: level.agent.id, workspace: "" }[limit.per];
+        const failure = [amount, key].find((outcome) => !outcome.ok);
+        usages.push({
+          level,
+          policy: name,
+          limit,
+          bucket: hashJson([name, limit.id, limit.per, scope, key.ok ? key.value : null]),
+          amount: amount.ok ? amount.value : 0,
+          ...(failure && { error: failure.error }),
+        });
+      }
+    }
+  }
+  return usages;
+}
+
+/**
+ * What a call would use of each limit that covers it, each bucket once. An amount that cannot be worked out is charged
+ * as 0, so this is empty only when no limit covers the call.
+ */
+export function chargesFor(levels: readonly Level[], subject: Subject): Charge[] {
+  const charges = new Map<string, Charge>();
+  for (const { bucket, amount, limit } of usagesOf(levels, subject)) {
+    if (amount <= (charges.get(bucket)?.amount ?? -1)) continue;
+    const { windowSeconds } = limit;
+    charges.set(bucket, { bucket, amount, ...(windowSeconds !== undefined && { windowSeconds }) });
+  }
+  return [...charges.values()];
+}

@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { newBudget } from "./cel/budget";
+import { checkInScope, type Expected, type Scope } from "./cel/check";
+import type { Problem } from "./cel/parse";
+import { compile, type Outcome } from "./cel/run";
+import { HISTORY_SCHEMA } from "./scope";
+
+/** Evaluates CEL within the work budget. Never throws. Objects must be plain ones, though they may have getters. */
+export function evaluate(source: string, variables: Record<string, unknown>): Outcome {
+  return compile(source)(variables, newBudget());
+}
+
+function scopeOf(variables: readonly string[]): Scope {
+  return new Map(variables.map((name) => [name, name === "history" ? [HISTORY_SCHEMA] : undefined]));
+}
+
+/** What is wrong with an expression over these variables. Empty when nothing is. */
+export function checkExpression(source: string, variables: readonly string[], expected: Expected = "any"): Problem[] {
+  return checkInScope(source, scopeOf(variables), expected);
+}
+
+/** A problem as a sentence that says where in the source it is. */
+export function describeProblem(source: string, { message, from }: Problem): string {
+  const lines = source.slice(0, from).split("\n");
+  const column = (lines.at(-1)?.length ?? 0) + 1;
+  return `${message} (${source.includes("\n") ? `line ${lines.length}, ` : ""}column ${column}).`;
+}
+
+/** A zod schema for CEL source. */
+export function expressionSchema(variables: readonly string[] | Scope, expected: Expected = "any"): z.ZodString {
+  const scope = "get" in variables ? variables : scopeOf(variables);
+  return z.string().superRefine((source, context) => {
+    for (const problem of checkInScope(source, scope, expected)) {
+      context.addIssue({ code: "custom", message: describeProblem(source, problem) });
+    }
+  });
+}

@@ -1,0 +1,104 @@
+import { canonicalJson } from "@/lib/base/hash";
+import { newBudget } from "./cel/budget";
+import type { Outcome } from "./cel/run";
+import { type Usage, usagesOf } from "./charges";
+import { conditionOf, countsAsMatch } from "./condition";
+import { covers, fallbackVerdict } from "./coverage";
+import { exceeds } from "./decimal";
+import { stricter, strictness } from "./strictness";
+import { DEFAULT_TERMS, termsOf } from "./terms";
+import type { Judgement, Level, Limit, Match, Rule, Subject, Terms, Totals, Verdict } from "./types";
+import { viewsOf } from "./variables";
+
+export { reasonFor } from "./reason";
+
+/** One rule or limit that covers the call, under one level, and how it came out. */
+export type Finding = { level: Level; policy: string; matched: boolean; error?: string } & (
+  | { rule: Rule; usage?: undefined }
+  | { rule: Limit; usage: Usage }
+);
+
+function errorOf(outcome: Outcome<boolean>): string | undefined {
+  return outcome.ok ? undefined : outcome.error;
+}
+
+export function findingsFor(levels: readonly Level[], subject: Subject, totals?: Totals): Finding[] {
+  const findings: Finding[] = [];
+  // Shadow rules have a budget of their own, so that a costly one cannot change a verdict by using it up.
+  const budgets = { live: newBudget(), shadow: newBudget() };
+  for (const { level, variables } of viewsOf(levels, subject)) {
+    for (const { name, rules } of level.policies) {
+      for (const rule of rules) {
+        if (!covers(rule, subject.tool)) continue;
+        const condition = conditionOf(rule, variables, rule.shadow ? budgets.shadow : budgets.live);
+        findings.push({
+          level,
+          policy: name,
+          rule,
+          matched: countsAsMatch(rule, condition),
+          error: errorOf(condition),
+        });
+      }
+    }
+  }
+  for (const usage of totals ? usagesOf(levels, subject) : []) {
+    const { level, policy, limit, bucket, amount, error } = usage;
+    const matched = error !== undefined || exceeds(totals?.[bucket] ?? 0, amount, limit.max);
+    findings.push({ level, policy, rule: limit, usage, matched, error });
+  }
+  return findings;
+}
+
+function isShadow({ rule }: Finding): boolean {
+  return "shadow" in rule && rule.shadow === true;
+}
+
+function matchOf(finding: Finding): Match {
+  const { policy, rule, error, usage } = finding;
+  return {
+    policy,
+    rule: rule.id,
+    then: rule.then,
+    ...(rule.reason && { reason: rule.reason }),
+    ...(error !== undefined && { error }),
+    ...(usage && { limit: true }),
+    ...(isShadow(finding) && { shadow: true }),
+  };
+}
+
+function rank(match: Match): number {
+  // A rule that truly matched explains a verdict better than one of the same kind that failed.
+  return match.shadow ? -1 : strictness(match.then) * 2 + (match.error === undefined ? 1 : 0);
+}
+
+function distinct<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
+  return items.length < 2 ? items : [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
+export function judgementOf(levels: readonly Level[], subject: Subject, findings: readonly Finding[]): Judgement {
+  const matched = findings.filter((finding) => finding.matched);
+  const terms: Terms[] = levels.length === 0 ? [DEFAULT_TERMS] : [];
+  let verdict: Verdict = levels.length === 0 ? "ask" : "allow";
+  for (const level of levels) {
+    const deciding = matched.filter((finding) => finding.level === level && !isShadow(finding));
+    for (const { rule } of deciding) {
+      verdict = stricter(verdict, rule.then);
+      if (rule.then === "ask") terms.push(termsOf(rule.approval));
+    }
+    if (deciding.length === 0 && fallbackVerdict(level.policies, subject.tool) === "ask") {
+      verdict = stricter(verdict, "ask");
+      terms.push(DEFAULT_TERMS);
+    }
+  }
+  const matches = distinct(matched.map(matchOf), ({ policy, rule }) => `${policy} ${rule}`);
+  matches.sort((a, b) => rank(b) - rank(a));
+  return { verdict, matches, ...(verdict === "ask" && { terms: distinct(terms, canonicalJson) }) };
+}
+
+/**
+ * Judges a call under each level, root first, and gives the strictest verdict. Limits are judged only when `totals`
+ * is given.
+ */
+export function judge(levels: readonly Level[], subject: Subject, totals?: Totals): Judgement {
+  return judgementOf(levels, subject, findingsFor(levels, subject, totals));
+}

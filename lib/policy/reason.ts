@@ -1,0 +1,24 @@
+import type { Judgement, Match } from "./types";
+
+/** The rule or limit that decided, or nothing when the verdict is the one for a call that no rule matches. */
+export function winnerOf({ verdict, matches }: Pick<Judgement, "verdict" | "matches">): Match | undefined {
+  return matches.find((match) => !match.shadow && match.then === verdict);
+}
+
+/** The sentence that a model or a card is told. */
+export function reasonFor(judgement: Pick<Judgement, "verdict" | "matches">): string {
+  const winner = winnerOf(judgement);
+  if (!winner) {
+    return judgement.verdict === "allow"
+      ? "Built-in tools are allowed unless a rule names them."
+      : "No rule allows this call, so a person must approve it.";
+  }
+  const source = `${winner.limit ? "limit" : "rule"} "${winner.rule}" of policy "${winner.policy}"`;
+  const opening = { allow: "Allowed by", ask: "Approval is required by", deny: "Denied by" }[winner.then];
+  const cause = winner.error
+    ? `, which could not be checked against this call (${winner.error})`
+    : winner.limit
+      ? ", which this call would exceed"
+      : "";
+  return `${opening} ${source}${cause}.${winner.reason ? ` ${winner.reason}` : ""}`;
+}

@@ -1,0 +1,65 @@
+import type { Variables } from "./cel/run";
+import { type FilePath, normalizePath } from "./file-path";
+import { parseCommand } from "./shell/parse-command";
+import type { ShellCommand } from "./shell/types";
+import type { Level, Subject, ToolFacts } from "./types";
+
+export function toolVariable({ id, effect, tags, kind }: ToolFacts): Variables {
+  return { id, effect, tags, kind: kind ?? "other" };
+}
+
+/** What conditions see. Each part is worked out only when one of them reads it. */
+class CallVariables {
+  [name: string]: unknown;
+  readonly #subject: Subject;
+  #command?: ShellCommand;
+  #file?: FilePath;
+  #history?: Subject["history"];
+
+  constructor(subject: Subject, agentName: string, depth: number) {
+    this.#subject = subject;
+    this.args = subject.args;
+    this.tool = toolVariable(subject.tool);
+    this.agent = { name: agentName };
+    this.run = { depth: BigInt(depth), requester: subject.run.requester };
+  }
+
+  get now(): Date {
+    return new Date(this.#subject.now);
+  }
+
+  get session(): { labels: readonly string[] } {
+    return { labels: this.#subject.labels };
+  }
+
+  get history(): Subject["history"] {
+    return (this.#history ??= this.#subject.history);
+  }
+
+  get unsettled(): Subject["unsettled"] {
+    return this.#subject.unsettled;
+  }
+
+  get command(): ShellCommand {
+    const { tool, args } = this.#subject;
+    if (tool.kind !== "shell" || typeof args.command !== "string") throw new Error("This call has no shell command");
+    return (this.#command ??= parseCommand(args.command));
+  }
+
+  get file(): FilePath {
+    const { tool, args } = this.#subject;
+    const { path = "." } = args;
+    if (tool.kind !== "file" || typeof path !== "string") throw new Error("This call has no file path");
+    return (this.#file ??= normalizePath(path));
+  }
+}
+
+export function variablesOf(subject: Subject, agentName: string, depth = subject.run.depth): Variables {
+  return new CallVariables(subject, agentName, depth);
+}
+
+/** Each level, root first, with what its conditions see: its own agent's name and its own depth. */
+export function viewsOf(levels: readonly Level[], subject: Subject): { level: Level; variables: Variables }[] {
+  const rootDepth = subject.run.depth - (levels.length - 1);
+  return levels.map((level, i) => ({ level, variables: variablesOf(subject, level.agent.name, rootDepth + i) }));
+}
