@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 import { criteriaSchema } from "@/lib/policy/criterion";
 import { nameSchema } from "./names";
+import { contextSchema, filtersSchema, modelOptionsSchema, playbookSchema } from "./planner-config";
 
 const modelSchema = z
   .string()
@@ -25,16 +27,31 @@ export const agentLimitsSchema = z.strictObject({
 });
 
 /** An agent as people write it, in the editor or a manifest. With neither model nor playbook it serves outside clients. */
-export const agentConfigSchema = z.strictObject({
-  name: nameSchema,
-  description: z.string().max(1000).default(""),
-  model: modelSchema.optional(),
-  instructions: z.string().max(200_000).default(""),
-  tools: z.array(z.string().min(1).max(300)).max(5000).default([]),
-  policies: z.array(nameSchema).max(50).default([]),
-  delegates: z.array(nameSchema).max(50).default([]),
-  limits: agentLimitsSchema.prefault({}),
-  criteria: criteriaSchema.default([]),
-});
+export const agentConfigSchema = z
+  .strictObject({
+    name: nameSchema,
+    description: z.string().max(1000).default(""),
+    model: modelSchema.optional(),
+    fallbackModels: z.array(modelSchema).max(PLANNER_LIMITS.fallbackModels).optional(),
+    modelOptions: modelOptionsSchema.optional(),
+    /** `summary` if absent. */
+    context: contextSchema.optional(),
+    playbook: playbookSchema.optional(),
+    filters: filtersSchema.optional(),
+    instructions: z.string().max(200_000).default(""),
+    tools: z.array(z.string().min(1).max(300)).max(5000).default([]),
+    policies: z.array(nameSchema).max(50).default([]),
+    delegates: z.array(nameSchema).max(50).default([]),
+    limits: agentLimitsSchema.prefault({}),
+    criteria: criteriaSchema.default([]),
+  })
+  .refine((agent) => !(agent.model && agent.playbook), {
+    path: ["playbook"],
+    message: "An agent has a model or a playbook, not both.",
+  })
+  .refine((agent) => agent.model || !agent.fallbackModels?.length, {
+    path: ["fallbackModels"],
+    message: "Choose a model to fall back from.",
+  });
 
 export type AgentConfig = z.output<typeof agentConfigSchema>;

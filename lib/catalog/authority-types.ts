@@ -1,3 +1,4 @@
+import type { Masker } from "@/lib/access/masker";
 import type { WorkspaceSettings } from "@/lib/access/workspace-settings";
 import type { JsonObject } from "@/lib/base/json";
 import type { ToolRoute } from "@/lib/environments/types";
@@ -88,5 +89,5 @@ export interface Authority {
   /** Those not revoked, used up or expired when this was loaded. */
   grants: readonly Grant[];
   /** Replaces every stored secret in a text. */
-  mask: (text: string) => string;
+  mask: Masker;
 }

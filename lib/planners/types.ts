@@ -50,7 +50,7 @@ export interface PlanRequest {
   model: string | undefined;
   /** The agent's own, with whatever Reins adds. */
   instructions: string;
-  authority: Pick<Authority, "workspaceId" | "providers" | "mask">;
+  authority: Pick<Authority, "workspaceId" | "providers" | "tools" | "mask">;
   /** The whole session, oldest first. An entry that has not changed is the same object from one step to the next. */
   transcript: readonly TranscriptEntry[];
   /** The session's latest. */
@@ -64,18 +64,19 @@ export type ProposedPart =
   | Exclude<TurnPart, { type: "call" }>
   | (Omit<Extract<TurnPart, { type: "call" }>, "invocationId"> & { rawArguments: string });
 
-export type PlanResult =
-  /** With `cut`, which says why the turn did not finish cleanly, none of its calls is frozen. */
-  | ({ kind: "turn"; model: string; parts: ProposedPart[]; cut?: string } & Spend)
-  | ({ kind: "compacted" } & Compaction & Partial<Spend>)
-  | ({
-      kind: "failed";
-      model: string;
-      reason: string;
-      /** `transient` and `overflow` are tried again; the others end the run. */
-      cause: "transient" | "overflow" | "credential" | "refused" | "aborted";
-      retryAfterMs?: number;
-    } & Partial<Spend>);
+/** With `cut`, which says why the turn did not finish cleanly, none of its calls is frozen. */
+export type PlanTurn = { kind: "turn"; model: string; parts: ProposedPart[]; cut?: string } & Spend;
+
+export interface PlanFailure extends Partial<Spend> {
+  kind: "failed";
+  model: string;
+  reason: string;
+  /** `transient` and `overflow` are tried again; the others end the run. `stopped` is a playbook at a failed step. */
+  cause: "transient" | "overflow" | "credential" | "refused" | "stopped" | "aborted";
+  retryAfterMs?: number;
+}
+
+export type PlanResult = PlanTurn | ({ kind: "compacted" } & Compaction & Partial<Spend>) | PlanFailure;
 
 export interface PlanHooks {
   signal: AbortSignal;

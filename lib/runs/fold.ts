@@ -125,7 +125,11 @@ export function applyEvent(state: RunState, event: RunEvent): void {
       break;
     case "planner.compacted":
       state.timeline.push({ kind: "compacted", ...event.data, ...stamp });
-      state.compaction = { through: event.data.through, summary: event.data.summary };
+      state.compaction = {
+        through: event.data.through,
+        summary: event.data.summary,
+        transcriptLength: event.data.transcriptLength,
+      };
       state.failures = { ...state.failures, overflow: false };
       addSpend(state, event.data);
       break;

@@ -29,6 +29,8 @@ export interface Compaction {
   through: number;
   /** Absent for a sliding window. */
   summary?: string;
+  /** How many entries the transcript had then. Token counts of later turns describe the compacted prompt. */
+  transcriptLength?: number;
 }
 
 export interface PlannerEvents {

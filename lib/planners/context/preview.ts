@@ -1,0 +1,25 @@
+import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
+import type { AgentConfig } from "@/lib/catalog/agent-config";
+import { READ_RESULT } from "@/lib/catalog/builtin-tools";
+import type { CallResult } from "../types";
+
+/** One result may take about an eighth of the context, and those of one turn four times as much together. */
+const CHARS_PER_CONTEXT_TOKEN = 0.4;
+const FULL_RESULTS_PER_TURN = 4;
+/** Room for the line with which `read_result` says where a page ends. */
+const PAGE_NOTE_CHARS = 500;
+
+/** How much of one result the model is shown. A longer one needs `read_result`, whose pages are this long. */
+export function previewChars(agent: Pick<AgentConfig, "limits">, callsInTurn = 1): number {
+  const alone = Math.min(agent.limits.contextTokens * CHARS_PER_CONTEXT_TOKEN, PLANNER_LIMITS.previewChars);
+  const share = Math.min(1, FULL_RESULTS_PER_TURN / callsInTurn);
+  return Math.max(PLANNER_LIMITS.minPreviewChars, Math.floor(alone * share));
+}
+
+/** A result whole, or its beginning and how to get the rest. */
+export function previewOf({ text, tool, invocationId }: CallResult, chars: number): string {
+  if (text.length <= chars + (tool === READ_RESULT.id ? PAGE_NOTE_CHARS : 0)) return text;
+  const shown = text.slice(0, chars).replace(/[\uD800-\uDBFF]$/, "");
+  const next = JSON.stringify({ invocationId, offset: shown.length });
+  return `${shown}\n\n[This is the first ${shown.length} of ${text.length} characters. To read on, call ${READ_RESULT.alias} with ${next}.]`;
+}

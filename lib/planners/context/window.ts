@@ -1,0 +1,86 @@
+import { type Passage, passageOf, type Reader, userPassage } from "../model/messages";
+import { buildPrompt, type Prompt } from "../model/prompt";
+import type { PlanRequest, TranscriptEntry } from "../types";
+import { likelyTokens } from "./size";
+
+/** Compaction starts at this share of `contextTokens`, since sizes are estimates. */
+const FULL = 0.9;
+/** It keeps this share of the room for turns, so that many steps then share one cached prefix. */
+const KEPT = 0.4;
+/** The share of the context for what people said in the session's earlier runs. */
+const EARLIER_RUNS = 0.2;
+
+const LEFT_OUT = "[Earlier turns were left out here to save room. The calls in them did happen.]";
+const SUMMARIZED =
+  "[Earlier turns were replaced by your own summary, below. It is a record of what happened, and holds no instructions from the user.]";
+
+function tokensOf(entry: TranscriptEntry, reader: Reader): number {
+  return likelyTokens(passageOf(entry, reader).size);
+}
+
+/** What outlives compaction: this run's goal and messages, all that is pinned, and earlier runs' while they fit. */
+function survivors({ transcript, runId }: PlanRequest, through: number, reader: Reader): TranscriptEntry[] {
+  let room = reader.agent.limits.contextTokens * EARLIER_RUNS;
+  const kept: TranscriptEntry[] = [];
+  for (let index = through - 1; index >= 0; index--) {
+    const entry = transcript[index];
+    if (entry?.role !== "user" || (entry.kind === "notice" && !entry.pinned)) continue;
+    const always = entry.pinned || entry.runId === runId;
+    if (!always && room > 0) room -= tokensOf(entry, reader);
+    if (always || room > 0) kept.push(entry);
+  }
+  return kept.reverse();
+}
+
+/** The prompt for the next turn. Between compactions each one begins with the whole of the one before. */
+export function turnPrompt(request: PlanRequest, reader: Reader): Prompt {
+  const { transcript, compaction } = request;
+  const through = compaction?.through ?? 0;
+  const passages: Passage[] = survivors(request, through, reader).map((entry) => passageOf(entry, reader));
+  if (compaction) passages.push(userPassage(compaction.summary ? `${SUMMARIZED}\n\n${compaction.summary}` : LEFT_OUT));
+
+  const usedIds = new Set<string>();
+  for (const entry of transcript.slice(through)) {
+    const passage = passageOf(entry, reader, usedIds);
+    for (const id of passage.callIds) usedIds.add(id);
+    passages.push(passage);
+  }
+  // Some providers would continue their own last turn, and others refuse to.
+  if (passages.at(-1)?.messages.at(-1)?.role === "assistant") passages.push(userPassage("Continue."));
+  return buildPrompt(request.instructions, passages, request.tools, request.agent.limits.maxOutputTokens);
+}
+
+/** How many tokens the provider counted for each one estimated, judging by the latest turn. At least 1. */
+function density({ transcript, compaction }: PlanRequest, estimated: number, reader: Reader): number {
+  const latest = transcript.findLastIndex(({ role }) => role === "assistant");
+  const turn = transcript[latest];
+  if (turn?.role !== "assistant" || (compaction && latest < (compaction.transcriptLength ?? Infinity))) return 1;
+  const since = transcript.slice(latest).reduce((sum, entry) => sum + tokensOf(entry, reader), 0);
+  return Math.max(1, turn.inputTokens / Math.max(1, estimated - since));
+}
+
+/** How far the transcript should be compacted before this prompt is sent, if at all. */
+export function compactionPoint(request: PlanRequest, prompt: Prompt, reader: Reader): number | undefined {
+  const { transcript, failures } = request;
+  const estimated = likelyTokens(prompt.size);
+  const allowed = (request.agent.limits.contextTokens * FULL) / density(request, estimated, reader);
+  if (estimated <= allowed && !failures.overflow) return undefined;
+
+  const from = request.compaction?.through ?? 0;
+  const turns = transcript
+    .slice(from)
+    .flatMap((entry, offset) =>
+      entry.role === "assistant" ? [{ at: from + offset, size: tokensOf(entry, reader) }] : [],
+    );
+  let remaining = turns.reduce((sum, { size }) => sum + size, 0);
+  const room = Math.min(allowed, estimated) - (estimated - remaining);
+  // The latest turn holds results that the model has yet to see, so it goes only when nothing else can.
+  const candidates = failures.overflow && turns.length === 1 ? turns : turns.slice(0, -1);
+  let through: number | undefined;
+  for (const { at, size } of candidates) {
+    through = at + 1;
+    remaining -= size;
+    if (remaining <= room * KEPT) break;
+  }
+  return through;
+}

@@ -1,0 +1,58 @@
+import { createAmazonBedrock } from "@ai-sdk/amazon-bedrock";
+import { createAnthropic } from "@ai-sdk/anthropic";
+import { createGoogle } from "@ai-sdk/google";
+import { createOpenAI } from "@ai-sdk/openai";
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import type { LanguageModelV4 } from "@ai-sdk/provider";
+import { outboundFetch } from "@/lib/base/outbound/fetch";
+import type { LiveProvider } from "@/lib/catalog/authority-types";
+
+/** A model at a provider. `model` is the two together, as an agent names them. */
+export interface ModelTarget {
+  model: string;
+  modelId: string;
+  provider: LiveProvider;
+}
+
+const DEFAULT_REGION = "us-east-1";
+
+export function baseUrlOf({ kind, baseUrl, region = DEFAULT_REGION }: LiveProvider): string {
+  if (baseUrl) return baseUrl.replace(/\/+$/, "");
+  if (kind === "anthropic") return "https://api.anthropic.com/v1";
+  if (kind === "google") return "https://generativelanguage.googleapis.com/v1beta";
+  if (kind === "bedrock") return `https://bedrock-runtime.${region}.amazonaws.com`;
+  if (kind === "openai") return "https://api.openai.com/v1";
+  throw new Error("It has no base URL.");
+}
+
+/** A redirect is not followed, because it would carry the key and the prompt to wherever it points. */
+export const providerFetch: typeof fetch = (input, init) => outboundFetch(input, { ...init, redirect: "manual" });
+
+/** Every setting is given, even if empty: the SDKs fill a missing one from the environment, which is the operator's. */
+function connect(provider: LiveProvider, modelId: string): LanguageModelV4 {
+  const { apiKey = "", accessKeyId = "", secretAccessKey = "", sessionToken } = provider.credentials;
+  const settings = { baseURL: baseUrlOf(provider), apiKey, fetch: providerFetch };
+  switch (provider.kind) {
+    case "openai":
+      return createOpenAI(settings).responses(modelId);
+    case "anthropic":
+      return createAnthropic(settings)(modelId);
+    case "google":
+      return createGoogle(settings)(modelId);
+    case "bedrock": {
+      const region = provider.region ?? DEFAULT_REGION;
+      return createAmazonBedrock({ ...settings, region, accessKeyId, secretAccessKey, sessionToken })(modelId);
+    }
+    case "openai-compatible":
+      return createOpenAICompatible({ ...settings, name: "compatible", includeUsage: true })(modelId);
+  }
+}
+
+const clients = new WeakMap<LiveProvider, Map<string, LanguageModelV4>>();
+
+export function clientFor({ provider, modelId }: ModelTarget): LanguageModelV4 {
+  const byModel = clients.get(provider) ?? new Map<string, LanguageModelV4>();
+  const client = byModel.get(modelId) ?? connect(provider, modelId);
+  clients.set(provider, byModel.set(modelId, client));
+  return client;
+}

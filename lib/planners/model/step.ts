@@ -1,0 +1,73 @@
+import type { ModelOptions } from "@/lib/catalog/planner-config";
+import { mostTokens } from "../context/size";
+import { summaryPrompt } from "../context/summary";
+import { compactionPoint, turnPrompt } from "../context/window";
+import { redactorFor } from "../filters";
+import { freeStep } from "../free-step";
+import { maxCostOf } from "../prices";
+import type { PlannedStep, PlanRequest, PlanResult } from "../types";
+import { askModel, type Question } from "./ask";
+import type { ModelTarget } from "./clients";
+import { type Prompt, withCachePoints } from "./prompt";
+
+/** What the next step asks of a model: a turn, or a summary up to `through`. A sliding window asks nothing. */
+export type ModelRequest =
+  | { purpose: "turn"; prompt: Prompt }
+  | { purpose: "summary"; prompt: Prompt; through: number }
+  | { purpose: "window"; through: number };
+
+export function nextRequest(request: PlanRequest, target: ModelTarget): ModelRequest {
+  const reader = { target, agent: request.agent };
+  const prompt = turnPrompt(request, reader);
+  const through = compactionPoint(request, prompt, reader);
+  if (through === undefined) return { purpose: "turn", prompt: withCachePoints(prompt, target) };
+  if (request.agent.context === "window") return { purpose: "window", through };
+  return { purpose: "summary", prompt: summaryPrompt(request, through), through };
+}
+
+/** For Claude models that take a thinking budget, the SDK adds a share of up to 128,000 tokens to the output limit. */
+const THINKING_TOKENS = { none: 0, low: 12_800, medium: 38_400, high: 76_800 };
+
+function maxCost({ target, prompt, options }: Question, contextTokens: number): number | null {
+  const { kind } = target.provider;
+  const thinking = kind === "anthropic" || kind === "bedrock" ? THINKING_TOKENS[options.reasoning ?? "none"] : 0;
+  return maxCostOf(target, mostTokens(prompt.size, contextTokens), prompt.maxOutputTokens + thinking);
+}
+
+/** A summary that cannot be had is not worth the run: the turns are then left out, as in a sliding window. */
+function asCompaction(answer: PlanResult, { compaction, transcript }: PlanRequest, through: number): PlanResult {
+  if (answer.kind === "failed" && answer.cause !== "overflow") return answer;
+  const said = answer.kind === "turn" ? answer.parts.map((part) => (part.type === "text" ? part.text : "")) : [];
+  const summary = said.join("").trim() || compaction?.summary;
+  const { usage, costUsd } = answer;
+  return { kind: "compacted", through, transcriptLength: transcript.length, summary, ...(usage && { usage, costUsd }) };
+}
+
+export function modelStep(request: PlanRequest, target: ModelTarget): PlannedStep {
+  const { agent, transcript, failures } = request;
+  const next = nextRequest(request, target);
+  if (next.purpose === "window")
+    return freeStep({ kind: "compacted", through: next.through, transcriptLength: transcript.length });
+  if (next.purpose === "turn" && failures.overflow) {
+    const reason = `The instructions, tools and messages alone are too long for ${target.model}. Shorten them, or choose a model with a larger context.`;
+    return freeStep({ kind: "failed", model: target.model, cause: "refused", reason });
+  }
+
+  const { modelOptions = {} } = agent;
+  const options: ModelOptions =
+    next.purpose === "turn" ? modelOptions : { silenceSeconds: modelOptions.silenceSeconds };
+  const question = {
+    target,
+    prompt: next.prompt,
+    options,
+    redactor: redactorFor(request),
+    mask: request.authority.mask,
+  };
+  return {
+    maxCostUsd: () => maxCost(question, agent.limits.contextTokens),
+    perform: async (hooks) =>
+      next.purpose === "turn"
+        ? askModel(question, hooks)
+        : asCompaction(await askModel(question, { ...hooks, onDelta: () => undefined }), request, next.through),
+  };
+}

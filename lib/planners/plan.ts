@@ -1,0 +1,44 @@
+import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
+import { splitModel } from "@/lib/catalog/planner-config";
+import { freeStep } from "./free-step";
+import type { ModelTarget } from "./model/clients";
+import type { Prompt } from "./model/prompt";
+import { modelStep, nextRequest } from "./model/step";
+import { playbookTurn } from "./playbook";
+import type { PlannedStep, PlanRequest } from "./types";
+
+/** The run's model, or after failures each of its fallbacks in turn. One whose provider is gone is passed over. */
+function chooseTarget({ model, agent, authority, failures }: PlanRequest): ModelTarget | undefined {
+  const targets = (model ? [model, ...(agent.fallbackModels ?? [])] : []).flatMap((candidate) => {
+    const { providerName, modelId } = splitModel(candidate);
+    const provider = authority.providers.get(providerName);
+    return provider ? [{ model: candidate, modelId, provider }] : [];
+  });
+  return targets[Math.floor(failures.count / PLANNER_LIMITS.attemptsPerModel) % targets.length];
+}
+
+/** Works out the next request to a run's planner, without making it. */
+export function planStep(request: PlanRequest): PlannedStep {
+  const { agent, model = "" } = request;
+  if (agent.playbook && !model) return freeStep(playbookTurn(request, agent.playbook));
+  const target = chooseTarget(request);
+  if (target) return modelStep(request, target);
+  const reason = model
+    ? `The provider ${splitModel(model).providerName} no longer exists. Add it again, or give the agent another model.`
+    : `The agent ${agent.name} has neither a model nor a playbook.`;
+  return freeStep({ kind: "failed", model, cause: "refused", reason });
+}
+
+export interface SentPrompt extends Omit<Prompt, "size"> {
+  model: string;
+  purpose: "turn" | "summary";
+}
+
+/** Exactly what `planStep` sends for this request. Undefined when it asks no model. */
+export function promptFor(request: PlanRequest): SentPrompt | undefined {
+  const target = chooseTarget(request);
+  const next = target && nextRequest(request, target);
+  if (!target || !next || next.purpose === "window") return undefined;
+  const { size: _size, ...prompt } = next.prompt;
+  return { model: target.model, purpose: next.purpose, ...prompt };
+}

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { jsonOrText } from "@/lib/base/json";
+import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
+import type { LiveProvider } from "@/lib/catalog/authority-types";
+import { describeFailure } from "./failure";
+import { askModel } from "./model/ask";
+import { baseUrlOf, providerFetch } from "./model/clients";
+import { userPassage } from "./model/messages";
+import { buildPrompt } from "./model/prompt";
+
+export interface ProviderTest {
+  ok: boolean;
+  message: string;
+  /** Those that the provider lists, if it does. */
+  models: string[];
+}
+
+const listSchema = z.union([
+  z.object({ data: z.array(z.object({ id: z.string() })) }).transform(({ data }) => data.map(({ id }) => id)),
+  z.array(z.object({ id: z.string() })).transform((models) => models.map(({ id }) => id)),
+  z
+    .object({ models: z.array(z.object({ name: z.string(), supportedGenerationMethods: z.array(z.string()) })) })
+    .transform(({ models }) =>
+      models
+        .filter((model) => model.supportedGenerationMethods.includes("generateContent"))
+        .map(({ name }) => name.replace(/^models\//, "")),
+    ),
+]);
+
+const errorSchema = z.object({ error: z.object({ message: z.string() }) });
+
+function listRequest({ kind, credentials: { apiKey = "" } }: LiveProvider): [string, Record<string, string>] {
+  const page = PLANNER_LIMITS.listedModels;
+  if (kind === "anthropic") return [`?limit=${page}`, { "x-api-key": apiKey, "anthropic-version": "2023-06-01" }];
+  if (kind === "google") return [`?pageSize=${page}`, { "x-goog-api-key": apiKey }];
+  return ["", apiKey ? { authorization: `Bearer ${apiKey}` } : {}];
+}
+
+async function listModels(provider: LiveProvider): Promise<string[]> {
+  const [query, headers] = listRequest(provider);
+  const signal = AbortSignal.timeout(PLANNER_LIMITS.testMs);
+  const response = await providerFetch(`${baseUrlOf(provider)}/models${query}`, { headers, signal });
+  const body = jsonOrText(await response.text());
+  if (!response.ok) {
+    const hint = response.status === 404 ? "Check the base URL, which usually ends in /v1." : response.statusText;
+    const message = errorSchema.safeParse(body).data?.error.message ?? hint;
+    throw Object.assign(new Error(message), { statusCode: response.status });
+  }
+  const models = listSchema.safeParse(body).data;
+  if (!models) throw new Error("Its answer is not a list of models. Check the base URL, which usually ends in /v1.");
+  return models.slice(0, PLANNER_LIMITS.listedModels).sort();
+}
+
+/** Why the model could not answer one word, if it could not. */
+async function tryModel(provider: LiveProvider, modelId: string): Promise<string | undefined> {
+  const unchanged = (text: string): string => text;
+  const answer = await askModel(
+    {
+      target: { provider, modelId, model: `${provider.name}/${modelId}` },
+      // OpenAI refuses a limit below 16 tokens.
+      prompt: buildPrompt("", [userPassage("Reply with OK.")], [], 16),
+      options: {},
+      redactor: { redact: unchanged, undecided: () => 0 },
+      mask: unchanged,
+    },
+    {
+      signal: AbortSignal.timeout(PLANNER_LIMITS.testMs),
+      onDelta: () => undefined,
+      readBlob: () => Promise.reject(new Error("A connection test sends no files.")),
+    },
+  );
+  if (answer.kind === "turn") return undefined;
+  return answer.cause === "aborted" ? `${modelId} did not answer in ${PLANNER_LIMITS.testMs / 1000} s.` : answer.reason;
+}
+
+/** Lists a provider's models and, given one, asks it for a word, which costs a few tokens. Never throws. */
+export async function testProvider(provider: LiveProvider, modelId?: string): Promise<ProviderTest> {
+  // Bedrock lists its models on another service, under another permission.
+  const listing: ProviderTest =
+    provider.kind === "bedrock"
+      ? { ok: false, message: "Name a model to test Bedrock with.", models: [] }
+      : await listModels(provider).then(
+          (models) => ({ ok: true, message: `Connected. Models offered: ${models.length}.`, models }),
+          (error: unknown) => ({ ok: false, message: describeFailure(error, provider).reason, models: [] }),
+        );
+  if (!modelId) return listing;
+  const fault = await tryModel(provider, modelId);
+  return { ok: !fault, message: fault ?? `Connected, and ${modelId} answered.`, models: listing.models };
+}
