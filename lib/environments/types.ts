@@ -1,5 +1,15 @@
 import type { Json, JsonObject } from "@/lib/base/json";
 
+/** Where one argument goes, when the method alone does not say. */
+export interface Placement {
+  /** With `body`, the argument is the whole body. */
+  in: "path" | "query" | "header" | "body";
+  /** Its name on the wire, if that differs. */
+  name?: string;
+  /** Joins a list into one value. Without it, a list repeats its name in a query. */
+  separator?: string;
+}
+
 export interface HttpRoute {
   kind: "http";
   baseUrl: string;
@@ -8,6 +18,17 @@ export interface HttpRoute {
   encoding: "json" | "form";
   fixed: JsonObject;
   headers: Record<string, string>;
+  placements?: Record<string, Placement>;
+  /** The body's media type, where it is not the usual one of its encoding. */
+  contentType?: string;
+}
+
+/** OAuth access tokens, which change while the credential stays the same. */
+export interface TokenSource {
+  /** Names the authorization. */
+  id: string;
+  /** A token other than `refused`. Throws an `unauthenticated` AppError when a person must sign in again. */
+  get(refused?: string): Promise<string>;
 }
 
 export interface McpRoute {
@@ -16,7 +37,10 @@ export interface McpRoute {
   /** The server's own name for the tool. */
   name: string;
   headers: Record<string, string>;
+  tokens?: TokenSource;
 }
+
+export type McpServerAddress = Pick<McpRoute, "url" | "headers" | "tokens">;
 
 /** Tools that exist only on a runner: folder tools, named commands and functions, and stdio MCP servers. */
 export type RunnerRoute =

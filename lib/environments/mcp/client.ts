@@ -1,0 +1,111 @@
+import { Client, ProtocolError, ProtocolErrorCode, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
+import { z } from "zod";
+import { AppError } from "@/lib/base/errors";
+import { isJsonObject, type JsonObject } from "@/lib/base/json";
+import { TOOL_LIMITS } from "@/lib/base/limits/tools";
+import { shorten } from "@/lib/base/text";
+import { Attempt } from "../attempt";
+import type { Outcome, Source, ToolRequest } from "../types";
+import { resultContent } from "./result-content";
+
+/** A tool as its server describes it. The annotations are the server's own claims. */
+export interface McpTool {
+  name: string;
+  title?: string;
+  description: string;
+  inputSchema: JsonObject;
+  annotations?: {
+    readOnlyHint?: boolean;
+    destructiveHint?: boolean;
+    idempotentHint?: boolean;
+    openWorldHint?: boolean;
+  };
+}
+
+const hint = z.boolean().optional().catch(undefined);
+
+// More tolerant than the SDK's schema, under which one odd tool would hide all the others.
+const toolPageSchema = z.object({
+  tools: z.array(
+    z.object({
+      name: z.string(),
+      title: z.string().optional().catch(undefined),
+      description: z.string().catch(""),
+      inputSchema: z.custom<JsonObject>(isJsonObject).catch({ type: "object" }),
+      annotations: z
+        .object({ readOnlyHint: hint, destructiveHint: hint, idempotentHint: hint, openWorldHint: hint })
+        .optional()
+        .catch(undefined),
+    }),
+  ),
+  nextCursor: z.string().nullish(),
+});
+
+/** A client for any transport. With `auto` it first asks whether the server speaks the stateless 2026 protocol. */
+export function newMcpClient(mode: "auto" | "legacy" = "auto"): Client {
+  return new Client(
+    { name: "reins", version: "1" },
+    {
+      versionNegotiation: { mode },
+      // Answering a server's request for input would send the call again, with something that nobody approved.
+      inputRequired: { autoFulfill: false },
+      // A result is evidence whatever its shape, and a server's patterns must not run in a backtracking engine.
+      jsonSchemaValidator: {
+        getValidator:
+          <Data>() =>
+          (data: unknown) => ({ valid: true, data: data as Data, errorMessage: undefined }),
+      },
+    },
+  );
+}
+
+export async function listToolsOf(client: Client): Promise<McpTool[]> {
+  if (!client.getServerCapabilities()?.tools) return [];
+  const { mcpListMs, mcpPages, mcpTools } = TOOL_LIMITS;
+  const signal = AbortSignal.timeout(mcpListMs);
+  const tools = new Map<string, McpTool>();
+  let cursor: string | undefined;
+  for (let pages = 0; pages < mcpPages; pages++) {
+    const page = await client.request({ method: "tools/list", params: cursor ? { cursor } : {} }, toolPageSchema, {
+      signal,
+    });
+    for (const tool of page.tools) tools.set(tool.name, tool);
+    if (tools.size > mcpTools) throw new AppError("invalid", `The server lists more than ${mcpTools} tools.`);
+    if (!page.nextCursor || page.nextCursor === cursor) return [...tools.values()];
+    cursor = page.nextCursor;
+  }
+  throw new AppError("invalid", `The server's list of tools did not end after ${mcpPages} pages.`);
+}
+
+/** Calls a tool. Throws where the server gave no answer in the protocol's own terms. */
+export async function requestCall(client: Client, name: string, attempt: Attempt): Promise<Omit<Outcome, "source">> {
+  const { request, signal } = attempt;
+  try {
+    // The attempt's own timeout comes first; this only lifts the SDK's 60 s.
+    const timeout = (request.timeoutSeconds + 1) * 1000;
+    const result = await client.callTool({ name, arguments: request.arguments }, { signal, timeout });
+    return { status: result.isError ? "failed" : "succeeded", ...resultContent(result) };
+  } catch (error) {
+    if (error instanceof SdkError && error.code === SdkErrorCode.UnsupportedResultType) {
+      return { status: "failed", text: "The server asked for more input during the call, which Reins does not give." };
+    }
+    if (!(error instanceof ProtocolError)) throw error;
+    // Like an HTTP 500, an internal error does not say how far the server got.
+    const isInternal = error.code === Number(ProtocolErrorCode.InternalError);
+    return { status: isInternal ? "unknown" : "failed", text: shorten(error.message, TOOL_LIMITS.excerptChars) };
+  }
+}
+
+/** One attempt through a connected client that writes at once, as over stdio. Never throws. */
+export async function callToolOn(client: Client, name: string, request: ToolRequest, source: Source): Promise<Outcome> {
+  const attempt = new Attempt(request);
+  try {
+    if (!client.transport) throw new Error("The server is not connected.");
+    attempt.beforeSend();
+    return { ...(await requestCall(client, name, attempt)), source };
+  } catch (error) {
+    return attempt.broken(error, source);
+  } finally {
+    attempt.end();
+  }
+}
