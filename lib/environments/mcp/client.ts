@@ -1,4 +1,11 @@
-import { Client, ProtocolError, ProtocolErrorCode, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
+import {
+  Client,
+  type JsonSchemaValidator,
+  ProtocolError,
+  ProtocolErrorCode,
+  SdkError,
+  SdkErrorCode,
+} from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { AppError } from "@/lib/base/errors";
 import { isJsonObject, type JsonObject } from "@/lib/base/json";
@@ -41,6 +48,10 @@ const toolPageSchema = z.object({
   nextCursor: z.string().nullish(),
 });
 
+function acceptAnything<Data>(): JsonSchemaValidator<Data> {
+  return (data) => ({ valid: true, data: data as Data, errorMessage: undefined });
+}
+
 /** A client for any transport. With `auto` it first asks whether the server speaks the stateless 2026 protocol. */
 export function newMcpClient(mode: "auto" | "legacy" = "auto"): Client {
   return new Client(
@@ -50,11 +61,7 @@ export function newMcpClient(mode: "auto" | "legacy" = "auto"): Client {
       // Answering a server's request for input would send the call again, with something that nobody approved.
       inputRequired: { autoFulfill: false },
       // A result is evidence whatever its shape, and a server's patterns must not run in a backtracking engine.
-      jsonSchemaValidator: {
-        getValidator:
-          <Data>() =>
-          (data: unknown) => ({ valid: true, data: data as Data, errorMessage: undefined }),
-      },
+      jsonSchemaValidator: { getValidator: acceptAnything },
     },
   );
 }
