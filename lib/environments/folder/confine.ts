@@ -1,0 +1,105 @@
+import { closeSync, constants, existsSync, fstatSync, lstatSync, mkdirSync, openSync, readFileSync } from "node:fs";
+import { readdirSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, normalize, relative, sep } from "node:path";
+import { FOLDER_LIMITS } from "@/lib/base/limits/runners";
+import { isGitPath, isSecretPath } from "./guarded-paths";
+
+export interface Folder {
+  /** Absolute, with no symbolic link in it. */
+  root: string;
+  /** Whether secret files and `.git` can be reached only by calls that say so. */
+  guarded: boolean;
+}
+
+export function contains(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** An accent can be one character or two. They look alike, so either form finds the file. */
+function entryNamed(directory: string, name: string): string | undefined {
+  const exact = join(directory, name);
+  if (lstatSync(exact, { throwIfNoEntry: false })) return exact;
+  if (name.normalize("NFC") === name.normalize("NFD") || !existsSync(directory)) return undefined;
+  const twin = readdirSync(directory).find((entry) => entry.normalize() === name.normalize());
+  return twin && join(directory, twin);
+}
+
+/**
+ * Where a path leads, relative to the root and with symbolic links resolved. It need not exist. Throws if any step
+ * leaves the folder. With `keepLink`, a link at the end stands for itself.
+ */
+export function resolveInside({ root, guarded }: Folder, path: string, { keepLink = false } = {}): string {
+  if (path.includes("\0")) throw new Error("A path cannot contain a NUL character.");
+  if (isAbsolute(path)) throw new Error(`${path} is an absolute path. Give one relative to the folder.`);
+  const named = normalize(path);
+  const steps = named.split(sep).filter(Boolean);
+  let place = root;
+  for (const [i, step] of steps.entries()) {
+    const entry = entryNamed(place, step);
+    if (!entry || (keepLink && i === steps.length - 1)) place = entry ?? join(place, step);
+    else if (existsSync(entry)) place = realpathSync.native(entry);
+    else throw new Error(`${path} is behind a symbolic link that leads nowhere.`);
+    if (!contains(root, place)) throw new Error(`${path} is outside the folder.`);
+  }
+  const resolved = relative(root, place) || ".";
+  // Rules judge the path as it is named, so a link must not give a guarded file a harmless name.
+  if (guarded && [isSecretPath, isGitPath].some((is) => is(resolved) && !is(named))) {
+    throw new Error(`${path} is a link to ${resolved}, which is guarded. Use that name.`);
+  }
+  return resolved;
+}
+
+const OPEN_DIRECTORY = constants.O_RDONLY | constants.O_DIRECTORY | constants.O_NOFOLLOW;
+
+/**
+ * Gives `use` a name for a resolved path that stays inside the folder even if a running command swaps a directory for
+ * a link meanwhile. Linux can name an open directory, so each step is opened from the last. Other systems cannot.
+ */
+export function pinned<Value>(
+  root: string,
+  resolved: string,
+  use: (path: string) => Value,
+  { create = false } = {},
+): Value {
+  const opened: number[] = [];
+  try {
+    let directory = root;
+    for (const step of dirname(resolved).split(sep)) {
+      const next = join(directory, step);
+      if (create && !existsSync(next)) mkdirSync(next);
+      const descriptor = openSync(next, OPEN_DIRECTORY);
+      opened.push(descriptor);
+      directory = process.platform === "linux" ? `/proc/self/fd/${descriptor}` : next;
+    }
+    return use(`${directory}/${basename(resolved)}`);
+  } finally {
+    for (const descriptor of opened) closeSync(descriptor);
+  }
+}
+
+/** Does not wait on a named pipe. The caller closes the descriptor. */
+export function openInside(root: string, resolved: string): number {
+  return pinned(root, resolved, (path) =>
+    openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK),
+  );
+}
+
+/** The content of a resolved path, or null if there is no such file. */
+export function readInside(root: string, resolved: string): Buffer | null {
+  if (!lstatSync(join(root, resolved), { throwIfNoEntry: false })) return null;
+  const descriptor = openInside(root, resolved);
+  try {
+    const stats = fstatSync(descriptor);
+    if (stats.isDirectory()) throw new Error(`${resolved} is a directory.`);
+    if (!stats.isFile()) throw new Error(`${resolved} is not a regular file.`);
+    if (stats.size > FOLDER_LIMITS.fileBytes) {
+      throw new Error(
+        `${resolved} has ${stats.size} bytes, and the limit is ${FOLDER_LIMITS.fileBytes}. Use the shell.`,
+      );
+    }
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,101 @@
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  lstatSync,
+  openSync,
+  renameSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, normalize } from "node:path";
+import { LRUCache } from "lru-cache";
+import { z } from "zod";
+import { sha256Hex } from "@/lib/base/hash";
+import { newId } from "@/lib/base/ids";
+import type { Json } from "@/lib/base/json";
+import { FOLDER_LIMITS } from "@/lib/base/limits/runners";
+import { shorten } from "@/lib/base/text";
+import { previewResult } from "../runner/previews";
+import type { Result } from "../runner/protocol";
+import { type Folder, pinned, readInside } from "./confine";
+import { differenceOf, hunksAsText } from "./diff";
+import { downloadsOf } from "./downloads";
+import type { Target } from "./plan-change";
+
+/** A change to one file. `after` is asked only once the target is known to be as the card showed it. */
+export interface FileChange {
+  target: Target;
+  after: () => Buffer | null;
+}
+
+const expectSchema = z.object({ resolved: z.string(), sha256: z.string().nullable() });
+const STALE_DIFF_CHARS = 4000;
+
+/** What cards were made from, by hash, so that a stale call can say which lines changed. Lost in a restart. */
+const previewed = new LRUCache<string, Buffer>({
+  maxSize: FOLDER_LIMITS.fileBytes,
+  sizeCalculation: (content) => content.length + 1,
+});
+
+const hashOf = (content: Buffer | null): string | null => content && sha256Hex(content);
+
+export function previewChange({ target: { path, resolved, before }, after }: FileChange): Result {
+  const next = after();
+  const sha256 = hashOf(before);
+  if (before && sha256) previewed.set(sha256, before);
+  const change = before ? (next ? "edit" : "delete") : "create";
+  const elsewhere = resolved.normalize() !== normalize(path).normalize() && { resolved };
+  return previewResult(
+    { kind: "file", path, ...elsewhere, change, ...differenceOf(before, next) },
+    { resolved, sha256 },
+  );
+}
+
+function whatChanged({ path, resolved, before }: Target, expect: Json): string | undefined {
+  const seen = expectSchema.parse(expect);
+  if (seen.resolved !== resolved) return `${path} now leads to ${resolved}, and on the card it was ${seen.resolved}.`;
+  if (seen.sha256 === hashOf(before)) return undefined;
+  if (!before) return `${path} was deleted after the card was made.`;
+  if (!seen.sha256) return `${path} was created by something else after the card was made.`;
+  const old = previewed.get(seen.sha256);
+  const lines = old ? shorten(hunksAsText(differenceOf(old, before).hunks), STALE_DIFF_CHARS) : "";
+  return `${path} was changed after the card was made.${lines && `\n${lines}`}`;
+}
+
+/** Never yields between looking and writing, so no other call of this runner comes in between. */
+export function applyChange({ root }: Folder, { target, after }: FileChange, expect: Json | undefined): Result {
+  const changed = expect === undefined ? undefined : whatChanged(target, expect);
+  if (changed) return { status: "stale", text: `Nothing was done, because ${changed}` };
+
+  const { path, resolved, before } = target;
+  const next = after();
+  if (next && next.length > FOLDER_LIMITS.fileBytes) {
+    throw new Error(`${path} would have more than the limit of ${FOLDER_LIMITS.fileBytes} bytes.`);
+  }
+  pinned(root, resolved, (file) => (next ? replace(file, next) : unlinkSync(file)), { create: next !== null });
+  const onDisk = readInside(root, resolved);
+  const files = [{ path: resolved, before: hashOf(before), after: hashOf(onDisk) }];
+  const text = onDisk ? `${before ? "Changed" : "Created"} ${path} (${onDisk.length} bytes).` : `Deleted ${path}.`;
+  return { status: "succeeded", text, files, blobs: downloadsOf(root, files) };
+}
+
+/** All or nothing: a full disk or a crash leaves the old content. */
+function replace(file: string, content: Buffer): void {
+  const old = lstatSync(file, { throwIfNoEntry: false });
+  if (old) accessSync(file, constants.W_OK);
+  const draft = `${dirname(file)}/.${newId("reins")}`;
+  const descriptor = openSync(draft, "wx");
+  try {
+    if (old && process.getuid?.() === 0) fchownSync(descriptor, old.uid, old.gid);
+    if (old) fchmodSync(descriptor, old.mode);
+    writeFileSync(descriptor, content, { flush: true });
+    renameSync(draft, file);
+  } finally {
+    closeSync(descriptor);
+    rmSync(draft, { force: true });
+  }
+}

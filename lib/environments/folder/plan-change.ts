@@ -1,0 +1,51 @@
+import { isUtf8 } from "node:buffer";
+import { lstatSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { type Folder, readInside, resolveInside } from "./confine";
+import type { FolderArguments } from "./definitions";
+import { encodingOf, textOf } from "./file-text";
+
+/** The file that a call is about, as it is now. Null content means that it does not exist. */
+export interface Target {
+  path: string;
+  resolved: string;
+  before: Buffer | null;
+}
+
+export function findTarget(folder: Folder, path: string): Target {
+  if (path.endsWith("/")) throw new Error(`${path} names a directory.`);
+  const resolved = resolveInside(folder, path);
+  return { path, resolved, before: readInside(folder.root, resolved) };
+}
+
+/** Deleting a symbolic link deletes the link, whose content is where it points. */
+export function findTargetToDelete(folder: Folder, path: string): Target {
+  const resolved = resolveInside(folder, path, { keepLink: true });
+  const full = join(folder.root, resolved);
+  const isLink = lstatSync(full, { throwIfNoEntry: false })?.isSymbolicLink();
+  return { path, resolved, before: isLink ? readlinkSync(full, "buffer") : readInside(folder.root, resolved) };
+}
+
+const withCrlf = (text: string): string => text.replace(/\r?\n/g, "\r\n");
+
+/** Works on bytes, so that everything around the edit stays as it was, whatever its encoding. */
+export function edited({ path, before }: Target, edit: FolderArguments<"edit_file">): Buffer {
+  if (!before) throw new Error(`${path} does not exist.`);
+  if (encodingOf(before) !== "utf-8") throw new Error(`${path} is UTF-16, and only UTF-8 files can be edited.`);
+  const text = textOf(before);
+  if (text === undefined) throw new Error(`${path} is a binary file, and cannot be edited as text.`);
+
+  const allCrlf = text.includes("\r\n") && !/(?<!\r)\n/.test(text);
+  const asGiven = !allCrlf && before.includes(edit.old);
+  const old = Buffer.from(asGiven ? edit.old : withCrlf(edit.old));
+  const at = before.indexOf(old);
+  if (at < 0) {
+    const hint = isUtf8(before) ? "Read the file again and copy the text exactly." : "The file is not UTF-8.";
+    throw new Error(`The text to replace is not in ${path}. ${hint}`);
+  }
+  if (before.includes(old, at + 1)) {
+    throw new Error(`The text to replace occurs more than once in ${path}. Include more of the lines around it.`);
+  }
+  const replacement = Buffer.from(asGiven ? edit.new : withCrlf(edit.new));
+  return Buffer.concat([before.subarray(0, at), replacement, before.subarray(at + old.length)]);
+}

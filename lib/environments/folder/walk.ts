@@ -1,0 +1,64 @@
+import type { Dirent } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join, relative, sep } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import { readInside } from "./confine";
+
+export interface Entry {
+  /** Relative to the root. */
+  path: string;
+  dirent: Dirent;
+}
+
+/** Everything under a directory, nearest first and by name. It follows no link, and opens what `enter` accepts. */
+export async function* walk(root: string, start: string, enter: (entry: Entry) => boolean): AsyncGenerator<Entry> {
+  const directories = [start];
+  for (const directory of directories) {
+    // A directory that is unreadable, or was just removed by a command, has nothing to show.
+    const dirents = await readdir(join(root, directory), { withFileTypes: true }).catch(() => []);
+    for (const dirent of dirents.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const entry = { path: join(directory, dirent.name), dirent };
+      yield entry;
+      if (dirent.isDirectory() && enter(entry)) directories.push(entry.path);
+    }
+  }
+}
+
+/** Git's own store and installed packages: large, and nobody's work. */
+export function isMachinery({ dirent }: Entry): boolean {
+  return dirent.name === ".git" || dirent.name === "node_modules";
+}
+
+/**
+ * Tells what the folder's `.gitignore` files leave out. Git itself is not asked, because it would run whatever the
+ * repository's settings name, outside the sandbox. A directory that was asked for by name, `start`, is never left out.
+ */
+export function gitIgnores(root: string, start: string): (entry: Entry) => boolean {
+  const rules = new Map<string, Ignore>();
+  function rulesIn(directory: string): Ignore {
+    const known = rules.get(directory) ?? ignore({ allowRelativePaths: true }).add(ignoreFileIn(root, directory));
+    rules.set(directory, known);
+    return known;
+  }
+  function ignored(path: string, isDirectory: boolean, from: number): boolean {
+    const steps = path.split(sep);
+    // The nearest file that says anything about a path decides.
+    for (let depth = steps.length - 1; depth >= from; depth--) {
+      const directory = join(...steps.slice(0, depth));
+      const verdict = rulesIn(directory).test(relative(directory, path) + (isDirectory ? "/" : ""));
+      if (verdict.ignored || verdict.unignored) return verdict.ignored;
+    }
+    return false;
+  }
+  const from = start !== "." && ignored(start, true, 0) ? start.split(sep).length : 0;
+  return (entry) => isMachinery(entry) || ignored(entry.path, entry.dirent.isDirectory(), from);
+}
+
+function ignoreFileIn(root: string, directory: string): string {
+  try {
+    return readInside(root, join(directory, ".gitignore"))?.toString() ?? "";
+  } catch {
+    // Git too passes over one that is a link or cannot be read.
+    return "";
+  }
+}

@@ -1,0 +1,30 @@
+import type { Json, JsonObject } from "@/lib/base/json";
+import type { OfferInput } from "./offer";
+import type { Lookup, PermitRoute, Result } from "./protocol";
+
+/** A call whose permit was checked and whose start is in the ledger. */
+export interface PermittedCall {
+  invocationId: string;
+  workspaceId: string;
+  route: PermitRoute;
+  arguments: JsonObject;
+  isRead: boolean;
+  timeoutSeconds: number;
+  /** By this machine's `clock.now()`. */
+  sendBy: number;
+  /** What the preview on the card saw. */
+  expect?: Json;
+  /** Aborts when the run is cancelled or the runner stops. */
+  signal: AbortSignal;
+  /** Shows text on the run page while the call is under way. It is not evidence, and may be dropped. */
+  onOutput: (text: string) => void;
+}
+
+/** What a link serves. `reins runner` has one made from its flags, and any program can bring its own. */
+export interface Toolbox {
+  /** Read before every poll, and announced again whenever it differs. */
+  offer(): OfferInput;
+  /** Called at most once for each attempt. If it throws, the call is `failed` with the error's message. */
+  perform(call: PermittedCall): Promise<Result>;
+  listMcpTools?(server: Pick<Lookup, "url" | "headers">): Promise<JsonObject[]>;
+}

@@ -1,0 +1,54 @@
+import { realpathSync } from "node:fs";
+import { COMMAND_LIMITS } from "@/lib/base/limits/runners";
+import { contains } from "../folder/confine";
+import { type Confined, type Confinement, proxyVariables } from "./confinement";
+
+const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
+/** Only what programs need to start. All of /etc would show a root runner's commands every credential in it. */
+const SYSTEM_SETTINGS = [
+  ...["alternatives", "ld.so.cache", "ld.so.conf", "ld.so.conf.d", "passwd", "group", "nsswitch.conf", "hosts"],
+  ...["localtime", "os-release", "protocols", "services", "mime.types", "fonts", "terminfo"],
+  ...["ssl/certs", "ssl/openssl.cnf", "ca-certificates", "pki/tls/certs", "pki/ca-trust", "crypto-policies"],
+].map((name) => `/etc/${name}`);
+
+const PROXY_SOCKET = "/run/reins-proxy.sock";
+const PROXY_PORT = 3128;
+
+/** Runs inside the sandbox, whose network is only its own loopback: passes a port on to the socket, then starts bash. */
+const BRIDGE = `
+const net = require("node:net");
+net.createServer({ allowHalfOpen: true }, (inner) => {
+  const outer = net.connect({ path: "${PROXY_SOCKET}", allowHalfOpen: true });
+  inner.on("error", () => outer.destroy()).pipe(outer).on("error", () => inner.destroy()).pipe(inner);
+}).listen(${PROXY_PORT}, "127.0.0.1", () => {
+  require("node:child_process")
+    .spawn(process.argv[1], process.argv.slice(2), { stdio: "inherit" })
+    .on("exit", (code) => process.exit(code ?? 1));
+});`;
+
+/** Later mounts cover earlier ones, so the order runs from the widest to the narrowest. */
+export function inBubblewrap(bwrap: string, command: string[], limits: Confinement): Confined {
+  const { root, home, readable, frozen, hidden, proxy } = limits;
+  const scratch = (path: string): string[] => ["--size", String(COMMAND_LIMITS.scratchBytes), "--tmpfs", path];
+  const readOnly = (path: string): string[] => ["--ro-bind-try", path, path];
+  const mounted = [...SYSTEM, ...readable];
+  const extra = readable.filter((path) => !mounted.some((other) => other !== path && contains(other, path)));
+  const visible = (path: string): boolean => [root, ...mounted].some((mount) => contains(mount, path));
+  const argv = [
+    ...[bwrap, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
+    ...["--proc", "/proc", "--dev", "/dev", ...scratch("/tmp"), ...(home === "/" ? [] : scratch(home))],
+    ...[...SYSTEM, ...SYSTEM_SETTINGS, ...extra].flatMap(readOnly),
+    ...["--bind", root, root, "--chdir", root],
+    ...frozen.flatMap(readOnly),
+    ...hidden
+      .filter(({ path }) => visible(path))
+      .flatMap(({ path, isDirectory }) =>
+        isDirectory ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path],
+      ),
+    ...(proxy ? ["--bind", String(proxy), PROXY_SOCKET] : []),
+    ...["--remount-ro", "/", "--"],
+    ...(proxy ? [realpathSync(process.execPath), "-e", BRIDGE, "--"] : []),
+    ...command,
+  ];
+  return { argv, env: { HOME: home, TMPDIR: "/tmp", ...(proxy && proxyVariables(PROXY_PORT)) } };
+}

@@ -1,0 +1,28 @@
+/** What one command may reach. All paths are absolute. */
+export interface Confinement {
+  root: string;
+  home: string;
+  /** Readable besides the system's own programs and libraries. */
+  readable: string[];
+  /** Inside the folder, and not to be changed. */
+  frozen: string[];
+  /** Not to be read, wherever they are. */
+  hidden: { path: string; isDirectory: boolean }[];
+  /** An empty directory of this command's own, outside the folder. */
+  scratch: string;
+  /** The only way out: a Unix socket for bubblewrap, and a loopback port for Seatbelt. */
+  proxy?: string | number;
+}
+
+export interface Confined {
+  argv: string[];
+  env: Record<string, string>;
+}
+
+export function proxyVariables(port: number): Record<string, string> {
+  const url = `http://127.0.0.1:${port}`;
+  const direct = "localhost,127.0.0.1,::1";
+  const variables = { HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: direct };
+  const lowerCase = Object.entries(variables).map(([name, value]) => [name.toLowerCase(), value]);
+  return { ...variables, ...Object.fromEntries(lowerCase), NODE_USE_ENV_PROXY: "1" };
+}

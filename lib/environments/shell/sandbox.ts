@@ -1,0 +1,115 @@
+import { existsSync, realpathSync } from "node:fs";
+import { mkdtemp, realpath, rm } from "node:fs/promises";
+import { homedir, tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { FOLDER_LIMITS } from "@/lib/base/limits/runners";
+import { shorten } from "@/lib/base/text";
+import { contains } from "../folder/confine";
+import { isGitPath, isSecretPath } from "../folder/guarded-paths";
+import { isMachinery, walk } from "../folder/walk";
+import type { SandboxFacts } from "../runner/offer";
+import type { Result } from "../runner/protocol";
+import { inBubblewrap } from "./bubblewrap";
+import type { Confinement } from "./confinement";
+import { startEgressProxy } from "./egress-proxy";
+import { type Supervision, runProgram, withNote } from "./run-program";
+import { inSeatbelt } from "./seatbelt";
+import { findToolchain } from "./toolchain";
+
+export interface SandboxOptions {
+  root: string;
+  /** Reins' data and the runner's own files, which stay hidden even inside a readable path. */
+  secretPaths: Confinement["hidden"];
+  hosts: string[];
+  variables: Record<string, string>;
+  readOnly: string[];
+  /** Run commands unconfined. */
+  hostShell: boolean;
+}
+
+export interface Sandbox {
+  facts: SandboxFacts;
+  run(command: string, reach: { network: boolean; guarded: boolean }, watch: Supervision): Promise<Result>;
+}
+
+const SANDBOXES: Partial<
+  Record<NodeJS.Platform, { kind: SandboxFacts["kind"]; program: string; wrap: typeof inBubblewrap }>
+> = {
+  linux: { kind: "bubblewrap", program: "bwrap", wrap: inBubblewrap },
+  darwin: { kind: "seatbelt", program: "sandbox-exec", wrap: inSeatbelt },
+};
+const PROBE_SECONDS = 20;
+
+async function guardsIn(root: string): Promise<Pick<Confinement, "frozen" | "hidden">> {
+  const guards: Pick<Confinement, "frozen" | "hidden"> = { frozen: [], hidden: [] };
+  let entries = 0;
+  for await (const { path, dirent } of walk(root, ".", (entry) => !isMachinery(entry) && !isSecretPath(entry.path))) {
+    if (++entries > FOLDER_LIMITS.walkedEntries) {
+      throw new Error(
+        `The folder has over ${FOLDER_LIMITS.walkedEntries} entries, too many to find its secret files in.`,
+      );
+    }
+    if (dirent.isSymbolicLink()) continue;
+    if (isGitPath(path)) guards.frozen.push(join(root, path));
+    else if (isSecretPath(path)) guards.hidden.push({ path: join(root, path), isDirectory: dirent.isDirectory() });
+  }
+  return guards;
+}
+
+/** Tries this system's sandbox with a real command. If that fails, its facts say why and it runs nothing. */
+export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
+  const { root, hosts, variables, readOnly } = options;
+  const home = existsSync(homedir()) ? realpathSync(homedir()) : homedir();
+  const toolchain = findToolchain(process.env.PATH ?? "", home, root);
+  const env = { PATH: toolchain.path, LANG: process.env.LANG ?? "C.UTF-8", TERM: "dumb", ...variables };
+  const facts = { hosts, variables: Object.keys(variables), readOnly };
+  const bash = (command: string): string[] => ["bash", "--noprofile", "--norc", "-c", "--", command];
+  function unavailable(problem: string): Sandbox {
+    const text = `This runner has no working sandbox, so it runs no commands. ${problem}`;
+    return { facts: { ...facts, kind: "none", problem }, run: () => Promise.resolve({ status: "failed", text }) };
+  }
+
+  if (options.hostShell) {
+    return {
+      facts: { ...facts, kind: "host" },
+      run: (command, _reach, watch) =>
+        runProgram({ argv: bash(command), cwd: root, env: { HOME: home, ...env } }, watch),
+    };
+  }
+  const system = SANDBOXES[process.platform];
+  if (!system) return unavailable(`Reins has no sandbox for ${process.platform}.`);
+  // Found once, and never in the folder, where a command could plant a program of that name.
+  const program = toolchain.path
+    .split(delimiter)
+    .map((directory) => join(directory, system.program))
+    .find((path) => existsSync(path) && !contains(root, realpathSync(path)) && !contains(root, path));
+  if (!program) return unavailable(`Install ${system.kind}: ${system.program} is not on the PATH.`);
+
+  const run: Sandbox["run"] = async (command, { network, guarded }, watch) => {
+    const guards = guarded ? await guardsIn(root) : { frozen: [], hidden: [] };
+    const scratch = await realpath(await mkdtemp(join(tmpdir(), "reins-")));
+    const socket = system.kind === "bubblewrap" ? join(scratch, "proxy") : undefined;
+    const proxy = network ? await startEgressProxy(hosts, socket) : undefined;
+    try {
+      const confined = system.wrap(program, bash(command), {
+        root,
+        home,
+        scratch,
+        readable: [...toolchain.readable, ...readOnly],
+        frozen: guards.frozen,
+        hidden: [...guards.hidden, ...options.secretPaths],
+        proxy: proxy?.address,
+      });
+      const result = await runProgram({ argv: confined.argv, cwd: root, env: { ...confined.env, ...env } }, watch);
+      if (!proxy?.refused.size) return result;
+      return { ...result, text: withNote(result.text, `The runner does not allow ${[...proxy.refused].join(", ")}.`) };
+    } finally {
+      proxy?.close();
+      await rm(scratch, { recursive: true, force: true });
+    }
+  };
+  const quietly = { timeoutSeconds: PROBE_SECONDS, signal: new AbortController().signal, mask: String, onOutput() {} };
+  const probe = await run("true", { network: false, guarded: false }, quietly);
+  if (probe.status !== "succeeded") return unavailable(shorten(probe.text, 1000));
+  return { facts: { ...facts, kind: system.kind }, run };
+}

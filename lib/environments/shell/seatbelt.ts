@@ -1,0 +1,37 @@
+import { type Confined, type Confinement, proxyVariables } from "./confinement";
+
+const SYSTEM = [
+  ...["/usr", "/bin", "/sbin", "/System", "/Library/Developer", "/Library/Frameworks", "/Library/Apple", "/dev"],
+  ...["/Applications/Xcode.app", "/opt/homebrew", "/private/etc", "/private/var/db/timezone", "/private/var/select"],
+];
+
+/** Paths are passed as parameters, so no name can change the profile. In a profile the last matching rule wins. */
+export function inSeatbelt(sandboxExec: string, command: string[], limits: Confinement): Confined {
+  const { root, readable, frozen, hidden, scratch, proxy } = limits;
+  const parameters: string[] = [];
+  function rule(action: string, paths: string[]): string[] {
+    return paths.map((path) => `(${action} (subpath (param "P${parameters.push(path) - 1}")))`);
+  }
+  const profile = [
+    "(version 1)",
+    "(deny default)",
+    "(allow process-exec process-fork sysctl-read file-read-metadata)",
+    "(allow signal process-info* (target same-sandbox))",
+    '(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))',
+    '(allow file-read* (literal "/"))',
+    '(allow file-write-data (literal "/dev/null") (subpath "/dev/fd"))',
+    ...rule("allow file-read*", [...SYSTEM, ...readable]),
+    ...rule("allow file-read* file-write*", [root, scratch]),
+    ...rule("deny file-write*", frozen),
+    ...rule(
+      "deny file-read* file-write*",
+      hidden.map(({ path }) => path),
+    ),
+    ...(proxy ? [`(allow network-outbound (remote ip "localhost:${Number(proxy)}"))`] : []),
+  ];
+  const defined = parameters.flatMap((path, i) => ["-D", `P${i}=${path}`]);
+  return {
+    argv: [sandboxExec, "-p", profile.join("\n"), ...defined, ...command],
+    env: { HOME: scratch, TMPDIR: scratch, ...(proxy && proxyVariables(Number(proxy))) },
+  };
+}

@@ -1,0 +1,92 @@
+import { hashJson } from "@/lib/base/hash";
+import { COMMAND_LIMITS, FOLDER_LIMITS } from "@/lib/base/limits/runners";
+import type { Folder } from "../folder/confine";
+import type { FolderArguments } from "../folder/definitions";
+import { downloadsOf } from "../folder/downloads";
+import { type Snapshot, changesBetween, takeSnapshot } from "../folder/snapshots";
+import { previewResult } from "../runner/previews";
+import type { Result } from "../runner/protocol";
+import type { PermittedCall } from "../runner/toolbox";
+import type { Mask } from "./program-output";
+import { withNote } from "./run-program";
+import type { Sandbox } from "./sandbox";
+
+type Input = FolderArguments<"shell">;
+
+/** The `shell` tool: a command in the sandbox, with the files that it changed as evidence. */
+export class Shell {
+  readonly #sandbox: Sandbox;
+  readonly #mask: Mask;
+  #latest: Snapshot | undefined;
+
+  constructor(sandbox: Sandbox, mask: Mask) {
+    this.#sandbox = sandbox;
+    this.#mask = mask;
+  }
+
+  preview(folder: Folder, input: Input): Result {
+    const { facts } = this.#sandbox;
+    if (facts.kind === "none") throw new Error(`This runner has no working sandbox. ${facts.problem}`);
+    const { network, guarded, timeoutSeconds } = this.#termsOf(folder, input);
+    const sandbox = { ...facts, hosts: network ? facts.hosts : [] };
+    return previewResult(
+      { kind: "shell", command: input.command, folder: folder.root, timeoutSeconds, sandbox, guarded },
+      { sandbox: hashJson(facts) },
+    );
+  }
+
+  async run(
+    folder: Folder,
+    input: Input,
+    call: Pick<PermittedCall, "expect" | "signal" | "onOutput">,
+  ): Promise<Result> {
+    const { facts } = this.#sandbox;
+    if (call.expect !== undefined && hashJson(call.expect) !== hashJson({ sandbox: hashJson(facts) })) {
+      return {
+        status: "stale",
+        text: "Nothing was run, because the runner's sandbox is no longer as the card showed it.",
+      };
+    }
+    const { timeoutSeconds, ...reach } = this.#termsOf(folder, input);
+    const before = await takeSnapshot(folder.root, this.#latest);
+    const watch = { timeoutSeconds, signal: call.signal, onOutput: call.onOutput, mask: this.#mask };
+    const ran = await this.#sandbox.run(input.command, reach, watch);
+    const after = before && (await takeSnapshot(folder.root, before));
+    this.#latest = after;
+
+    const changed = before && after ? changesBetween(before, after) : [];
+    const files = changed.slice(0, FOLDER_LIMITS.changedFiles);
+    const notes = [
+      !after && "The folder is too large to tell which files changed.",
+      changed.length > files.length && `${changed.length} files changed, and the first ${files.length} are recorded.`,
+      ran.status === "failed" &&
+        reach.guarded &&
+        /Read-only file system|Permission denied|Operation not permitted/.test(ran.text) &&
+        "Here .git is read-only and secret files are hidden, unless a call sets unguarded.",
+    ].filter((note) => typeof note === "string");
+    return {
+      ...ran,
+      text: notes.reduce(withNote, ran.text),
+      source: { kind: "runner", sandbox: facts.kind },
+      files,
+      blobs: downloadsOf(folder.root, files).filter(({ base64 }) => this.#holdsNoCredential(base64)),
+    };
+  }
+
+  #holdsNoCredential(base64: string): boolean {
+    const text = Buffer.from(base64, "base64").toString();
+    return this.#mask(text) === text;
+  }
+
+  #termsOf(folder: Folder, input: Input): { network: boolean; guarded: boolean; timeoutSeconds: number } {
+    const { kind, hosts } = this.#sandbox.facts;
+    if (input.network && kind !== "host" && hosts.length === 0) {
+      throw new Error("This runner lets commands reach no host. Its owner can allow one with --shell-host.");
+    }
+    return {
+      network: input.network ?? false,
+      guarded: folder.guarded && !input.unguarded && kind !== "host",
+      timeoutSeconds: input.timeoutSeconds ?? COMMAND_LIMITS.defaultSeconds,
+    };
+  }
+}
