@@ -1,9 +1,11 @@
 import type { Route } from "../_rest/route";
+import { manifestRoutes } from "./manifest";
 import { systemRoutes } from "./system";
 import { tokenRoutes } from "./tokens";
 
 /** Every REST route, under its heading in the API reference. */
 export const routeTable: Record<string, Route[]> = {
+  Manifest: manifestRoutes,
   Tokens: tokenRoutes,
   System: systemRoutes(() => routeTable),
 };

@@ -1,0 +1,59 @@
+import type { FieldIssue } from "@/lib/base/errors";
+import type { Transaction } from "@/lib/db/client";
+import { matchesAny } from "@/lib/policy/patterns";
+import type { AgentConfig } from "../agent-config";
+import { BUILTIN_TOOLS } from "../builtin-tools";
+import { type KnownTool, loadKnownTools } from "../tools/connection-tools";
+
+/** The names that an agent may refer to. */
+export interface References {
+  providers: Set<string>;
+  connections: Set<string>;
+  policies: Set<string>;
+  agents: Set<string>;
+  tools: Map<string, KnownTool>;
+}
+
+export async function loadReferences(tx: Transaction, workspaceId: string): Promise<References> {
+  const query = { where: { workspaceId }, select: { name: true } } as const;
+  const names = (rows: { name: string }[]): Set<string> => new Set(rows.map((row) => row.name));
+  return {
+    providers: names(await tx.provider.findMany(query)),
+    connections: names(await tx.connection.findMany(query)),
+    policies: names(await tx.policy.findMany(query)),
+    agents: names(await tx.agent.findMany({ ...query, where: { workspaceId, version: { gt: 0 } } })),
+    tools: await loadKnownTools(tx, workspaceId),
+  };
+}
+
+/** What an agent refers to that does not exist. */
+export function checkAgent(config: AgentConfig, references: References): FieldIssue[] {
+  const issues: FieldIssue[] = [];
+  function need(path: string, what: string, name: string, among: Set<string>): void {
+    if (!among.has(name)) issues.push({ path, message: `There is no ${what} named "${name}".` });
+  }
+  if (config.model) need("model", "provider", providerNameOf(config.model), references.providers);
+  for (const [i, model] of (config.fallbackModels ?? []).entries()) {
+    need(`fallbackModels[${i}]`, "provider", providerNameOf(model), references.providers);
+  }
+  for (const [i, name] of config.policies.entries()) need(`policies[${i}]`, "policy", name, references.policies);
+  for (const [i, name] of config.delegates.entries()) {
+    if (name !== config.name) need(`delegates[${i}]`, "published agent", name, references.agents);
+  }
+  for (const [i, pattern] of config.tools.entries()) {
+    if (!namesSomething(pattern, references))
+      issues.push({ path: `tools[${i}]`, message: `No tool matches "${pattern}".` });
+  }
+  return issues;
+}
+
+export function providerNameOf(model: string): string {
+  return model.slice(0, model.indexOf("/"));
+}
+
+function namesSomething(pattern: string, { tools, connections }: References): boolean {
+  if (pattern === "*" || tools.has(pattern)) return true;
+  if (pattern.endsWith(".*") && connections.has(pattern.slice(0, -2))) return true;
+  const candidates = [...BUILTIN_TOOLS.map(({ id }) => id), ...(pattern.includes("*") ? tools.keys() : [])];
+  return candidates.some((id) => matchesAny([pattern], id));
+}

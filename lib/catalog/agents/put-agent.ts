@@ -1,0 +1,42 @@
+import type { Actor } from "@/lib/access/actor";
+import { newId } from "@/lib/base/ids";
+import type { WorkspaceChange } from "@/lib/journal/change-workspace";
+import type { AgentConfig } from "../agent-config";
+import { type Change, recordChange, sameJson } from "../change";
+import type { KnownTool } from "../tools/connection-tools";
+import { coveredTools } from "./exposure";
+
+/** Publishes a checked agent as a new version, unless it and the tools that it covers are the current ones. */
+export async function putAgent(
+  change: WorkspaceChange,
+  actor: Actor,
+  config: AgentConfig,
+  known: ReadonlyMap<string, KnownTool>,
+): Promise<Change> {
+  const { workspaceId } = actor;
+  const { name } = config;
+  const row = await change.tx.agent.findUnique({
+    where: { workspaceId_name: { workspaceId, name } },
+    include: { versions: { orderBy: { version: "desc" }, take: 1 } },
+  });
+  const current = row?.versions[0];
+  const before = current && { ...(JSON.parse(current.config) as AgentConfig), exposed: current.exposed };
+  const after = { ...config, exposed: coveredTools(config.tools, known, current?.exposed) };
+  if (row && sameJson(before, after)) return { kind: "agent", name, action: "unchanged", version: row.version };
+
+  const id = row?.id ?? newId("agt");
+  const versionId = newId("agtv");
+  const version = (row?.version ?? 0) + 1;
+  await change.tx.agent.upsert({ where: { id }, create: { id, workspaceId, name, version }, update: { version } });
+  await change.tx.agentVersion.create({
+    data: {
+      id: versionId,
+      agentId: id,
+      version,
+      config: JSON.stringify(config),
+      exposed: after.exposed,
+      createdBy: actor.email,
+    },
+  });
+  return recordChange(change, actor, { kind: "agent", id, name, version, versionId, before, after });
+}

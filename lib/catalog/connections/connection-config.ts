@@ -1,0 +1,31 @@
+import { z } from "zod";
+import type { ConnectionKind } from "./kind";
+import { httpConnectionSchema, httpKind } from "./kinds/http";
+import { mcpConnectionSchema, mcpKind } from "./kinds/mcp";
+
+export const connectionSchema = z.discriminatedUnion("kind", [httpConnectionSchema, mcpConnectionSchema]);
+
+/** Once stored, it has no `headers`. A connection that names a `runner` is reached through it. */
+export type ConnectionConfig = z.output<typeof connectionSchema> & {
+  runner?: string;
+  headers?: Record<string, string | null>;
+};
+
+const KINDS: { [Kind in ConnectionConfig["kind"]]: ConnectionKind<Extract<ConnectionConfig, { kind: Kind }>> } = {
+  http: httpKind,
+  mcp: mcpKind,
+};
+
+export function kindOf(config: ConnectionConfig): ConnectionKind<ConnectionConfig> {
+  return KINDS[config.kind];
+}
+
+export function connectionConfigOf(row: { config: string }): ConnectionConfig {
+  return JSON.parse(row.config) as ConnectionConfig;
+}
+
+/** Where a connection's secrets go. The same address means another machine on another runner. */
+export function originOf(config: ConnectionConfig): string {
+  const target = kindOf(config).target(config);
+  return `${config.runner ?? ""} ${/^https?:/i.test(target) ? new URL(target).origin : target}`;
+}

@@ -1,0 +1,65 @@
+import { createMasker, maskJson } from "@/lib/access/masker";
+import { readSecrets } from "@/lib/access/secrets";
+import { AppError, isAppError } from "@/lib/base/errors";
+import { checkSchema } from "@/lib/base/json-schema";
+import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { shorten, storable } from "@/lib/base/text";
+import { mergeCredentials } from "../credentials";
+import { findUnstorable } from "../fields";
+import { inSnapshot } from "../snapshot";
+import { type ConnectionConfig, connectionConfigOf, kindOf, originOf } from "./connection-config";
+import { givenHeaders, headersAmong } from "./headers";
+import type { ToolListing } from "./kind";
+
+/** Asks a connection's server for its tools, with the headers that it would have once saved. Undefined if it has none to ask. */
+export async function discoverTools(workspaceId: string, config: ConnectionConfig): Promise<ToolListing[] | undefined> {
+  const kind = kindOf(config);
+  if (!kind.discover) return undefined;
+  const stored = await inSnapshot(async (tx) => {
+    const row = await tx.connection.findUnique({ where: { workspaceId_name: { workspaceId, name: config.name } } });
+    return row && originOf(connectionConfigOf(row)) === originOf(config)
+      ? readSecrets(tx, { workspaceId, ownerId: row.id })
+      : {};
+  });
+  const secrets = mergeCredentials(stored, givenHeaders(config));
+  const mask = createMasker(Object.entries(secrets).map(([name, value]) => ({ name, value })));
+  try {
+    const listings = await kind.discover(config, { workspaceId, headers: headersAmong(secrets) });
+    if (listings.length > CATALOG_LIMITS.toolsPerConnection) {
+      throw new AppError("invalid", `The server lists more than ${CATALOG_LIMITS.toolsPerConnection} tools.`);
+    }
+    const checked = listings.map((listing) => checkListing(listing, mask));
+    return [...new Map(checked.map((listing) => [listing.name, listing])).values()];
+  } catch (error) {
+    // A server may quote the credential in its refusal.
+    throw isAppError(error) ? new AppError("invalid", storable(mask(error.message))) : error;
+  }
+}
+
+/** A tool that cannot be used is kept with its fault, so that people see why and the other tools still work. */
+function checkListing(
+  { name, description, input, annotations }: ToolListing,
+  mask: (text: string) => string,
+): ToolListing {
+  const listing = { name, description: storable(description), input, ...(annotations && { annotations }) };
+  const fault = faultOf(listing);
+  if (!fault) return { ...maskJson(mask, listing), name };
+  return {
+    name: shorten(storable(name), CATALOG_LIMITS.toolNameChars),
+    description: "",
+    input: {},
+    fault: storable(mask(fault)),
+  };
+}
+
+function faultOf(listing: ToolListing): string | undefined {
+  if (!listing.name || listing.name.length > CATALOG_LIMITS.toolNameChars) {
+    return `Its name must have 1 to ${CATALOG_LIMITS.toolNameChars} characters.`;
+  }
+  const unstorable = findUnstorable(listing);
+  if (unstorable) return `${unstorable.path}: ${unstorable.message}`;
+  if (JSON.stringify(listing).length > CATALOG_LIMITS.toolListingChars) {
+    return `Its definition is longer than ${CATALOG_LIMITS.toolListingChars} characters.`;
+  }
+  return checkSchema(listing.input);
+}

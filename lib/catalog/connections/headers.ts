@@ -1,0 +1,14 @@
+import type { Credentials, GivenCredentials } from "../credentials";
+import type { ConnectionConfig } from "./connection-config";
+
+const PREFIX = "header:";
+
+/** The secrets that a connection's headers are stored as. */
+export function givenHeaders({ headers = {} }: ConnectionConfig): GivenCredentials {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [PREFIX + name.toLowerCase(), value]));
+}
+
+export function headersAmong(secrets: Credentials = {}): Record<string, string> {
+  const headers = Object.entries(secrets).filter(([name]) => name.startsWith(PREFIX));
+  return Object.fromEntries(headers.map(([name, value]) => [name.slice(PREFIX.length), value]));
+}

@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { isJsonObject } from "@/lib/base/json";
+import { checkSchema } from "@/lib/base/json-schema";
+import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { EFFECTS } from "@/lib/policy/types";
+import { checkSummary } from "../../describe-call";
+import { jsonObjectSchema, uniqueNames, urlSchema } from "../../fields";
+import type { ConnectionKind } from "../kind";
+import { connectionFields, headersSchema, toolDescriptionSchema, toolFields } from "../shared-fields";
+
+export const httpToolSchema = z
+  .strictObject({
+    name: z
+      .string()
+      .max(CATALOG_LIMITS.toolNameChars)
+      .regex(/^[\w.-]+$/, "Use letters, digits, dots, hyphens and underscores."),
+    description: toolDescriptionSchema.default(""),
+    effect: z.enum(EFFECTS),
+    method: z.enum(["GET", "POST", "PUT", "PATCH", "DELETE"]),
+    path: z
+      .string()
+      .max(CATALOG_LIMITS.urlChars)
+      .regex(/^\/[^\s#\\]*$/, "Start with a slash and use no spaces, as in /orders/{id}."),
+    input: jsonObjectSchema.default({ type: "object", properties: {} }).describe("A JSON Schema for the arguments."),
+    encoding: z.enum(["json", "form"]).default("json"),
+    fixed: jsonObjectSchema.default({}).describe("Sent with every call. The model cannot set these."),
+    ...toolFields,
+  })
+  .superRefine(({ input, path, fixed, summary }, context) => {
+    const fault = (input.type ?? "object") === "object" ? checkSchema(input) : "Its type must be object.";
+    if (fault) context.addIssue({ code: "custom", path: ["input"], message: fault });
+    const unreadable = summary && checkSummary(summary, input);
+    if (unreadable) context.addIssue({ code: "custom", path: ["summary"], message: unreadable });
+    if (!isJsonObject(input.properties)) return;
+    for (const [, name = ""] of path.matchAll(/\{([^{}]*)\}/g)) {
+      if (Object.hasOwn(input.properties, name) || Object.hasOwn(fixed, name)) continue;
+      context.addIssue({ code: "custom", path: ["path"], message: `{${name}} is not one of the tool's parameters.` });
+    }
+  });
+
+export type HttpTool = z.output<typeof httpToolSchema>;
+
+export const httpConnectionSchema = z.strictObject({
+  ...connectionFields,
+  kind: z.literal("http"),
+  baseUrl: urlSchema.refine((url) => !/[?#]/.test(url), "Put query parameters in a tool's fixed values instead."),
+  headers: headersSchema,
+  tools: z.array(httpToolSchema).max(CATALOG_LIMITS.toolsPerConnection).superRefine(uniqueNames).default([]),
+});
+
+export const httpKind: ConnectionKind<z.output<typeof httpConnectionSchema>> = {
+  target: ({ baseUrl }) => baseUrl,
+  tools: ({ baseUrl, tools }, { headers }) =>
+    tools.map(({ method, path, encoding, fixed, ...tool }) => ({
+      ...tool,
+      route: { kind: "http", baseUrl, method, path, encoding, fixed, headers },
+    })),
+};

@@ -1,0 +1,71 @@
+import { type Actor, can } from "@/lib/access/actor";
+import { newId } from "@/lib/base/ids";
+import type { WorkspaceChange } from "@/lib/journal/change-workspace";
+import type { LiveTool } from "../authority-types";
+import { type Change, recordChange, refuseIssues, sameJson, under } from "../change";
+import { putCredentials } from "../credentials";
+import { type ConnectionRow, loadConnections, loadRunners, toolsOfConnection } from "../tools/connection-tools";
+import { guardEffects, recordEffects } from "../tools/effect-floors";
+import { checkOverrides } from "./check-overrides";
+import { type ConnectionConfig, connectionConfigOf, originOf } from "./connection-config";
+import { givenHeaders } from "./headers";
+import type { ToolListing } from "./kind";
+import { changedPins, describePins, withPins, writePins } from "./pins";
+
+export interface ConnectionToPut {
+  input: ConnectionConfig;
+  /** What its server lists now, to be accepted. Without it the pins stay as they are. */
+  listings: ToolListing[] | undefined;
+  /** Where it stands in the caller's input, for errors. */
+  path: string;
+}
+
+export async function putConnection(
+  change: WorkspaceChange,
+  actor: Actor,
+  { input, listings, path }: ConnectionToPut,
+): Promise<Change> {
+  const { tx } = change;
+  const { workspaceId } = actor;
+  const { headers: _secret, ...config } = input;
+  const { name, kind, runner } = config;
+  const runners = await loadRunners(tx, workspaceId);
+  if (runner !== undefined && !runners.has(runner)) {
+    refuseIssues(under(path, [{ path: "runner", message: `There is no runner named "${runner}".` }]));
+  }
+
+  const [row] = await loadConnections(tx, workspaceId, name);
+  const id = row?.id ?? newId("con");
+  const before = row && connectionConfigOf(row);
+  const secrets = await putCredentials(tx, workspaceId, id, {
+    given: givenHeaders(input),
+    discard: before !== undefined && originOf(before) !== originOf(config),
+  });
+  // Pins describe one kind of server, and mean nothing to another.
+  const pins = row?.kind === kind ? row.pins : [];
+  const repinned = listings ? changedPins(id, pins, listings, { accept: true }) : [];
+  if (sameJson(before, config) && secrets.changed.length === 0 && repinned.length === 0) {
+    return { kind: "connection", name, action: "unchanged" };
+  }
+
+  const credentialVersion = row ? row.credentialVersion + Math.min(secrets.changed.length, 1) : 1;
+  const data = { kind, config: JSON.stringify(config), credentialVersion };
+  const saved = await tx.connection.upsert({ where: { id }, create: { id, workspaceId, name, ...data }, update: data });
+  if (row && row.kind !== kind) await tx.toolPin.deleteMany({ where: { connectionId: id } });
+  await writePins(tx, id, repinned);
+
+  const toolsOf = (of: ConnectionRow): LiveTool[] => toolsOfConnection(of, runners).map(({ tool }) => tool);
+  const tools = toolsOf({ ...saved, pins: withPins(pins, repinned) });
+  refuseIssues(under(path, checkOverrides(config, before, tools)));
+  await guardEffects(tx, actor, row ? toolsOf(row) : [], tools);
+  await recordEffects(tx, workspaceId, tools, { lower: can(actor, "loosen") });
+
+  const listed = describePins(pins, repinned);
+  return recordChange(change, actor, {
+    kind: "connection",
+    id,
+    name,
+    before: before && { ...before, ...secrets.before, ...listed.before },
+    after: { ...config, ...secrets.after, ...listed.after },
+  });
+}

@@ -1,0 +1,106 @@
+import { createMasker } from "@/lib/access/masker";
+import { readWorkspaceSecrets, type Secret } from "@/lib/access/secrets";
+import { workspaceSettingsSchema } from "@/lib/access/workspace-settings";
+import { clock } from "@/lib/base/clock";
+import { notFound } from "@/lib/base/errors";
+import type { Transaction } from "@/lib/db/client";
+import type { Grant } from "@/lib/journal/events/calls";
+import type { PolicyDocument } from "@/lib/policy/types";
+import { type AgentVersionRow, toAgentVersion } from "./agents/agent-version";
+import type { Authority } from "./authority-types";
+import { BUILTIN_TOOLS } from "./builtin-tools";
+import { headersAmong } from "./connections/headers";
+import type { Credentials } from "./credentials";
+import { providerConfigOf } from "./providers/provider-config";
+import { inSnapshot } from "./snapshot";
+import { loadConnections, loadRunners, toolsOfConnection } from "./tools/connection-tools";
+
+export async function loadAuthority(workspaceId: string): Promise<Authority> {
+  return inSnapshot(async (tx) => {
+    const workspace = await tx.workspace.findUnique({ where: { id: workspaceId } });
+    if (!workspace) throw notFound("The workspace");
+    const stored = await readWorkspaceSecrets(tx, workspaceId);
+    const secrets = byOwner(stored);
+    return {
+      workspaceId,
+      version: workspace.authorityVersion,
+      stopped: workspace.stopped,
+      settings: workspaceSettingsSchema.parse(workspace.settings),
+      agents: await loadAgents(tx, workspaceId),
+      tools: await loadTools(tx, workspaceId, secrets),
+      providers: await loadProviders(tx, workspaceId, secrets),
+      policies: await loadPolicies(tx, workspaceId),
+      members: await loadMembers(tx, workspaceId),
+      grants: await loadGrants(tx, workspaceId),
+      mask: createMasker(stored),
+    };
+  });
+}
+
+type CredentialsByOwner = ReadonlyMap<string, Credentials>;
+
+function byOwner(secrets: Secret[]): CredentialsByOwner {
+  const groups = [...Map.groupBy(secrets, (secret) => secret.ownerId)];
+  return new Map(groups.map(([id, owned]) => [id, Object.fromEntries(owned.map(({ name, value }) => [name, value]))]));
+}
+
+async function loadAgents(tx: Transaction, workspaceId: string): Promise<Authority["agents"]> {
+  const rows = await tx.$queryRaw<(AgentVersionRow & { stopped: boolean })[]>`
+    SELECT v.id, v."agentId", v.version, v.config, v.exposed, a.stopped
+    FROM "Agent" a JOIN "AgentVersion" v ON v."agentId" = a.id AND v.version = a.version
+    WHERE a."workspaceId" = ${workspaceId} ORDER BY a.name`;
+  return new Map(rows.map((row) => [row.agentId, { ...toAgentVersion(row), stopped: row.stopped }]));
+}
+
+async function loadTools(
+  tx: Transaction,
+  workspaceId: string,
+  secrets: CredentialsByOwner,
+): Promise<Authority["tools"]> {
+  const runners = await loadRunners(tx, workspaceId);
+  const live = (await loadConnections(tx, workspaceId))
+    .flatMap((row) => toolsOfConnection(row, runners, headersAmong(secrets.get(row.id))))
+    .filter(({ status }) => status === "live")
+    .map(({ tool }) => tool);
+  return new Map([...live, ...BUILTIN_TOOLS].map((tool) => [tool.id, tool]));
+}
+
+async function loadProviders(
+  tx: Transaction,
+  workspaceId: string,
+  secrets: CredentialsByOwner,
+): Promise<Authority["providers"]> {
+  const rows = await tx.provider.findMany({ where: { workspaceId }, orderBy: { name: "asc" } });
+  return new Map(rows.map((row) => [row.name, { ...providerConfigOf(row), credentials: secrets.get(row.id) ?? {} }]));
+}
+
+async function loadPolicies(tx: Transaction, workspaceId: string): Promise<Authority["policies"]> {
+  const rows = await tx.$queryRaw<{ name: string; versionId: string; version: number; document: string }[]>`
+    SELECT p.name, v.id AS "versionId", v.version, v.document
+    FROM "Policy" p JOIN "PolicyVersion" v ON v."policyId" = p.id AND v.version = p.version
+    WHERE p."workspaceId" = ${workspaceId} ORDER BY p.name`;
+  return new Map(
+    rows.map(({ document, ...row }) => [row.name, { ...(JSON.parse(document) as PolicyDocument), ...row }]),
+  );
+}
+
+async function loadMembers(tx: Transaction, workspaceId: string): Promise<Authority["members"]> {
+  const rows = await tx.member.findMany({
+    where: { workspaceId, removedAt: null },
+    select: { id: true, roles: true, groups: true, user: { select: { email: true } } },
+  });
+  return new Map(rows.map(({ id, roles, groups, user }) => [id, { memberId: id, email: user.email, roles, groups }]));
+}
+
+async function loadGrants(tx: Transaction, workspaceId: string): Promise<Grant[]> {
+  const rows = await tx.grant.findMany({
+    where: {
+      workspaceId,
+      revokedAt: null,
+      expiresAt: { gt: clock.date() },
+      OR: [{ usesLeft: null }, { usesLeft: { gt: 0 } }],
+    },
+    orderBy: { id: "asc" },
+  });
+  return rows.map(({ document }) => JSON.parse(document) as Grant);
+}

@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { parseInput } from "@/lib/base/errors";
+import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { policySchema } from "@/lib/policy/schema";
+import { agentConfigSchema } from "./agent-config";
+import { refuseIssues } from "./change";
+import { connectionSchema } from "./connections/connection-config";
+import { findUnstorable, uniqueNames } from "./fields";
+import { providerSchema } from "./providers/provider-config";
+
+export const MANIFEST_VERSION = 1;
+
+function listOf<Item extends z.ZodType<{ name: string }>>(item: Item): z.ZodDefault<z.ZodArray<Item>> {
+  return z.array(item).max(CATALOG_LIMITS.itemsPerManifest).superRefine(uniqueNames).default([]);
+}
+
+export const manifestSchema = z.strictObject({
+  $schema: z.string().optional().describe("For editors. Reins ignores it."),
+  version: z.literal(MANIFEST_VERSION, `This release reads manifests of version ${MANIFEST_VERSION}.`).optional(),
+  providers: listOf(providerSchema),
+  connections: listOf(connectionSchema),
+  policies: listOf(policySchema),
+  agents: listOf(agentConfigSchema),
+});
+
+export type ManifestInput = z.input<typeof manifestSchema>;
+export type Manifest = z.output<typeof manifestSchema>;
+
+/** Parses configuration, which must also be fit to store and to hash. */
+export function parseConfig<Output>(schema: z.ZodType<Output>, input: unknown): Output {
+  const unstorable = findUnstorable(input);
+  refuseIssues(unstorable ? [unstorable] : []);
+  return parseInput(schema, input);
+}

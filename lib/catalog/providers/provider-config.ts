@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { PROVIDER_KINDS } from "../authority-types";
+import { secretSchema, urlSchema } from "../fields";
+import { nameSchema } from "../names";
+
+const usd = z.number().min(0).max(1e6);
+
+const priceSchema = z.strictObject({
+  inputPerMTok: usd,
+  outputPerMTok: usd,
+  cacheReadPerMTok: usd.optional(),
+  cacheWritePerMTok: usd.optional(),
+});
+
+export const providerSchema = z
+  .strictObject({
+    name: nameSchema,
+    kind: z.enum(PROVIDER_KINDS),
+    baseUrl: urlSchema.optional(),
+    region: z
+      .string()
+      .regex(/^[a-z0-9-]{1,40}$/, "Write a region such as us-east-1.")
+      .optional(),
+    prices: z
+      .record(z.string().min(1).max(300), priceSchema)
+      .refine((prices) => Object.keys(prices).length <= CATALOG_LIMITS.pricedModels, "Too many models are priced.")
+      .default({})
+      .describe("USD for a million tokens, by model id. Overrides the built-in table."),
+    apiKey: secretSchema.optional(),
+    accessKeyId: secretSchema.optional(),
+    secretAccessKey: secretSchema.optional(),
+    sessionToken: secretSchema.optional(),
+  })
+  .superRefine((provider, context) => {
+    const refuse = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
+    if (provider.kind === "openai-compatible" && !provider.baseUrl) {
+      refuse("baseUrl", "Give the server's address, such as http://127.0.0.1:11434/v1.");
+    }
+    if (provider.kind === "bedrock" && !provider.region) refuse("region", "Give the AWS region, such as us-east-1.");
+    for (const key of ["region", "accessKeyId", "secretAccessKey", "sessionToken"] as const) {
+      if (provider.kind !== "bedrock" && provider[key]) refuse(key, "Only a bedrock provider takes this.");
+    }
+  });
+
+export type ProviderInput = z.output<typeof providerSchema>;
+
+/** A provider without its credentials. */
+export type ProviderConfig = Omit<ProviderInput, "apiKey" | "accessKeyId" | "secretAccessKey" | "sessionToken">;
+
+export function providerConfigOf(row: { name: string; kind: string; config: unknown }): ProviderConfig {
+  return { name: row.name, kind: row.kind, ...(row.config as object) } as ProviderConfig;
+}
