@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { type HostRules, refusalOf } from "./host-rules";
+
+function judge(
+  address: string,
+  privateHosts: string[] = [],
+  { hostname = address, port = 80, own }: { hostname?: string; port?: number; own?: HostRules["own"] } = {},
+) {
+  return refusalOf({ hostname, address, port }, { privateHosts, setting: "REINS_PRIVATE_HOSTS", own });
+}
+
+test.each([
+  "127.0.0.1",
+  "0.0.0.0",
+  "10.1.2.3",
+  "172.16.0.1",
+  "192.168.1.1",
+  "169.254.1.1",
+  "100.64.0.1",
+  "224.0.0.1",
+  "::",
+  "::1",
+  "fd00::1",
+  "fe80::1",
+  "::ffff:10.0.0.1",
+  "::7f00:1",
+  "64:ff9b::a00:1",
+  "2002:a00:1::",
+])("%s is private", (address) =>
+  expect(judge(address, [], { hostname: "api.example" })).toBe(
+    "api.example:80 is a private address. To allow it, add api.example:80 to REINS_PRIVATE_HOSTS.",
+  ),
+);
+
+test.each(["93.184.216.34", "2606:2800:220:1::1", "::ffff:93.184.216.34"])("%s is public", (address) => {
+  expect(judge(address)).toBeUndefined();
+});
+
+test.each([
+  ["CRM.internal", "10.0.0.5", true],
+  ["*.internal", "10.0.0.5", true],
+  ["*.rm.internal", "10.0.0.5", false],
+  ["crm.internal:80", "10.0.0.5", true],
+  ["crm.internal:81", "10.0.0.5", false],
+  ["10.0.0.5", "10.0.0.5", true],
+  ["10.0.0.0/24:80", "::ffff:10.0.0.5", true],
+  ["10.0.0.0/24", "10.0.1.5", false],
+  ["10.0.0.0/24", "fd00::5", false],
+  ["fd00::/8", "fd00::5", true],
+  ["[fd00::5]:80", "fd00:0::5", true],
+  ["[fd00::5]:81", "fd00::5", false],
+])("the entry %s, for crm.internal at %s: %s", (entry, address, allowed) => {
+  expect(judge(address, [entry], { hostname: "crm.internal." }) === undefined).toBe(allowed);
+});
+
+test("no entry opens Reins' own ports", () => {
+  const own = { webPort: 3000, machineAddresses: ["10.0.0.2"], database: { hostname: "db.example", port: 5432 } };
+  const everything = ["0.0.0.0/0", "::/0"];
+  for (const address of ["127.0.0.9", "::1", "0.0.0.0", "10.0.0.2"])
+    expect(judge(address, everything, { port: 3000, own })).toContain("own ports");
+  expect(judge("10.0.0.7", everything, { port: 5432, own })).toContain("own ports");
+  expect(judge("93.184.216.34", everything, { hostname: "db.example", port: 5432, own })).toContain("own ports");
+  expect(judge("10.0.0.3", everything, { port: 3000, own })).toBeUndefined();
+});

@@ -1,0 +1,147 @@
+import type { ServerResponse } from "node:http";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { type McpServerOptions, mcpTool, startEverythingServer, startMcpServer } from "@/e2e/support/mcp-server";
+import { toolRequest } from "@/e2e/support/tool-request";
+import { startToolServer } from "@/e2e/support/tool-server";
+import type { JsonObject } from "@/lib/base/json";
+import { execute } from "../execute";
+import type { ToolRequest } from "../types";
+import { listMcpTools } from "./list-tools";
+
+const call = (url: string, name = "send", args: JsonObject = {}, more: Partial<ToolRequest> = {}) =>
+  execute({ kind: "mcp", url, name, headers: { "X-Api-Key": "key" } }, toolRequest(args, more));
+
+async function mcpServer(options: McpServerOptions = {}) {
+  const tools = [mcpTool("send"), mcpTool("find", { annotations: { readOnlyHint: true } }), mcpTool("a.b")];
+  const server = await startMcpServer(tools, options);
+  onTestFinished(server.close);
+  return server;
+}
+
+describe.each(["2025", "2026"] as const)("protocol %s", (protocol) => {
+  test("lists every page", async () => {
+    const { url, tools } = await mcpServer({ protocol, pageSize: 2 });
+    expect(await listMcpTools({ url, headers: {} })).toEqual(tools);
+  });
+
+  test("calls share a session within a workspace only", async () => {
+    const server = await mcpServer({ protocol });
+    expect(await call(server.url, "send", { text: "hi" })).toMatchObject({ status: "succeeded", text: "receipt-1" });
+    expect(server.requests.at(-1)).toMatchObject({
+      "x-api-key": "key",
+      "mcp-protocol-version": expect.stringContaining(protocol),
+    });
+    const first = server.requests.length;
+    await Promise.all([call(server.url), call(server.url)]);
+    expect(server.requests).toHaveLength(first + 2);
+    await call(server.url, "send", {}, { workspaceId: "ws_2" });
+    expect(server.requests).toHaveLength(2 * first + 2);
+    expect(server.calls[0]).toEqual({ name: "send", args: { text: "hi" } });
+  });
+
+  test("an error result fails, and an internal error or a timeout is unknown", async () => {
+    const server = await mcpServer({ protocol });
+    server.on("send", () => ({ isError: true, content: [{ type: "text", text: "No such user." }] }));
+    expect(await call(server.url)).toMatchObject({ status: "failed", text: "No such user." });
+    server.on("send", () => Promise.reject(new Error("Disk full")));
+    expect(await call(server.url)).toMatchObject({ status: "unknown" });
+    server.on("send", () => new Promise(() => undefined));
+    expect(await call(server.url, "send", {}, { timeoutSeconds: 0.5 })).toMatchObject({ status: "unknown" });
+    expect(server.calls).toHaveLength(3);
+  });
+
+  test("nothing is sent after the deadline", async () => {
+    const server = await mcpServer({ protocol });
+    expect(await call(server.url, "send", {}, { sendBy: 0 })).toMatchObject({ status: "not_sent" });
+    expect(server.calls).toEqual([]);
+  });
+
+  test("too large an answer fails a read", async () => {
+    const server = await mcpServer({ protocol });
+    server.on("find", () => "a".repeat(10_000_001));
+    expect(await call(server.url, "find", {}, { isRead: true })).toMatchObject({
+      status: "failed",
+      text: expect.stringContaining("larger than"),
+    });
+  });
+});
+
+test("a forgotten session is replaced, and each change lands once", async () => {
+  const server = await mcpServer();
+  await call(server.url);
+  server.forgetSessions();
+  const outcomes = await Promise.all([call(server.url), call(server.url)]);
+  expect(outcomes.map(({ status }) => status)).toEqual(["succeeded", "succeeded"]);
+  expect(server.calls).toHaveLength(3);
+});
+
+test.each<[string, (response: ServerResponse) => unknown, object]>([
+  ["401", (it) => it.writeHead(401).end(), { status: "failed", credentialRefused: true }],
+  [
+    "429",
+    (it) => it.writeHead(429, { "retry-after": "1" }).end(),
+    { status: "failed", busy: true, retryAfterMs: 1000 },
+  ],
+  ["502", (it) => it.writeHead(502).end(), { status: "unknown" }],
+  ["a redirect", (it) => it.writeHead(307, { location: "/moved" }).end(), { status: "failed" }],
+  ["a cut", (it) => it.destroy(), { status: "unknown" }],
+  [
+    "an empty stream",
+    (it) => it.writeHead(200, { "content-type": "text/event-stream" }).end(),
+    { status: "unknown", text: expect.stringContaining("closed the stream") },
+  ],
+])("a change that meets %s is sent once", async (_, answer, outcome) => {
+  const server = await mcpServer({
+    intercept: (request, response) => Boolean(request.headers["idempotency-key"] && answer(response)),
+  });
+  expect(await call(server.url)).toMatchObject(outcome);
+  expect(server.requests.filter((headers) => headers["idempotency-key"])).toHaveLength(1);
+});
+
+test("calls go to where the handshake was redirected", async () => {
+  const server = await mcpServer({
+    intercept: ({ url }, response) => url === "/mcp" && Boolean(response.writeHead(307, { location: "/mcp/" }).end()),
+  });
+  expect(await call(server.url)).toMatchObject({ status: "succeeded" });
+});
+
+test("a failed handshake sends nothing, and says why", async () => {
+  const server = await startToolServer();
+  onTestFinished(server.close);
+  for (const [status, outcome, advice] of [
+    [401, { credentialRefused: true }, "OAuth"],
+    [404, { status: "failed" }, "/mcp"],
+    [503, { status: "not_sent" }, "503"],
+  ] as const) {
+    server.on("/", { status });
+    expect(await call(server.url)).toMatchObject(outcome);
+    await expect(listMcpTools({ url: server.url, headers: {} })).rejects.toThrow(advice);
+  }
+  expect(server.hits().filter(({ raw }) => raw.includes("tools/call"))).toEqual([]);
+});
+
+test("structured content is added only where it says more than the text", async () => {
+  const server = await mcpServer();
+  const textOf = async (text: string, structuredContent: Record<string, unknown>) => {
+    server.on("send", () => ({ content: [{ type: "text", text }], structuredContent }));
+    return (await call(server.url)).text;
+  };
+  expect(await textOf('{"id": 12345678901234567890}', { id: 1 })).toBe('{"id": 12345678901234567890}');
+  expect(await textOf("Sent.", { result: "Sent." })).toBe("Sent.");
+  expect(await textOf("Found one.", { ids: [7] })).toBe('Found one.\n{"ids":[7]}');
+});
+
+test("server-everything's tools are listed and called", async () => {
+  const { url, close } = await startEverythingServer();
+  onTestFinished(close);
+  expect(await listMcpTools({ url, headers: {} })).toContainEqual(expect.objectContaining({ name: "echo" }));
+  expect(await call(url, "get-sum", { a: 2, b: 3 })).toMatchObject({
+    status: "succeeded",
+    text: expect.stringContaining("5"),
+  });
+  expect(await call(url, "get-sum", { a: "two" })).toMatchObject({ status: "failed" });
+  expect((await call(url, "get-tiny-image")).blobs).toMatchObject([{ mediaType: "image/png" }]);
+  expect(JSON.parse((await call(url, "get-structured-content", { location: "Chicago" })).text)).toHaveProperty(
+    "temperature",
+  );
+});

@@ -1,0 +1,70 @@
+import { isIP } from "node:net";
+import { createTransport } from "nodemailer";
+import { AppError } from "@/lib/base/errors";
+import { NOTIFY_LIMITS } from "@/lib/base/limits/notify";
+import { permittedAddresses, serverRules } from "@/lib/base/outbound/guard";
+import { settings } from "@/lib/base/settings";
+
+export interface Mail {
+  /** One address. */
+  to: string;
+  subject: string;
+  text: string;
+  html?: string;
+  /** Stays the same when a mail is sent again, so that mailboxes can drop the copy. */
+  id?: string;
+}
+
+/** A workspace's own mail server. */
+export interface MailServer {
+  host: string;
+  port: number;
+  security: "tls" | "starttls" | "none";
+  from: string;
+  user?: string;
+  password?: string;
+}
+
+const { sendMs } = NOTIFY_LIMITS;
+const TIMEOUTS = { connectionTimeout: sendMs, greetingTimeout: sendMs, socketTimeout: sendMs, dnsTimeout: sendMs };
+
+function messageOf({ to, id, ...content }: Mail, from: string): object {
+  return {
+    ...content,
+    from,
+    to: { name: "", address: to },
+    messageId: id && `<${id}@${new URL(settings().url).hostname}>`,
+    // RFC 3834: keeps out-of-office replies away.
+    headers: { "Auto-Submitted": "auto-generated" },
+  };
+}
+
+/** Whether the operator has given this install a mail server. */
+export function canSendMail(): boolean {
+  return Boolean(process.env.REINS_SMTP_URL);
+}
+
+/** Sends one mail now through `REINS_SMTP_URL`. Throws if there is no such server, or it does not accept the mail. */
+export async function sendMail(mail: Mail): Promise<void> {
+  const url = process.env.REINS_SMTP_URL;
+  if (!url) throw new AppError("unavailable", "This install cannot send mail, because REINS_SMTP_URL is not set.");
+  const from = process.env.REINS_MAIL_FROM || `Reins <reins@${new URL(settings().url).hostname}>`;
+  await createTransport({ url, ...TIMEOUTS }).sendMail(messageOf(mail, from));
+}
+
+/** A workspace chose this server, so unlike the operator's it must pass the outbound guard. */
+export async function sendMailThrough(server: MailServer, mail: Mail): Promise<void> {
+  const { host, port, security, user, password } = server;
+  const addresses = await permittedAddresses(host, port, serverRules());
+  const transport = createTransport({
+    ...TIMEOUTS,
+    host: (addresses.find(({ family }) => family === 4) ?? addresses[0]).address,
+    port,
+    secure: security === "tls",
+    requireTLS: security === "starttls",
+    ignoreTLS: security === "none",
+    ...(!isIP(host) && { tls: { servername: host } }),
+    ...(user && { auth: { user, pass: password } }),
+  });
+  await transport.sendMail(messageOf(mail, server.from));
+}
