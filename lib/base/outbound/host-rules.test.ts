@@ -62,3 +62,11 @@ test("no entry opens Reins' own ports", () => {
   expect(judge("93.184.216.34", everything, { hostname: "db.example", port: 5432, own })).toContain("own ports");
   expect(judge("10.0.0.3", everything, { port: 3000, own })).toBeUndefined();
 });
+
+test("with `only`, a public host needs an entry too", () => {
+  const rules = { privateHosts: ["api.example"], only: true, setting: "--allow-host" };
+  expect(refusalOf({ hostname: "api.example", address: "93.184.216.34", port: 443 }, rules)).toBeUndefined();
+  expect(refusalOf({ hostname: "other.example", address: "93.184.216.34", port: 443 }, rules)).toContain(
+    "--allow-host",
+  );
+});

@@ -13,6 +13,8 @@ export interface Destination {
 export interface HostRules {
   /** Names, `*.suffix`, addresses and CIDR ranges, each with an optional `:port`. IPv6 takes brackets before a port. */
   privateHosts: string[];
+  /** Whether a public host needs an entry too. */
+  only?: boolean;
   /** Where a person changes `privateHosts`, for the refusal to name. */
   setting: string;
   /** Reins' own services, which no entry opens. */
@@ -60,6 +62,8 @@ export function refusalOf(destination: Destination, rules: HostRules): string | 
   const address = ipaddr.process(destination.address);
   const target = `${name.includes(":") ? `[${name}]` : name}:${port}`;
   if (isOwn(rules, name, address, port)) return `${target} is one of Reins' own ports, which no request may reach.`;
-  if (isPublic(address) || rules.privateHosts.some((entry) => covers(entry, name, address, port))) return undefined;
-  return `${target} is a private address. To allow it, add ${target} to ${rules.setting}.`;
+  if (isPublic(address) && !rules.only) return undefined;
+  if (rules.privateHosts.some((entry) => covers(entry, name, address, port))) return undefined;
+  const cause = rules.only ? "is not among the allowed hosts" : "is a private address";
+  return `${target} ${cause}. To allow it, add ${target} to ${rules.setting}.`;
 }
