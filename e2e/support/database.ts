@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, inject } from "vitest";
 import { createMissingKeys } from "@/lib/base/keys";
+import { closeJobs } from "@/lib/db/jobs";
 import { closeLive } from "@/lib/db/live";
 import { closePool } from "@/lib/db/pool";
 
@@ -26,6 +27,7 @@ export function useDatabase() {
   });
 
   afterAll(async () => {
+    await closeJobs();
     await closeLive();
     await closePool();
     rmSync(dataDir, { recursive: true, force: true });

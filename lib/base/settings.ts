@@ -12,9 +12,13 @@ export interface Settings {
   databaseUrl: string | undefined;
   operatorToken: string | undefined;
   privateHosts: string[];
+  /** Addresses and ranges whose `X-Forwarded-For` is believed. */
+  trustedProxies: string[];
   /** False under `--no-worker`, where runs advance only in separate workers. */
   advanceInWeb: boolean;
 }
+
+export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i;
 
@@ -23,7 +27,15 @@ function defaultDataDir(): string {
   return process.getuid?.() === 0 ? "/var/lib/reins" : join(homedir(), ".reins");
 }
 
-/** The settings in the environment now. */
+/** The entries of a comma-separated setting. */
+export function listIn(value = ""): string[] {
+  return value
+    .split(",")
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+}
+
+/** The settings in the environment now. Commands have checked them first: see `lib/cli/check-settings.ts`. */
 export function settings(env: Record<string, string | undefined> = process.env): Settings {
   const port = Number(env.PORT || 3000);
   const host = env.REINS_HOST || "127.0.0.1";
@@ -35,13 +47,11 @@ export function settings(env: Record<string, string | undefined> = process.env):
     host,
     url,
     loopbackOnly,
-    dataDir: resolve(env.REINS_DATA_DIR || defaultDataDir()),
+    dataDir: resolve(/* turbopackIgnore: true */ env.REINS_DATA_DIR || defaultDataDir()),
     databaseUrl: env.DATABASE_URL || undefined,
     operatorToken: env.REINS_OPERATOR_TOKEN || undefined,
-    privateHosts: privateHosts
-      .split(",")
-      .map((entry) => entry.trim())
-      .filter(Boolean),
+    privateHosts: listIn(privateHosts),
+    trustedProxies: listIn(env.REINS_TRUSTED_PROXIES),
     advanceInWeb: env.REINS_NO_WORKER !== "1",
   };
 }

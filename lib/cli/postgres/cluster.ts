@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { AppError, messageOf } from "@/lib/base/errors";
-import { freePort } from "@/lib/base/free-port";
+import { freePort, tryListening } from "@/lib/base/free-port";
 import { findPrograms, type Programs, runProgram, SERVER_USER } from "./programs";
 
 const USER = "reins";
@@ -64,7 +64,7 @@ export async function openCluster(dataDir: string, options: ClusterOptions = {})
   const running = (): Promise<boolean> => control("status").then(Boolean, () => false);
 
   async function launch(): Promise<void> {
-    const flags = [`-p ${await freePort()}`, "-c listen_addresses=127.0.0.1", "-c unix_socket_directories="];
+    const flags = [`-p ${await portFor(data)}`, "-c listen_addresses=127.0.0.1", "-c unix_socket_directories="];
     // Statements carry users' data, so a failing one stays out of the server's log.
     flags.push("-c log_min_error_statement=panic", "-c log_error_verbosity=terse", "-c log_checkpoints=off");
     if (!durable) flags.push("-c fsync=off", "-c full_page_writes=off", "-c autovacuum=off");
@@ -82,6 +82,13 @@ export async function openCluster(dataDir: string, options: ClusterOptions = {})
       if (await running()) await control("stop", "-m", durable ? "fast" : "immediate");
     },
   };
+}
+
+/** The port of the last start if it is free, so that workers find the server again after a restart. */
+async function portFor(data: string): Promise<number> {
+  const lastOptions = join(data, "postmaster.opts");
+  const last = existsSync(lastOptions) && Number(/"-p" "(\d+)"/.exec(readFileSync(lastOptions, "utf8"))?.[1]);
+  return last ? tryListening(last, "127.0.0.1").then(() => last, freePort) : freePort();
 }
 
 /** Works in a folder of its own and renames it, so that an interrupted first start leaves no half-made database. */

@@ -1,0 +1,29 @@
+/** How long a stopping web process lets requests finish before it closes their connections. */
+export const REQUEST_DRAIN_MS = 5_000;
+
+/** How long a stopping worker lets background jobs finish. Those that do not are tried again. */
+export const JOB_DRAIN_MS = 10_000;
+
+/** How long a stopping process has in all, before it is killed. */
+export const STOP_GRACE_MS = 25_000;
+
+/** A process that ends sooner than this after starting has failed to start. */
+export const STABLE_AFTER_MS = 30_000;
+
+/** After this many failed starts of one process in a row, the launcher stops everything and exits. */
+export const MAX_FAILED_STARTS = 5;
+
+/** The first wait before starting a process or the database again. For a process it doubles each time. */
+export const RESTART_DELAY_MS = 250;
+
+/** How long the readiness check waits for the database. */
+export const READY_TIMEOUT_MS = 3_000;
+
+/** Longer than the 60 s for which common proxies keep an idle connection, so that the proxy closes it first. */
+export const KEEP_ALIVE_MS = 75_000;
+
+/** The shortest operator token, which can make an owner of any workspace. */
+export const MIN_OPERATOR_TOKEN_CHARS = 16;
+
+/** Rows that a backup reads, or a restore writes, in one statement. */
+export const BACKUP_BATCH_ROWS = 200;

@@ -1,0 +1,46 @@
+import proxyAddr from "proxy-addr";
+import { AppError, messageOf } from "@/lib/base/errors";
+import { MIN_OPERATOR_TOKEN_CHARS } from "@/lib/base/limits/operations";
+import { LOG_LEVELS, listIn } from "@/lib/base/settings";
+
+type Check = (value: string) => string | undefined;
+
+const unless = (holds: boolean, problem: string): string | undefined => (holds ? undefined : problem);
+
+/** No message repeats its value, which may hold a password. */
+const CHECKS: Record<string, Check> = {
+  PORT: (value) => unless(/^[1-9]\d*$/.test(value) && Number(value) <= 65_535, "must be a number from 1 to 65535"),
+  REINS_HOST: (value) => unless(/^([\w.-]+|[\da-f.]*:[\da-f.]*:[\da-f:.]*)$/i.test(value), "must be an address to listen on, such as 0.0.0.0"),
+  REINS_URL(value) {
+    const url = URL.parse(value);
+    const bare = url !== null && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
+    return unless(bare, "must be an http or https URL with no path, such as https://reins.example.com");
+  },
+  DATABASE_URL: (value) =>
+    unless(/^postgres(ql)?:\/\//.test(value), "must look like postgresql://user:password@host:5432/database"),
+  REINS_OPERATOR_TOKEN: (value) =>
+    unless(value.length >= MIN_OPERATOR_TOKEN_CHARS, `must have at least ${MIN_OPERATOR_TOKEN_CHARS} characters`),
+  REINS_LOG_LEVEL: (value) => unless(LOG_LEVELS.includes(value), `must be one of ${LOG_LEVELS.join(", ")}`),
+  REINS_PRIVATE_HOSTS: (value) =>
+    unless(!/:\/\/|\S\s+\S/.test(listIn(value).join()), "must list host names, addresses or ranges, with commas between"),
+  REINS_TRUSTED_PROXIES(value) {
+    try {
+      proxyAddr.compile(listIn(value));
+      return undefined;
+    } catch (error) {
+      return `must list addresses or ranges, with commas between (${messageOf(error)})`;
+    }
+  },
+};
+
+export function settingProblems(env: Record<string, string | undefined> = process.env): string[] {
+  return Object.entries(CHECKS).flatMap(([name, check]) => {
+    const problem = env[name] && check(env[name]);
+    return problem ? [`${name} ${problem}.`] : [];
+  });
+}
+
+export function requireValidSettings(): void {
+  const problems = settingProblems();
+  if (problems.length > 0) throw new AppError("invalid", problems.join(" "));
+}

@@ -1,0 +1,94 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { AppError } from "@/lib/base/errors";
+import { tryListening } from "@/lib/base/free-port";
+import { KEY_NAMES, keyFile, keyVariable } from "@/lib/base/keys";
+import { KEEP_ALIVE_MS } from "@/lib/base/limits/operations";
+import { log } from "@/lib/base/log";
+import { PACKAGE_ROOT } from "@/lib/base/package-root";
+import { settings } from "@/lib/base/settings";
+import { beginShutdown, shutdownSignal, untilShutdown } from "@/lib/base/shutdown";
+import { adoptKeys } from "@/lib/db/key-check";
+import { migrate } from "@/lib/db/migrate";
+import { openSession } from "../database-session";
+import { localUrl } from "../local-url";
+import { type NodeProcess, supervise } from "../supervise";
+
+export interface StartOptions {
+  worker: boolean;
+  runner: boolean;
+  dir?: string;
+}
+
+/** Node's arguments for the web server and for the `reins` command. `npm run dev` gives ones that reload. */
+export interface Entries {
+  web: string[];
+  cli: string[];
+}
+
+const BUILT: Entries = {
+  web: [join(PACKAGE_ROOT, "dist", "cli", "web.mjs")],
+  cli: [join(PACKAGE_ROOT, "dist", "cli", "main.mjs")],
+};
+
+const READY_POLL_MS = 200;
+
+export async function start(options: StartOptions, entries: Entries = BUILT): Promise<void> {
+  void untilShutdown();
+  await using session = await openSession({ embedded: "own", create: true });
+  await requireFreePort();
+  const applied = await migrate(session.url);
+  log.debug({ applied }, "The database is up to date");
+  await adoptKeys(session.client);
+
+  const failures: unknown[] = [];
+  function fail(error: unknown): void {
+    failures.push(error);
+    beginShutdown();
+  }
+  session.keepAlive(fail);
+
+  const env = environmentOfChildren(options);
+  const processes: NodeProcess[] = [{ name: "web", args: entries.web, env }];
+  if (options.worker) processes.push({ name: "worker", args: [...entries.cli, "worker"], env });
+
+  const work = [announceWhenReady(), ...processes.map((child) => supervise(child, shutdownSignal()))];
+  await Promise.all(work.map((task) => task.catch(fail)));
+  if (failures.length > 0) throw failures[0];
+}
+
+async function requireFreePort(): Promise<void> {
+  const { port, host } = settings();
+  await tryListening(port, host).catch(({ code }: NodeJS.ErrnoException) => {
+    throw code === "EADDRINUSE"
+      ? new AppError("conflict", `Port ${port} is taken. Stop what is using it, or set PORT to another.`)
+      : new AppError("invalid", `Cannot listen on ${host}, port ${port} (${code}). Check REINS_HOST and PORT.`);
+  });
+}
+
+function environmentOfChildren({ worker }: StartOptions): NodeJS.ProcessEnv {
+  const { port, host, url, dataDir } = settings();
+  // The web server changes its working folder, so every path is made absolute.
+  const keyFiles = KEY_NAMES.filter((name) => process.env[`${keyVariable(name)}_FILE`]);
+  return {
+    ...process.env,
+    ...Object.fromEntries(keyFiles.map((name) => [`${keyVariable(name)}_FILE`, keyFile(name)])),
+    REINS_DATA_DIR: dataDir,
+    REINS_NO_WORKER: worker ? "" : "1",
+    PORT: String(port),
+    HOSTNAME: host,
+    AUTH_URL: url,
+    KEEP_ALIVE_TIMEOUT: String(KEEP_ALIVE_MS),
+    NEXT_TELEMETRY_DISABLED: "1",
+  };
+}
+
+async function announceWhenReady(): Promise<void> {
+  const signal = shutdownSignal();
+  while (!signal.aborted) {
+    const response = await fetch(`${localUrl()}/api/v1/health`, { signal }).catch(() => undefined);
+    await response?.body?.cancel().catch(() => undefined);
+    if (response?.ok) return console.log(`Reins is ready at ${settings().url}`);
+    await sleep(READY_POLL_MS);
+  }
+}

@@ -1,0 +1,35 @@
+import { STOP_GRACE_MS } from "@/lib/base/limits/operations";
+import { log } from "@/lib/base/log";
+import { beginShutdown, untilShutdown } from "@/lib/base/shutdown";
+import { closeJobs, workOn } from "@/lib/db/jobs";
+import { closeLive } from "@/lib/db/live";
+import { closePool } from "@/lib/db/pool";
+import { JOBS, SERVICES } from "../background";
+import { openSession } from "../database-session";
+import { requireCurrent } from "../require-current";
+
+export async function worker(): Promise<void> {
+  const shutdown = untilShutdown();
+  const session = await openSession({ embedded: "join" });
+  await requireCurrent(session.client);
+  session.keepAlive((err) => {
+    log.error({ err }, "The worker cannot go on");
+    process.exitCode = 1;
+    beginShutdown();
+  });
+
+  const working = workOn(JOBS);
+  const services = SERVICES.map((startService) => startService());
+  await working;
+  log.info("A worker is ready");
+  await shutdown;
+
+  setTimeout(() => process.exit(1), STOP_GRACE_MS).unref();
+  await Promise.all(services.map((service) => service.stop()));
+  await closeJobs();
+  await closeLive();
+  await closePool();
+  await session[Symbol.asyncDispose]();
+  // Idle connections to models and tools would keep the process waiting.
+  process.exit();
+}

@@ -1,0 +1,43 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { AppError } from "@/lib/base/errors";
+import { MAX_FAILED_STARTS, RESTART_DELAY_MS, STABLE_AFTER_MS, STOP_GRACE_MS } from "@/lib/base/limits/operations";
+import { log } from "@/lib/base/log";
+
+export interface NodeProcess {
+  name: string;
+  /** Node's arguments. */
+  args: string[];
+  env: NodeJS.ProcessEnv;
+}
+
+/** Keeps a process running until `stop` aborts and it has ended. Rejects if it keeps failing to start. */
+export async function supervise({ name, args, env }: NodeProcess, stop: AbortSignal): Promise<void> {
+  let failedStarts = 0;
+  while (!stop.aborted) {
+    const started = performance.now();
+    // The channel is how the child learns that the launcher was killed: see `followParent`.
+    const child = spawn(process.execPath, args, { env, stdio: ["ignore", "inherit", "inherit", "ipc"] });
+    log.debug({ process: name, childPid: child.pid }, "A process was started");
+    const ending = await untilEnded(child, stop);
+    failedStarts = performance.now() - started < STABLE_AFTER_MS ? failedStarts + 1 : 0;
+    if (failedStarts >= MAX_FAILED_STARTS) {
+      throw new AppError("unavailable", `The ${name} process keeps ending (${ending}). Its output is above.`);
+    }
+    // Ctrl-C reaches the children too, and one of them may end before the launcher has heard of it.
+    await sleep(RESTART_DELAY_MS * 2 ** failedStarts, undefined, { signal: stop }).catch(() => undefined);
+    if (!stop.aborted) log.error({ process: name, ending }, "A process ended, and is being started again");
+  }
+}
+
+function untilEnded(child: ChildProcess, stop: AbortSignal): Promise<string> {
+  function terminate(): void {
+    child.kill("SIGTERM");
+    setTimeout(() => child.kill("SIGKILL"), STOP_GRACE_MS).unref();
+  }
+  stop.addEventListener("abort", terminate);
+  return new Promise<string>((resolve) => {
+    child.on("error", (error) => resolve(error.message));
+    child.on("exit", (code, signal) => resolve(signal ?? `exit code ${code}`));
+  }).finally(() => stop.removeEventListener("abort", terminate));
+}

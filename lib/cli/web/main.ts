@@ -1,0 +1,19 @@
+// The web process: Next.js's standalone server, with what it lacks for running in production.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { STOP_GRACE_MS } from "@/lib/base/limits/operations";
+import { PACKAGE_ROOT } from "@/lib/base/package-root";
+import { settings } from "@/lib/base/settings";
+import { shutdownSignal, untilShutdown } from "@/lib/base/shutdown";
+import { followParent } from "../follow-parent";
+import { drainOn, resolveClientAddresses } from "./watch-requests";
+
+followParent();
+resolveClientAddresses(settings().trustedProxies);
+drainOn(shutdownSignal());
+await import(pathToFileURL(join(PACKAGE_ROOT, "dist", "web", "server.js")).href);
+
+await untilShutdown();
+// Next.js drains on SIGTERM and SIGINT, but only once it has begun to listen, so the signal is repeated.
+setInterval(() => process.emit("SIGTERM", "SIGTERM"), 200);
+setTimeout(() => process.exit(1), STOP_GRACE_MS);

@@ -1,0 +1,52 @@
+import { subscribe } from "node:diagnostics_channel";
+import type { IncomingMessage, Server, ServerResponse } from "node:http";
+import proxyAddr from "proxy-addr";
+import { REQUEST_DRAIN_MS } from "@/lib/base/limits/operations";
+
+interface Exchange {
+  request: IncomingMessage;
+  response: ServerResponse;
+  server: Server;
+}
+
+const SWEEP_MS = 100;
+
+/** Next.js does not give out its HTTP server, but Node announces each request before any handler sees it. */
+function onRequest(listener: (exchange: Exchange) => void): void {
+  subscribe("http.server.request.start", (exchange) => listener(exchange as Exchange));
+}
+
+/** Leaves in `X-Forwarded-For` only the client's address: the nearest one that is not a trusted proxy's. */
+export function resolveClientAddresses(trustedProxies: string[]): void {
+  const trusted = proxyAddr.compile(trustedProxies);
+  onRequest(({ request }) => {
+    request.headers["x-forwarded-for"] = proxyAddr(request, trusted);
+  });
+}
+
+/**
+ * Next.js stops by waiting for every connection to close. Event streams never would, so they are cut at once, and
+ * their readers resume elsewhere. Other requests get a few seconds.
+ */
+export function drainOn(stop: AbortSignal): void {
+  const open = new Set<ServerResponse>();
+  const servers = new Set<Server>();
+  onRequest(({ response, server }) => {
+    servers.add(server);
+    open.add(response);
+    response.once("close", () => open.delete(response));
+  });
+
+  stop.addEventListener("abort", () => {
+    const deadline = performance.now() + REQUEST_DRAIN_MS;
+    setInterval(() => {
+      for (const response of open) {
+        if (String(response.getHeader("content-type")).startsWith("text/event-stream")) response.destroy();
+      }
+      for (const server of servers) {
+        if (performance.now() < deadline) server.closeIdleConnections();
+        else server.closeAllConnections();
+      }
+    }, SWEEP_MS).unref();
+  });
+}

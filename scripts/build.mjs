@@ -1,0 +1,47 @@
+// Builds dist/, which is all that the package runs. With --cli, only the command's bundles, which takes a second.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+process.chdir(join(import.meta.dirname, ".."));
+
+/** Follows links, because Turbopack leaves some in its output and `npm pack` drops them. */
+function copyTree(from, to) {
+  if (!statSync(from).isDirectory()) return copyFileSync(from, to);
+  mkdirSync(to, { recursive: true });
+  for (const name of readdirSync(from)) {
+    // Next.js copies a developer's .env files into its output.
+    if (!name.startsWith(".env")) copyTree(join(from, name), join(to, name));
+  }
+}
+
+function buildWeb() {
+  const env = { ...process.env, NEXT_TELEMETRY_DISABLED: "1" };
+  execFileSync(process.execPath, ["node_modules/next/dist/bin/next", "build"], { stdio: "inherit", env });
+  rmSync("dist/web", { recursive: true, force: true });
+  copyTree(".next/standalone", "dist/web");
+  copyTree(".next/static", "dist/web/.next/static");
+  if (existsSync("public")) copyTree("public", "dist/web/public");
+}
+
+async function buildCli() {
+  rmSync("dist/cli", { recursive: true, force: true });
+  await build({
+    entryPoints: { main: "lib/cli/main.ts", web: "lib/cli/web/main.ts" },
+    outdir: "dist/cli",
+    outExtension: { ".js": ".mjs" },
+    bundle: true,
+    splitting: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    target: "node24",
+  });
+}
+
+if (!process.argv.includes("--cli")) {
+  await import("./generate.mjs");
+  buildWeb();
+}
+await buildCli();
