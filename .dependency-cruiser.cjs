@@ -22,7 +22,11 @@ const atRunTime = { dependencyTypesNot: ["type-only"] };
 module.exports = {
   forbidden: [
     ...LAYERS.slice(0, -1).map((layer, i) =>
-      rule(`${layer}-imports-only-earlier-layers`, { path: `^lib/${layer}/` }, { path: `^lib/(${LAYERS.slice(i + 1).join("|")})/` }),
+      rule(
+        `${layer}-imports-only-earlier-layers`,
+        { path: `^lib/${layer}/` },
+        { path: `^lib/(${LAYERS.slice(i + 1).join("|")})/` },
+      ),
     ),
     rule("every-lib-folder-is-a-layer", { path: "^lib/", pathNot: `^lib/(${LAYERS.join("|")})/` }, {}),
     rule("lib-imports-no-pages", { path: "^lib/" }, { path: "^(app|components)/" }),
@@ -40,7 +44,11 @@ module.exports = {
       { path: "^lib/db/", reachable: true },
     ),
     // The package is installed without its development dependencies, and the command's bundles hold no package.
-    rule("lib-imports-only-installed-packages", { path: "^lib/" }, { dependencyTypes: ["npm-dev", "npm-no-pkg"], pathNot: "node_modules/@types/", ...atRunTime }),
+    rule(
+      "lib-imports-only-installed-packages",
+      { path: "^lib/" },
+      { dependencyTypes: ["npm-dev", "npm-no-pkg"], pathNot: "node_modules/@types/", ...atRunTime },
+    ),
     rule("every-import-resolves", {}, { couldNotResolve: true }),
   ],
   options: {
@@ -48,7 +56,10 @@ module.exports = {
     tsPreCompilationDeps: true,
     doNotFollow: { path: "node_modules|^lib/db/generated/" },
     exclude: { path: "\\.test\\.tsx?$" },
-    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "require", "node", "default", "types"] },
+    enhancedResolveOptions: {
+      exportsFields: ["exports"],
+      conditionNames: ["import", "require", "node", "default", "types"],
+    },
     skipAnalysisNotInRules: true,
   },
 };

@@ -43,7 +43,9 @@ export function launch(args: string[], env: Record<string, string> = {}, bin = R
         }
         watchers.add(watcher);
         watcher();
-        void ended.then(() => reject(new Error(`reins ${args.join(" ")} ended before printing ${pattern}:\n${output}`)));
+        void ended.then(() =>
+          reject(new Error(`reins ${args.join(" ")} ended before printing ${pattern}:\n${output}`)),
+        );
       }),
     stop() {
       child.kill("SIGTERM");

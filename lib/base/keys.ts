@@ -24,7 +24,8 @@ export function isKeySupplied(name: KeyName): boolean {
 }
 
 /** Where the key is read from, for messages. */
-export const keySource = (name: KeyName): string => (process.env[keyVariable(name)] ? keyVariable(name) : keyFile(name));
+export const keySource = (name: KeyName): string =>
+  process.env[keyVariable(name)] ? keyVariable(name) : keyFile(name);
 
 export const hasKey = (name: KeyName): boolean => isKeySupplied(name) || existsSync(keyFile(name));
 

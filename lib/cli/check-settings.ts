@@ -10,7 +10,11 @@ const unless = (holds: boolean, problem: string): string | undefined => (holds ?
 /** No message repeats its value, which may hold a password. */
 const CHECKS: Record<string, Check> = {
   PORT: (value) => unless(/^[1-9]\d*$/.test(value) && Number(value) <= 65_535, "must be a number from 1 to 65535"),
-  REINS_HOST: (value) => unless(/^([\w.-]+|[\da-f.]*:[\da-f.]*:[\da-f:.]*)$/i.test(value), "must be an address to listen on, such as 0.0.0.0"),
+  REINS_HOST: (value) =>
+    unless(
+      /^([\w.-]+|[\da-f.]*:[\da-f.]*:[\da-f:.]*)$/i.test(value),
+      "must be an address to listen on, such as 0.0.0.0",
+    ),
   REINS_URL(value) {
     const url = URL.parse(value);
     const bare = url !== null && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
@@ -22,7 +26,10 @@ const CHECKS: Record<string, Check> = {
     unless(value.length >= MIN_OPERATOR_TOKEN_CHARS, `must have at least ${MIN_OPERATOR_TOKEN_CHARS} characters`),
   REINS_LOG_LEVEL: (value) => unless(LOG_LEVELS.includes(value), `must be one of ${LOG_LEVELS.join(", ")}`),
   REINS_PRIVATE_HOSTS: (value) =>
-    unless(!/:\/\/|\S\s+\S/.test(listIn(value).join()), "must list host names, addresses or ranges, with commas between"),
+    unless(
+      !/:\/\/|\S\s+\S/.test(listIn(value).join()),
+      "must list host names, addresses or ranges, with commas between",
+    ),
   REINS_TRUSTED_PROXIES(value) {
     try {
       proxyAddr.compile(listIn(value));

@@ -18,10 +18,10 @@ export async function storedFingerprints(client: pg.ClientBase): Promise<Map<str
 }
 
 export async function storeFingerprint(client: pg.ClientBase, name: KeyName, key: Buffer): Promise<void> {
-  await client.query(
-    `INSERT INTO "KeyFingerprint" VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET fingerprint = $2`,
-    [name, fingerprintOf(key)],
-  );
+  await client.query(`INSERT INTO "KeyFingerprint" VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET fingerprint = $2`, [
+    name,
+    fingerprintOf(key),
+  ]);
 }
 
 /** Refuses unless this process holds every key that the database was written with. */

@@ -6,9 +6,11 @@ import { PACKAGE_ROOT } from "@/lib/base/package-root";
 import { settings } from "@/lib/base/settings";
 import { shutdownSignal, untilShutdown } from "@/lib/base/shutdown";
 import { followParent } from "../follow-parent";
+import { captureConsole } from "./capture-console";
 import { drainOn, resolveClientAddresses } from "./watch-requests";
 
 followParent();
+captureConsole();
 resolveClientAddresses(settings().trustedProxies);
 drainOn(shutdownSignal());
 await import(pathToFileURL(join(PACKAGE_ROOT, "dist", "web", "server.js")).href);
