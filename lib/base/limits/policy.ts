@@ -42,4 +42,25 @@ export const POLICY_LIMITS = {
   cachedExpressions: 10_000,
   /** Characters of a value that an explanation or an error quotes. */
   quotedChars: 200,
+  /** Loosening changes that may wait for a second person in one workspace. */
+  proposals: 100,
+  /** Backtests that one process runs for one workspace at once. */
+  parallelBacktests: 3,
+  /** A backtest goes from the newest session back, and stops after this many calls or this long. */
+  backtestCalls: 1_000_000,
+  backtestMs: 120_000,
+  /** How long a backtest computes before it lets other requests in. */
+  backtestSliceMs: 25,
+  /** Sessions listed, and journal events read, in one query of a backtest. */
+  backtestSessionsPerPage: 2_000,
+  backtestEventsPerBatch: 10_000,
+  /** Calls listed behind each count of a backtest or of a shadow rule. */
+  listedCalls: 100,
+  /** How far back shadow reports and suggestions look, and the most verdicts or decisions that they read. */
+  lookBackDays: 30,
+  lookBackRows: 5_000,
+  /** Approvals, with no refusal among them, that a suggestion needs. */
+  approvalsForSuggestion: 10,
+  /** Suggestions offered at once, since each needs a backtest. */
+  suggestions: 5,
 } as const;

@@ -55,7 +55,8 @@ export const language = new Environment({
   .registerFunction("map.mentions(string): bool", (command: ShellCommand, pattern: string) =>
     mentionsWord(command, (word) => matchesRegex(word, pattern)),
   )
-  .registerOperator("double % double: double", (a: number, b: number) => a % nonZero(b));
+  .registerOperator("double % double: double", (a: number, b: number) => a % nonZero(b))
+  .registerOperator("double == int", (a: number, b: bigint) => a === Number(b));
 
 // JSON has one kind of number, which CEL reads as a double, while `1` in a condition is an int.
 for (const [operator, apply] of Object.entries(ARITHMETIC)) {

@@ -1,0 +1,111 @@
+import type { ASTNode } from "@marcbachmann/cel-js";
+import { chainOf, pathOf, scalarOf } from "../cel/ast";
+import { parseExpression } from "../cel/parse";
+
+export type Scalar = string | number | boolean;
+
+/** What the form can say about a field, with its words. */
+export const TESTS = {
+  "==": "is",
+  "!=": "is not",
+  "<=": "is at most",
+  "<": "is less than",
+  ">": "is more than",
+  ">=": "is at least",
+  in: "is one of",
+  startsWith: "starts with",
+  endsWith: "ends with",
+  contains: "contains",
+  matches: "matches",
+  includes: "includes",
+  excludes: "does not include",
+  only: "runs only",
+  runs: "runs any of",
+} as const;
+
+export type Test = keyof typeof TESTS;
+
+/** One row of the form. A condition in the form is rows that must all hold. */
+export interface Comparison {
+  /** CEL for a variable or one of its fields, such as `args.amount`. */
+  field: string;
+  test: Test;
+  value: Scalar | Scalar[];
+}
+
+const METHODS: readonly Test[] = ["startsWith", "endsWith", "contains", "matches", "only", "runs"];
+const KEYWORDS = new Set(["in", "true", "false", "null"]);
+
+export function takesList(test: Test): boolean {
+  return test === "in" || test === "only" || test === "runs";
+}
+
+export function literalSource(value: Scalar | Scalar[]): string {
+  if (Array.isArray(value)) return `[${value.map(literalSource).join(", ")}]`;
+  // Beyond 64 bits a whole number is no CEL int.
+  return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER
+    ? value.toExponential()
+    : JSON.stringify(value);
+}
+
+export function fieldSource([variable = "", ...names]: readonly string[]): string {
+  const isPlain = (name: string): boolean => /^[a-z_]\w*$/i.test(name) && !KEYWORDS.has(name);
+  return variable + names.map((name) => (isPlain(name) ? `.${name}` : `[${literalSource(name)}]`)).join("");
+}
+
+function comparisonSource({ field, test, value }: Comparison): string {
+  const literal = literalSource(value);
+  if (test === "includes") return `${literal} in ${field}`;
+  if (test === "excludes") return `!(${literal} in ${field})`;
+  return METHODS.includes(test) ? `${field}.${test}(${literal})` : `${field} ${test} ${literal}`;
+}
+
+/** Undefined for no rows, which is a rule that always matches. */
+export function conditionSource(comparisons: readonly Comparison[]): string | undefined {
+  return comparisons.map(comparisonSource).join(" && ") || undefined;
+}
+
+function valueOf(node: ASTNode): Comparison["value"] | undefined {
+  if (node.op !== "list") return scalarOf(node);
+  const items = node.args.map(scalarOf);
+  return items.every((item) => item !== undefined) ? items : undefined;
+}
+
+function row(subject: ASTNode, name: string, operand: ASTNode): Comparison | undefined {
+  const test = (Object.keys(TESTS) as Test[]).find((each) => each === name);
+  const path = pathOf(subject);
+  const value = valueOf(operand);
+  if (!test || !path || value === undefined || Array.isArray(value) !== takesList(test)) return undefined;
+  return { field: fieldSource(path), test, value };
+}
+
+function comparisonOf(node: ASTNode): Comparison | undefined {
+  switch (node.op) {
+    case "!_":
+      return node.args.op === "in" ? row(node.args.args[1], "excludes", node.args.args[0]) : undefined;
+    case "in":
+      return row(node.args[0], "in", node.args[1]) ?? row(node.args[1], "includes", node.args[0]);
+    case "rcall": {
+      const [method, receiver, [operand, extra]] = node.args;
+      return operand && !extra ? row(receiver, method, operand) : undefined;
+    }
+    case "==":
+    case "!=":
+    case "<":
+    case "<=":
+    case ">":
+    case ">=":
+      return row(node.args[0], node.op, node.args[1]);
+    default:
+      return undefined;
+  }
+}
+
+/** A condition as rows of the form, or undefined if it says more than the form can. */
+export function comparisonsOf(source: string | undefined): Comparison[] | undefined {
+  if (source === undefined) return [];
+  const parsed = parseExpression(source);
+  if (parsed.problem) return undefined;
+  const rows = chainOf(parsed.ast, "&&").map(comparisonOf);
+  return rows.every((each) => each !== undefined) ? rows : undefined;
+}

@@ -1,0 +1,83 @@
+import { implies } from "./cel/implies";
+import { namesBuiltins } from "./coverage";
+import { matchesTool } from "./patterns";
+import { strictness } from "./strictness";
+import { termsOf } from "./terms";
+import type { Limit, PolicyDocument, Rule, Terms } from "./types";
+
+type Contents = Pick<PolicyDocument, "rules" | "limits">;
+
+/** Whether `wide` covers every tool that `narrow` does, tools added later included. */
+function coversAll(wide: readonly string[] = ["*"], narrow: readonly string[] = ["*"]): boolean {
+  // A `*` in the narrow pattern can only be matched by a `*` in the wide one, so matching them as text is sound.
+  return narrow.every((inner) =>
+    wide.some((outer) => matchesTool(outer, inner) && (namesBuiltins(outer) || !namesBuiltins(inner))),
+  );
+}
+
+function isSubset(some: readonly string[], all: readonly string[]): boolean {
+  return some.every((name) => all.includes(name));
+}
+
+/** Expiry and reminders are left out: they change when people decide, and not who. */
+function demandsAsMuch(after: Terms, before: Terms): boolean {
+  if (after.quorum < before.quorum || (before.excludeRequester && !after.excludeRequester)) return false;
+  if (!before.from) return true;
+  if (!after.from || !isSubset(after.from, before.from)) return false;
+  if (!after.escalate) return true;
+  const inTime =
+    before.escalate && before.escalate.afterSeconds <= after.escalate.afterSeconds ? before.escalate.to : [];
+  return isSubset(after.escalate.to, [...before.from, ...inTime]);
+}
+
+function guardsAsWell(after: Rule | Limit, before: Rule | Limit): boolean {
+  if (strictness(after.then) < strictness(before.then) || !coversAll(after.tools, before.tools)) return false;
+  return after.then === "deny" || demandsAsMuch(termsOf(after.approval), termsOf(before.approval));
+}
+
+/** A limit's id, scope and key name its buckets, so a change to any of them starts the count again. */
+function limitsAsWell(after: Limit, before: Limit): boolean {
+  const sameCount = (["id", "per", "sum", "key"] as const).every((field) => after[field] === before[field]);
+  const asLong = (after.windowSeconds ?? Infinity) >= (before.windowSeconds ?? Infinity);
+  return sameCount && asLong && after.max <= before.max && guardsAsWell(after, before);
+}
+
+/** Only a rule of the same id, or one with the same condition or none, is compared: the work stays linear in parsing. */
+function conditionHolds(narrow: Rule, wide: Rule): boolean {
+  return narrow.id === wide.id ? implies(narrow.when, wide.when) : wide.when === undefined || wide.when === narrow.when;
+}
+
+/**
+ * Each way in which a change might let through what was stopped or asked about before, as a sentence. It may name a
+ * change that is harmless. `before` is absent for a new policy.
+ */
+export function looseningsOf(before: Contents | undefined, after: Contents): string[] {
+  const [old, next] = [before?.rules ?? [], after.rules].map((rules) => rules.filter(({ shadow }) => !shadow)) as [
+    Rule[],
+    Rule[],
+  ];
+  const found: string[] = [];
+  for (const rule of next.filter(({ then }) => then === "allow")) {
+    const known = old.some(
+      (was) => was.then === "allow" && coversAll(was.tools, rule.tools) && conditionHolds(rule, was),
+    );
+    if (!known) found.push(`Rule "${rule.id}" may allow calls that were not allowed.`);
+  }
+  const named = next.flatMap(({ tools = [] }) => tools.filter(namesBuiltins));
+  for (const was of old) {
+    if (was.then !== "allow" && !next.some((rule) => guardsAsWell(rule, was) && conditionHolds(was, rule))) {
+      found.push(`Rule "${was.id}" is gone, or may ${was.then === "ask" ? "ask for" : "deny"} less.`);
+    } else if (!coversAll(named, was.tools?.filter(namesBuiltins) ?? [])) {
+      found.push(`Rule "${was.id}" no longer names a built-in tool, which is then allowed.`);
+    }
+  }
+  for (const was of before?.limits ?? []) {
+    if (!after.limits.some((limit) => limitsAsWell(limit, was)))
+      found.push(`Limit "${was.id}" is gone, or may let more through.`);
+  }
+  return found;
+}
+
+export function loosens(before: Contents | undefined, after: Contents): boolean {
+  return looseningsOf(before, after).length > 0;
+}
