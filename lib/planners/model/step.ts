@@ -7,12 +7,13 @@ import { freeStep } from "../free-step";
 import { maxCostOf } from "../prices";
 import type { PlannedStep, PlanRequest, PlanResult } from "../types";
 import { askModel, type Question } from "./ask";
+import { stamped, stampFor, withoutStaleReasoning } from "./bound-reasoning";
 import type { ModelTarget } from "./clients";
 import { type Prompt, withCachePoints } from "./prompt";
 
 /** What the next step asks of a model: a turn, or a summary up to `through`. A sliding window asks nothing. */
 export type ModelRequest =
-  | { purpose: "turn"; prompt: Prompt }
+  | { purpose: "turn"; prompt: Prompt; stamp?: string }
   | { purpose: "summary"; prompt: Prompt; through: number }
   | { purpose: "window"; through: number };
 
@@ -20,7 +21,10 @@ export function nextRequest(request: PlanRequest, target: ModelTarget): ModelReq
   const reader = { target, agent: request.agent };
   const prompt = turnPrompt(request, reader);
   const through = compactionPoint(request, prompt, reader);
-  if (through === undefined) return { purpose: "turn", prompt: withCachePoints(prompt, target) };
+  if (through === undefined) {
+    const stamp = stampFor(request, target, prompt);
+    return { purpose: "turn", prompt: withCachePoints(withoutStaleReasoning(prompt, stamp), target), stamp };
+  }
   if (request.agent.context === "window") return { purpose: "window", through };
   return { purpose: "summary", prompt: summaryPrompt(request, through), through };
 }
@@ -67,7 +71,7 @@ export function modelStep(request: PlanRequest, target: ModelTarget): PlannedSte
     maxCostUsd: () => maxCost(question, agent.limits.contextTokens),
     perform: async (hooks) =>
       next.purpose === "turn"
-        ? askModel(question, hooks)
+        ? stamped(await askModel(question, hooks), next.stamp)
         : asCompaction(await askModel(question, { ...hooks, onDelta: () => undefined }), request, next.through),
   };
 }
