@@ -44,8 +44,8 @@ export type McpServerAddress = Pick<McpRoute, "url" | "headers" | "tokens">;
 
 /** Tools that exist only on a runner: folder tools, named commands and functions, and stdio MCP servers. */
 export type RunnerRoute =
-  | { kind: "folder"; name: string }
-  | { kind: "command"; name: string }
+  | { kind: "folder"; name: string; guarded?: boolean }
+  | { kind: "command"; name: string; argv?: string[] }
   | { kind: "stdio"; server: string; name: string };
 
 /** How to reach a tool. Headers are decrypted secrets, so a route is never journalled, logged or shown. */

@@ -2,7 +2,7 @@ const MIB = 1024 * 1024;
 
 /** Bounds on the link between Reins and its runners. */
 export const LINK_LIMITS = {
-  /** Runners in one workspace, revoked ones included. */
+  /** Runners in one workspace that are not revoked. */
   runners: 200,
   /** How long a pairing code works. */
   pairingMs: 10 * 60_000,
@@ -71,7 +71,7 @@ export const COMMAND_LIMITS = {
   /** Of longer output, this much of the start and of the end is kept. */
   headChars: 16_000,
   tailChars: 48_000,
-  /** An unfinished line is held back up to this length, so that a credential is never cut before it is masked. */
+  /** An unfinished line is held back up to this length. */
   lineChars: 32_000,
   /** The sandbox's /tmp and home folder, which live in memory. */
   scratchBytes: 1024 * MIB,

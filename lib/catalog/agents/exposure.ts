@@ -17,6 +17,7 @@ export function coveredTools(
   const wildcards = patterns.filter((pattern) => pattern.includes("*"));
   const builtinPatterns = patterns.filter((pattern) => pattern.startsWith(`${BUILTIN_CONNECTION}.`));
   const covered = [...known]
+    .filter(([, { tool }]) => tool.kind !== "builtin")
     .filter(([id, { status }]) => (status !== "missing" || had.has(id)) && (exact.has(id) || matchesAny(wildcards, id)))
     .map(([id]) => id);
   const builtins = LISTED_BUILTINS.map(({ id }) => id).filter((id) => matchesAny(builtinPatterns, id));

@@ -1,9 +1,16 @@
 import { z } from "zod";
 import type { ConnectionKind } from "./kind";
+import { commandsConnectionSchema, commandsKind } from "./kinds/commands";
+import { folderConnectionSchema, folderKind } from "./kinds/folder";
 import { httpConnectionSchema, httpKind } from "./kinds/http";
 import { mcpConnectionSchema, mcpKind } from "./kinds/mcp";
 
-export const connectionSchema = z.discriminatedUnion("kind", [httpConnectionSchema, mcpConnectionSchema]);
+export const connectionSchema = z.discriminatedUnion("kind", [
+  httpConnectionSchema,
+  mcpConnectionSchema,
+  folderConnectionSchema,
+  commandsConnectionSchema,
+]);
 
 /** Once stored, it has no `headers`. A connection that names a `runner` is reached through it. */
 export type ConnectionConfig = z.output<typeof connectionSchema> & {
@@ -14,6 +21,8 @@ export type ConnectionConfig = z.output<typeof connectionSchema> & {
 const KINDS: { [Kind in ConnectionConfig["kind"]]: ConnectionKind<Extract<ConnectionConfig, { kind: Kind }>> } = {
   http: httpKind,
   mcp: mcpKind,
+  folder: folderKind,
+  commands: commandsKind,
 };
 
 export function kindOf(config: ConnectionConfig): ConnectionKind<ConnectionConfig> {

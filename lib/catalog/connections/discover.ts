@@ -37,7 +37,7 @@ export async function discoverTools(workspaceId: string, config: ConnectionConfi
 }
 
 /** A tool that cannot be used is kept with its fault, so that people see why and the other tools still work. */
-function checkListing(
+export function checkListing(
   { name, description, input, annotations }: ToolListing,
   mask: (text: string) => string,
 ): ToolListing {

@@ -11,6 +11,7 @@ import { beginShutdown, shutdownSignal, untilShutdown } from "@/lib/base/shutdow
 import { adoptKeys } from "@/lib/db/key-check";
 import { migrate } from "@/lib/db/migrate";
 import { openSession } from "../database-session";
+import { localFolder, runLocalRunner } from "../local-runner";
 import { localUrl } from "../local-url";
 import { type NodeProcess, supervise } from "../supervise";
 
@@ -18,6 +19,7 @@ export interface StartOptions {
   worker: boolean;
   runner: boolean;
   dir?: string;
+  hostShell?: boolean;
 }
 
 /** Node's arguments for the web server and for the `reins` command. `npm run dev` gives ones that reload. */
@@ -35,6 +37,7 @@ const READY_POLL_MS = 200;
 
 export async function start(options: StartOptions, entries: Entries = BUILT): Promise<void> {
   void untilShutdown();
+  const folder = options.runner ? localFolder(options.dir) : undefined;
   await using session = await openSession({ embedded: "own", create: true });
   await requireFreePort();
   const applied = await migrate(session.url);
@@ -53,6 +56,7 @@ export async function start(options: StartOptions, entries: Entries = BUILT): Pr
   if (options.worker) processes.push({ name: "worker", args: [...entries.cli, "worker"], env });
 
   const work = [announceWhenReady(), ...processes.map((child) => supervise(child, shutdownSignal()))];
+  if (folder) work.push(runLocalRunner({ folder, hostShell: options.hostShell, cli: entries.cli, env }));
   await Promise.all(work.map((task) => task.catch(fail)));
   if (failures.length > 0) throw failures[0];
 }

@@ -4,14 +4,14 @@ import type { JsonObject } from "@/lib/base/json";
 import { PREVIEW_TOOL, nameInConnection, previewArgumentsSchema } from "../runner/previews";
 import type { Result } from "../runner/protocol";
 import type { PermittedCall } from "../runner/toolbox";
-import type { Shell } from "../shell/shell";
+import type { Shell, ShellCall } from "../shell/shell";
 import type { Folder } from "./confine";
 import { FOLDER_TOOLS } from "./definitions";
 import { type FileChange, applyChange, previewChange } from "./file-changes";
 import { edited, findTarget, findTargetToDelete } from "./plan-change";
 import { listFiles, readFile, search } from "./reading";
 
-export type FolderCall = Pick<PermittedCall, "arguments" | "expect" | "signal" | "onOutput">;
+export type FolderCall = ShellCall & Pick<PermittedCall, "arguments">;
 
 function changeOf(folder: Folder, name: string, args: JsonObject): FileChange {
   switch (name) {

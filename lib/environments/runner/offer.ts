@@ -22,14 +22,22 @@ export const sandboxFactsSchema = z.object({
 });
 export type SandboxFacts = z.infer<typeof sandboxFactsSchema>;
 
-const offeredToolSchema = z.object({
-  name: z.string().min(1).max(200),
-  description: z.string().max(100_000),
-  input: jsonObjectSchema,
-});
+export const mcpToolsSchema = z
+  .array(
+    z.object({
+      name: z.string(),
+      description: z.string(),
+      inputSchema: jsonObjectSchema,
+      annotations: z.record(z.string(), z.boolean()).optional(),
+    }),
+  )
+  .max(LINK_LIMITS.offeredTools);
 
 /** A named command, or a function that a program serves through the link. */
-export const offeredCommandSchema = offeredToolSchema.extend({
+export const offeredCommandSchema = z.object({
+  name: z.string().regex(/^[\w-]{1,64}$/),
+  description: z.string(),
+  input: jsonObjectSchema,
   effect: z.enum(EFFECTS),
   idempotent: z.boolean(),
   timeoutSeconds: z.number().int().min(1).max(COMMAND_LIMITS.maxSeconds),
@@ -40,8 +48,7 @@ export type OfferedCommand = z.infer<typeof offeredCommandSchema>;
 
 const offeredServerSchema = z.object({
   name: z.string().min(1).max(200),
-  /** As the MCP server listed them. */
-  tools: z.array(jsonObjectSchema).max(LINK_LIMITS.offeredTools),
+  tools: mcpToolsSchema,
   /** Why it could not be started. */
   problem: line.optional(),
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { FOLDER_LIMITS, LINK_LIMITS } from "@/lib/base/limits/runners";
-import { jsonObjectSchema, offerSchema } from "./offer";
+import { jsonObjectSchema, mcpToolsSchema, offerSchema } from "./offer";
 
 /**
  * A runner POSTs each message as JSON to `LINK_PATH/NAME`, with this number in `PROTOCOL_HEADER`. Both ends ignore
@@ -18,9 +18,14 @@ export type Attempt = z.infer<typeof attemptSchema>;
 export const keyOf = ({ invocationId, attempt }: Attempt): string => `${invocationId}.${attempt}`;
 
 const headers = z.record(z.string(), z.string());
+const placementSchema = z.object({
+  in: z.enum(["path", "query", "header", "body"]),
+  name: z.string().optional(),
+  separator: z.string().optional(),
+});
 const routeSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("folder"), name: z.string(), guarded: z.boolean().optional() }),
-  z.object({ kind: z.literal("command"), name: z.string() }),
+  z.object({ kind: z.literal("command"), name: z.string(), argv: z.array(z.string()).optional() }),
   z.object({ kind: z.literal("stdio"), server: z.string(), name: z.string() }),
   z.object({ kind: z.literal("mcp"), url: z.string(), name: z.string(), headers }),
   z.object({
@@ -31,6 +36,8 @@ const routeSchema = z.discriminatedUnion("kind", [
     encoding: z.enum(["json", "form"]),
     fixed: jsonObjectSchema,
     headers,
+    placements: z.record(z.string(), placementSchema).optional(),
+    contentType: z.string().optional(),
   }),
 ]);
 export type PermitRoute = z.infer<typeof routeSchema>;
@@ -64,7 +71,7 @@ export const lookupSchema = z.object({ ...addressed, kind: z.literal("lookup"), 
 export type Lookup = z.infer<typeof lookupSchema>;
 
 export const lookupAnswerSchema = z.union([
-  z.object({ tools: z.array(jsonObjectSchema).max(LINK_LIMITS.offeredTools) }),
+  z.object({ tools: mcpToolsSchema }),
   z.object({ problem: z.string().max(10_000) }),
 ]);
 export type LookupAnswer = z.infer<typeof lookupAnswerSchema>;

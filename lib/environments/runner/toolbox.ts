@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "@/lib/base/json";
+import type { McpTool } from "../mcp/client";
 import type { OfferInput } from "./offer";
 import type { Lookup, PermitRoute, Result } from "./protocol";
 
@@ -26,5 +27,5 @@ export interface Toolbox {
   offer(): OfferInput;
   /** Called at most once for each attempt. If it throws, the call is `failed` with the error's message. */
   perform(call: PermittedCall): Promise<Result>;
-  listMcpTools?(server: Pick<Lookup, "url" | "headers">): Promise<JsonObject[]>;
+  listMcpTools?(server: Pick<Lookup, "url" | "headers">): Promise<McpTool[]>;
 }

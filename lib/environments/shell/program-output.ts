@@ -1,35 +1,15 @@
+import type { Masker } from "@/lib/access/masker";
 import { COMMAND_LIMITS } from "@/lib/base/limits/runners";
 
-export type Mask = (text: string) => string;
-
-const MASK = "[masked]";
-/** Shorter values, such as `1` or `true`, would match ordinary output. */
-const MIN_MASKED_CHARS = 6;
-
-/** Hides credentials as they are, line by line, and in the encodings that programs commonly print them in. */
-export function maskOf(credentials: string[]): Mask {
-  const forms = credentials
-    .filter((value) => value.length >= MIN_MASKED_CHARS)
-    .flatMap((value) => [
-      ...value.split(/[\r\n]+/),
-      JSON.stringify(value).slice(1, -1),
-      encodeURIComponent(value.toWellFormed()),
-      Buffer.from(value).toString("base64"),
-    ])
-    .filter((form) => form.length >= MIN_MASKED_CHARS)
-    .sort((a, b) => b.length - a.length);
-  return (text) => forms.reduce((masked, form) => masked.replaceAll(form, MASK), text);
-}
-
-/** Collects output in whole, masked lines. Of a great deal it keeps the start and the end. */
+/** Collects masked output in whole lines, so that the server can mask its own secrets too. Of a great deal it keeps the start and the end. */
 export class ProgramOutput {
-  readonly #mask: Mask;
+  readonly #mask: Masker;
   readonly #onLines: (text: string) => void;
   #head = "";
   #tail = "";
   #total = 0;
 
-  constructor(mask: Mask, onLines: (text: string) => void) {
+  constructor(mask: Masker, onLines: (text: string) => void) {
     this.#mask = mask;
     this.#onLines = onLines;
   }
@@ -39,14 +19,15 @@ export class ProgramOutput {
     let open = "";
     return {
       write: (chunk) => {
-        open = this.#mask(open + chunk);
-        let cut = Math.max(open.lastIndexOf("\n"), open.lastIndexOf("\r")) + 1;
-        if (open.length - cut > COMMAND_LIMITS.lineChars) cut = open.length - COMMAND_LIMITS.lineChars / 2;
-        this.#add(open.slice(0, cut));
+        open += chunk;
+        const lineEnd = Math.max(open.lastIndexOf("\n"), open.lastIndexOf("\r")) + 1;
+        const ready = open.length - lineEnd > COMMAND_LIMITS.lineChars ? open : open.slice(0, lineEnd);
+        const cut = ready.length - this.#mask.holdBack(ready);
+        this.#add(this.#mask(open.slice(0, cut)));
         open = open.slice(cut);
       },
       end: () => {
-        this.#add(open);
+        this.#add(this.#mask(open));
         open = "";
       },
     };

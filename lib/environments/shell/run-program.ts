@@ -2,8 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Masker } from "@/lib/access/masker";
 import type { Result } from "../runner/protocol";
-import { type Mask, ProgramOutput } from "./program-output";
+import { ProgramOutput } from "./program-output";
 
 export interface Program {
   argv: string[];
@@ -15,7 +16,7 @@ export interface Program {
 export interface Supervision {
   timeoutSeconds: number;
   signal: AbortSignal;
-  mask: Mask;
+  mask: Masker;
   onOutput: (text: string) => void;
 }
 

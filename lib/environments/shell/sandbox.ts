@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { createMasker } from "@/lib/access/masker";
 import { FOLDER_LIMITS } from "@/lib/base/limits/runners";
 import { shorten } from "@/lib/base/text";
 import { contains } from "../folder/confine";
@@ -108,7 +109,12 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
       await rm(scratch, { recursive: true, force: true });
     }
   };
-  const quietly = { timeoutSeconds: PROBE_SECONDS, signal: new AbortController().signal, mask: String, onOutput() {} };
+  const quietly = {
+    timeoutSeconds: PROBE_SECONDS,
+    signal: new AbortController().signal,
+    mask: createMasker([]),
+    onOutput() {},
+  };
   const probe = await run("true", { network: false, guarded: false }, quietly);
   if (probe.status !== "succeeded") return unavailable(shorten(probe.text, 1000));
   return { facts: { ...facts, kind: system.kind }, run };

@@ -1,3 +1,4 @@
+import type { Masker } from "@/lib/access/masker";
 import { hashJson } from "@/lib/base/hash";
 import { COMMAND_LIMITS, FOLDER_LIMITS } from "@/lib/base/limits/runners";
 import type { Folder } from "../folder/confine";
@@ -7,19 +8,19 @@ import { type Snapshot, changesBetween, takeSnapshot } from "../folder/snapshots
 import { previewResult } from "../runner/previews";
 import type { Result } from "../runner/protocol";
 import type { PermittedCall } from "../runner/toolbox";
-import type { Mask } from "./program-output";
 import { withNote } from "./run-program";
 import type { Sandbox } from "./sandbox";
 
 type Input = FolderArguments<"shell">;
+export type ShellCall = Pick<PermittedCall, "expect" | "timeoutSeconds" | "signal" | "onOutput">;
 
 /** The `shell` tool: a command in the sandbox, with the files that it changed as evidence. */
 export class Shell {
   readonly #sandbox: Sandbox;
-  readonly #mask: Mask;
+  readonly #mask: Masker;
   #latest: Snapshot | undefined;
 
-  constructor(sandbox: Sandbox, mask: Mask) {
+  constructor(sandbox: Sandbox, mask: Masker) {
     this.#sandbox = sandbox;
     this.#mask = mask;
   }
@@ -35,11 +36,7 @@ export class Shell {
     );
   }
 
-  async run(
-    folder: Folder,
-    input: Input,
-    call: Pick<PermittedCall, "expect" | "signal" | "onOutput">,
-  ): Promise<Result> {
+  async run(folder: Folder, input: Input, call: ShellCall): Promise<Result> {
     const { facts } = this.#sandbox;
     if (call.expect !== undefined && hashJson(call.expect) !== hashJson({ sandbox: hashJson(facts) })) {
       return {
@@ -49,7 +46,7 @@ export class Shell {
     }
     const { timeoutSeconds, ...reach } = this.#termsOf(folder, input);
     const before = await takeSnapshot(folder.root, this.#latest);
-    const watch = { timeoutSeconds, signal: call.signal, onOutput: call.onOutput, mask: this.#mask };
+    const watch = { ...call, timeoutSeconds: Math.min(timeoutSeconds, call.timeoutSeconds), mask: this.#mask };
     const ran = await this.#sandbox.run(input.command, reach, watch);
     const after = before && (await takeSnapshot(folder.root, before));
     this.#latest = after;

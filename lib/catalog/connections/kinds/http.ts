@@ -5,6 +5,7 @@ import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
 import { EFFECTS } from "@/lib/policy/types";
 import { checkSummary } from "../../describe-call";
 import { jsonObjectSchema, uniqueNames, urlSchema } from "../../fields";
+import { nameSchema } from "../../names";
 import type { ConnectionKind } from "../kind";
 import { connectionFields, headersSchema, toolDescriptionSchema, toolFields } from "../shared-fields";
 
@@ -44,6 +45,7 @@ export const httpConnectionSchema = z.strictObject({
   ...connectionFields,
   kind: z.literal("http"),
   baseUrl: urlSchema.refine((url) => !/[?#]/.test(url), "Put query parameters in a tool's fixed values instead."),
+  runner: nameSchema.optional().describe("Sends requests from this runner, to reach a private network."),
   headers: headersSchema,
   tools: z.array(httpToolSchema).max(CATALOG_LIMITS.toolsPerConnection).superRefine(uniqueNames).default([]),
 });

@@ -1,32 +1,47 @@
 import { z } from "zod";
-import type { McpTool } from "@/lib/environments/mcp/client";
 import { listMcpTools } from "@/lib/environments/mcp/list-tools";
 import { urlSchema } from "../../fields";
-import type { ConnectionKind, ToolListing } from "../kind";
+import { nameSchema } from "../../names";
+import { announcedOffer, listToolsThrough } from "../../runners/ask-runner";
+import { mcpListing, serverListings } from "../../runners/listings";
+import type { ConnectionKind } from "../kind";
 import { connectionFields, headersSchema, overrideFields } from "../shared-fields";
 
-export const mcpConnectionSchema = z.strictObject({
-  ...connectionFields,
-  kind: z.literal("mcp"),
-  url: urlSchema,
-  headers: headersSchema,
-  ...overrideFields,
-});
-
-function toListing({ name, description, inputSchema, annotations }: McpTool): ToolListing {
-  return { name, description, input: inputSchema, ...(annotations && { annotations }) };
-}
+export const mcpConnectionSchema = z
+  .strictObject({
+    ...connectionFields,
+    kind: z.literal("mcp"),
+    url: urlSchema.optional(),
+    runner: nameSchema.optional().describe("Reaches the url from this runner, or starts the server on it."),
+    server: z.string().min(1).max(200).optional().describe("Instead of a url: a server in the runner's --mcp file."),
+    headers: headersSchema,
+    ...overrideFields,
+  })
+  .superRefine(({ url, runner, server, headers = {} }, context) => {
+    const refuse = (field: string, message: string): void =>
+      context.addIssue({ code: "custom", path: [field], message });
+    if (!url && !server) refuse("url", "Give the server's url, or a runner and one of its servers.");
+    if (!server) return;
+    if (url) refuse("server", "Give either a url or a server, not both.");
+    if (!runner) refuse("runner", "Name the runner that starts this server.");
+    if (Object.keys(headers).length > 0)
+      refuse("headers", "A server on a runner gets its credentials from the --mcp file.");
+  });
 
 export const mcpKind: ConnectionKind<z.output<typeof mcpConnectionSchema>> = {
   // Some servers take a key in the query, and a target is journalled with every call.
-  target: ({ url }) => url.replace(/[?#].*/, ""),
-  discover: async ({ url }, { headers }) => (await listMcpTools({ url, headers })).map(toListing),
-  tools: ({ url }, { listings, headers }) =>
+  target: ({ url, server }) => url?.replace(/[?#].*/, "") ?? `stdio:${server}`,
+  async discover({ url = "", runner, server }, { workspaceId, headers }) {
+    if (!runner) return (await listMcpTools({ url, headers })).map(mcpListing);
+    if (server) return serverListings(await announcedOffer(workspaceId, runner), server);
+    return (await listToolsThrough(workspaceId, runner, { url, headers })).map(mcpListing);
+  },
+  tools: ({ url = "", server }, { listings, headers }) =>
     listings.map(({ name, description, input }) => ({
       name,
       description,
       input,
       effect: "write",
-      route: { kind: "mcp", url, name, headers },
+      route: server ? { kind: "stdio", server, name } : { kind: "mcp", url, name, headers },
     })),
 };

@@ -1,0 +1,35 @@
+import { pageQuerySchema } from "@/lib/base/page";
+import { createRunner, createRunnerSchema, newRunnerSchema } from "@/lib/catalog/runners/create-runner";
+import { getRunner, listRunners, runnerViewSchema } from "@/lib/catalog/runners/runner-view";
+import { defineRoute, pageOf } from "../_rest/route";
+
+export const runnerRoutes = [
+  defineRoute({
+    method: "POST",
+    path: "/runners",
+    summary: "Add a runner",
+    description:
+      "Gives its token, or a pairing code. Using a name again discards the secrets of connections that go through it.",
+    auth: "configure",
+    body: createRunnerSchema,
+    response: newRunnerSchema,
+    handle: ({ actor, body }) => createRunner(actor, body),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/runners",
+    summary: "List runners",
+    auth: "read",
+    query: pageQuerySchema,
+    response: pageOf(runnerViewSchema),
+    handle: ({ actor, query }) => listRunners(actor, query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/runners/{name}",
+    summary: "Get a runner",
+    auth: "read",
+    response: runnerViewSchema,
+    handle: ({ actor, params }) => getRunner(actor, params),
+  }),
+];

@@ -1,0 +1,126 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { type Masker, createMasker, maskJson } from "@/lib/access/masker";
+import { AppError } from "@/lib/base/errors";
+import { createOutbound } from "@/lib/base/outbound/dispatcher";
+import { execute } from "../execute";
+import { contains } from "../folder/confine";
+import { performInFolder } from "../folder/folder-tools";
+import { listMcpTools } from "../mcp/list-tools";
+import type { Result } from "../runner/protocol";
+import type { PermittedCall, Toolbox } from "../runner/toolbox";
+import { checkHostEntry } from "../shell/host-list";
+import { type Sandbox, openSandbox } from "../shell/sandbox";
+import { Shell } from "../shell/shell";
+import type { Outcome } from "../types";
+import { checkFolder, dataPaths, realPath } from "./check-folder";
+import { type NamedCommands, offerCommands, performCommand, readNamedCommands } from "./named-commands";
+import { readStdioServers } from "./stdio-servers";
+
+/** The flags of `reins runner`. Nothing that the server sends can widen them. */
+export interface Ceiling {
+  dir?: string;
+  mcp?: string;
+  commands?: string;
+  allowHost?: string[];
+  shellHost?: string[];
+  shellEnv?: string[];
+  shellRead?: string[];
+  hostShell?: boolean;
+}
+
+export interface LocalToolbox extends Toolbox {
+  close(): Promise<void>;
+}
+
+/** A value that comes from the runner's environment is taken for a credential. One on the command line is not. */
+function shellVariables(flags: string[]): { name: string; value: string; secret: boolean }[] {
+  return flags.map((flag) => {
+    const [name = "", ...given] = flag.split("=");
+    const value = given.length > 0 ? given.join("=") : process.env[name];
+    if (value === undefined) throw new AppError("invalid", `--shell-env ${name}: that variable is not set.`);
+    return { name, value, secret: given.length === 0 };
+  });
+}
+
+function sandboxFor(root: string, ceiling: Ceiling, ownFiles: string[]): Promise<Sandbox> {
+  const readOnly = (ceiling.shellRead ?? []).map((path) => {
+    if (!existsSync(path)) throw new AppError("invalid", `--shell-read ${path}: there is no such path.`);
+    return realPath(path);
+  });
+  const secret = [...dataPaths(), ...ownFiles.map(realPath)].filter((path) => existsSync(path));
+  const secretPaths = secret
+    .filter((path) => !secret.some((other) => other !== path && contains(other, path)))
+    // The sample folder is inside the data folder, so there it is everything beside it that is hidden.
+    .flatMap((path) => (contains(path, root) ? readdirSync(path).map((name) => join(path, name)) : [path]))
+    .filter((path) => path !== root)
+    .map((path) => ({ path, isDirectory: statSync(path).isDirectory() }));
+  return openSandbox({
+    root,
+    secretPaths,
+    readOnly,
+    hosts: (ceiling.shellHost ?? []).map(checkHostEntry),
+    variables: Object.fromEntries(shellVariables(ceiling.shellEnv ?? []).map(({ name, value }) => [name, value])),
+    hostShell: ceiling.hostShell ?? false,
+  });
+}
+
+function toResult({ source, blobs, text, ...outcome }: Outcome, mask: Masker): Result {
+  return {
+    ...outcome,
+    text: mask(text),
+    ...((source.kind === "http" || source.kind === "mcp") && { source }),
+    blobs: blobs?.map(({ data, ...blob }) => ({ ...blob, base64: Buffer.from(data).toString("base64") })),
+  };
+}
+
+export async function openLocalToolbox(ceiling: Ceiling): Promise<LocalToolbox> {
+  const ownFiles = [ceiling.mcp, ceiling.commands].filter((file) => file !== undefined);
+  const root = ceiling.dir === undefined ? undefined : checkFolder(ceiling.dir, ownFiles);
+  const commands: NamedCommands = ceiling.commands ? readNamedCommands(ceiling.commands) : new Map();
+  const servers = ceiling.mcp ? readStdioServers(ceiling.mcp) : [];
+  const hosts = ceiling.allowHost ?? [];
+  const mask = createMasker([
+    ...[...commands.values()].flatMap(({ credentials }) => Object.values(credentials)),
+    ...servers.flatMap(({ credentials }) => credentials),
+    ...shellVariables(ceiling.shellEnv ?? []).flatMap(({ value, secret }) => (secret ? [value] : [])),
+  ]);
+  const sandbox = root === undefined ? undefined : await sandboxFor(root, ceiling, ownFiles);
+  const shell = sandbox && new Shell(sandbox, mask);
+  const outbound = createOutbound(() => ({ privateHosts: hosts, only: true, setting: "the runner's --allow-host" }));
+  await Promise.all(servers.map((server) => server.start()));
+
+  async function perform(call: PermittedCall): Promise<Result> {
+    const { route } = call;
+    switch (route.kind) {
+      case "folder":
+        if (!root || !shell) throw new Error("This runner was started without --dir, so it has no folder.");
+        return performInFolder({ root, guarded: route.guarded ?? false }, shell, route.name, call);
+      case "command":
+        return performCommand(commands, route, call, mask);
+      case "stdio": {
+        const server = servers.find(({ name }) => name === route.server);
+        if (!server) throw new Error(`This runner's --mcp file has no server named ${route.server}.`);
+        return toResult(await server.call(route.name, call), mask);
+      }
+      default:
+        return toResult(await execute(route, call, outbound), mask);
+    }
+  }
+
+  return {
+    offer: () => ({
+      platform: `${process.platform} ${process.arch}`,
+      folder: root,
+      sandbox: sandbox?.facts,
+      commands: offerCommands(commands),
+      servers: servers.map(({ offer }) => maskJson(mask, offer)),
+      hosts,
+    }),
+    perform,
+    listMcpTools: (server) => listMcpTools(server, outbound),
+    async close() {
+      await Promise.all([outbound.close(), ...servers.map((server) => server.close())]);
+    },
+  };
+}

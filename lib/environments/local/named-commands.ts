@@ -1,0 +1,132 @@
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
+import { z } from "zod";
+import type { Masker } from "@/lib/access/masker";
+import { parseInput } from "@/lib/base/errors";
+import { hashJson } from "@/lib/base/hash";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/base/json";
+import { checkSchema, validate } from "@/lib/base/json-schema";
+import { COMMAND_LIMITS } from "@/lib/base/limits/runners";
+import { EFFECTS } from "@/lib/policy/types";
+import { type OfferedCommand, jsonObjectSchema } from "../runner/offer";
+import { PREVIEW_TOOL, nameInConnection, previewArgumentsSchema, previewResult } from "../runner/previews";
+import type { Result } from "../runner/protocol";
+import type { PermittedCall } from "../runner/toolbox";
+import { runProgram } from "../shell/run-program";
+import { readConfigFile, variablesSchema } from "./config-file";
+
+const PLACEHOLDER = /\{([\w-]+)\}/g;
+
+const parametersOf = (input: JsonObject): string[] =>
+  isJsonObject(input.properties) ? Object.keys(input.properties) : [];
+const placeholdersIn = (word: string): string[] => [...word.matchAll(PLACEHOLDER)].map(([, name = ""]) => name);
+
+const commandSchema = z
+  .strictObject({
+    description: z.string().default(""),
+    effect: z.enum(EFFECTS),
+    argv: z
+      .array(z.union([z.string(), z.number().transform(String)], 'Put a placeholder in quotes, as in "{name}".'))
+      .min(1),
+    input: jsonObjectSchema.default({ type: "object", properties: {}, additionalProperties: false }),
+    cwd: z.string().default("."),
+    env: variablesSchema,
+    credentials: variablesSchema,
+    idempotent: z.boolean().default(false),
+    timeoutSeconds: z.number().int().min(1).max(COMMAND_LIMITS.maxSeconds).default(COMMAND_LIMITS.defaultSeconds),
+  })
+  .superRefine(({ argv, input }, context) => {
+    const refuse = (field: string, message: string): void =>
+      context.addIssue({ code: "custom", path: [field], message });
+    const fault = checkSchema(input);
+    if (fault) refuse("input", fault);
+    if (placeholdersIn(argv[0] ?? "").length > 0) refuse("argv", "The program itself cannot be a placeholder.");
+    const used = argv.flatMap(placeholdersIn);
+    for (const name of parametersOf(input)) if (!used.includes(name)) refuse("argv", `{${name}} is never used.`);
+  });
+
+const fileSchema = z.strictObject({
+  commands: z
+    .record(z.string().regex(/^[\w-]{1,64}$/), commandSchema)
+    .refine((commands) => !(PREVIEW_TOOL in commands), `The name ${PREVIEW_TOOL} is reserved.`),
+});
+
+type Command = z.output<typeof commandSchema>;
+export type NamedCommands = ReadonlyMap<string, Command>;
+
+export function readNamedCommands(path: string): NamedCommands {
+  const commands = Object.entries(readConfigFile(path, fileSchema).commands);
+  return new Map(commands.map(([name, command]) => [name, { ...command, cwd: resolve(dirname(path), command.cwd) }]));
+}
+
+export function offerCommands(commands: NamedCommands): OfferedCommand[] {
+  return [...commands].map(([name, { description, input, effect, idempotent, timeoutSeconds, argv }]) => ({
+    name,
+    description,
+    input,
+    effect,
+    idempotent,
+    timeoutSeconds,
+    argv,
+  }));
+}
+
+const wordOf = (value: Json | undefined): string => (typeof value === "string" ? value : JSON.stringify(value));
+
+/**
+ * Each word of the template stays one argument. A word whose value was not given is left out, and a list that has a
+ * word to itself gives one argument for each item. Braces around anything but a parameter's name are kept.
+ */
+function argvOf({ argv, input }: Command, args: JsonObject): string[] {
+  const fault = validate(input, args);
+  if (fault) throw new Error(fault);
+  const parameters = parametersOf(input);
+  return argv.flatMap((word, position) => {
+    const names = placeholdersIn(word).filter((name) => parameters.includes(name));
+    if (names.some((name) => !Object.hasOwn(args, name))) return [];
+    const whole = word === `{${names[0]}}` && args[names[0] ?? ""];
+    const words = Array.isArray(whole)
+      ? whole.map(wordOf)
+      : [word.replace(PLACEHOLDER, (all, name: string) => (names.includes(name) ? wordOf(args[name]) : all))];
+    const takesOptions = !word.startsWith("-") && !argv.slice(0, position).includes("--");
+    if (takesOptions && words.some((it) => it.startsWith("-"))) {
+      throw new Error(
+        `${names.join(", ")} cannot begin with a hyphen, because the program would take it for an option.`,
+      );
+    }
+    if (words.some((it) => it.includes("\0"))) throw new Error("An argument cannot contain a NUL character.");
+    return words;
+  });
+}
+
+function find(commands: NamedCommands, name: string): Command {
+  const command = commands.get(name);
+  if (!command) throw new Error(`This runner's --commands file has no command named ${name}.`);
+  return command;
+}
+
+export async function performCommand(
+  commands: NamedCommands,
+  { name, argv: accepted }: { name: string; argv?: string[] },
+  call: PermittedCall,
+  mask: Masker,
+): Promise<Result> {
+  if (name === PREVIEW_TOOL) {
+    const of = parseInput(previewArgumentsSchema, call.arguments);
+    const command = find(commands, nameInConnection(of.tool));
+    const argv = argvOf(command, of.arguments);
+    return previewResult({ kind: "command", argv, credentials: Object.keys(command.credentials) }, null);
+  }
+  const command = find(commands, name);
+  const argv = argvOf(command, call.arguments);
+  if (accepted && hashJson(accepted) !== hashJson(command.argv)) {
+    return {
+      status: "stale",
+      text: `Nothing was run, because the runner's command ${name} has changed since it was accepted.`,
+    };
+  }
+  const { PATH = "", LANG = "C.UTF-8" } = process.env;
+  const env = { PATH, LANG, HOME: homedir(), ...command.env, ...command.credentials };
+  const timeoutSeconds = Math.min(command.timeoutSeconds, call.timeoutSeconds);
+  return runProgram({ argv, cwd: command.cwd, env }, { ...call, timeoutSeconds, mask });
+}

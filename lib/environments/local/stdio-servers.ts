@@ -1,0 +1,96 @@
+import { dirname, resolve } from "node:path";
+import type { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { z } from "zod";
+import { messageOf } from "@/lib/base/errors";
+import { LINK_LIMITS } from "@/lib/base/limits/runners";
+import { callToolOn, listToolsOf, newMcpClient } from "../mcp/client";
+import type { OfferedServer } from "../runner/offer";
+import type { Outcome, ToolRequest } from "../types";
+import { expandedSchema, readConfigFile, variablesSchema } from "./config-file";
+
+// Other programs add keys of their own to this file, so unknown ones are passed over.
+const entrySchema = z.object({
+  command: z.string().min(1).optional(),
+  args: z.array(expandedSchema).default([]),
+  env: variablesSchema,
+  cwd: z.string().default("."),
+  disabled: z.boolean().default(false),
+});
+const fileSchema = z.object({ mcpServers: z.record(z.string().min(1).max(200), entrySchema) });
+
+const STDERR_CHARS = 1000;
+/** The form has no place for credentials but `env`, which also holds plain settings such as paths. */
+const CREDENTIAL_NAME = /token|secret|key|pass|credential|auth|cookie|dsn|_ur[il]$|^pat$|_pat$/i;
+
+/** One server of the `--mcp` file. If it ends, the next call starts it again. */
+export class StdioServer {
+  readonly name: string;
+  readonly #entry: z.output<typeof entrySchema>;
+  #client: Promise<Client> | undefined;
+  #offer: OfferedServer;
+
+  constructor(name: string, entry: z.output<typeof entrySchema>) {
+    this.name = name;
+    this.#entry = entry;
+    this.#offer = { name, tools: [] };
+  }
+
+  get offer(): OfferedServer {
+    return this.#offer;
+  }
+
+  get credentials(): string[] {
+    return Object.entries(this.#entry.env).flatMap(([name, value]) => (CREDENTIAL_NAME.test(name) ? [value] : []));
+  }
+
+  /** Never rejects: a server that cannot start says why in its offer. */
+  async start(): Promise<Client | undefined> {
+    try {
+      return await (this.#client ??= this.#connect());
+    } catch (error) {
+      this.#client = undefined;
+      this.#offer = { ...this.#offer, problem: messageOf(error) };
+      return undefined;
+    }
+  }
+
+  async call(tool: string, request: ToolRequest): Promise<Outcome> {
+    const source = { kind: "mcp", server: this.name } as const;
+    const client = await this.start();
+    if (client) return callToolOn(client, tool, request, source);
+    return { status: "failed", text: `The server ${this.name} could not be started: ${this.#offer.problem}`, source };
+  }
+
+  async close(): Promise<void> {
+    await (await this.#client?.catch(() => undefined))?.close();
+  }
+
+  async #connect(): Promise<Client> {
+    const { command, args, env, cwd } = this.#entry;
+    if (!command) throw new Error("It has no command. Add a server with a URL as an MCP connection instead.");
+    const transport = new StdioClientTransport({ command, args, env, cwd, stderr: "pipe" });
+    let stderr = "";
+    transport.stderr?.on("data", (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-STDERR_CHARS)));
+    const client = newMcpClient("legacy");
+    const list = async (): Promise<void> => {
+      this.#offer = { name: this.name, tools: await listToolsOf(client) };
+    };
+    client.setNotificationHandler("notifications/tools/list_changed", list);
+    try {
+      await client.connect(transport, { timeout: LINK_LIMITS.lookupMs });
+      await list();
+    } catch (error) {
+      await client.close();
+      throw new Error(`${messageOf(error).slice(0, STDERR_CHARS)}\n${stderr}`.trim(), { cause: error });
+    }
+    client.onclose = () => (this.#client = undefined);
+    return client;
+  }
+}
+
+export function readStdioServers(path: string): StdioServer[] {
+  return Object.entries(readConfigFile(path, fileSchema).mcpServers)
+    .filter(([, entry]) => !entry.disabled)
+    .map(([name, entry]) => new StdioServer(name, { ...entry, cwd: resolve(dirname(path), entry.cwd) }));
+}
