@@ -6,6 +6,7 @@ import { settings } from "@/lib/base/settings";
 import { statement } from "@/lib/db/sql";
 import type { Actor, Permission } from "./actor";
 import { sameToken } from "./bearer";
+import { limitApiRequest } from "./rate-limit";
 
 interface TokenRow extends Omit<Actor, "token"> {
   id: string;
@@ -35,6 +36,7 @@ export async function authenticateToken(token: string | undefined): Promise<Acto
   if (expiresAt && expiresAt.getTime() <= now) {
     throw new AppError("unauthenticated", `This token expired at ${expiresAt.toISOString()}.`);
   }
+  await limitApiRequest(member.memberId);
   if (now - (lastUsedAt?.getTime() ?? 0) > ACCESS_LIMITS.tokenUseStaleMs) await noteUse([id, new Date(now)]);
   return {
     ...member,

@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { AppError } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { db } from "@/lib/db/client";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { accessSettings } from "./access-settings";
 import { displayNameSchema, emailSchema, groupsSchema, passwordSchema, roleSchema, rolesSchema } from "./fields";
 import { foundWorkspace } from "./found-workspace";
 import { findMembership, putMember } from "./membership";
@@ -45,6 +47,9 @@ export async function enrolMember(
     const { tx } = change;
     await tx.user.createMany({ data: { id: newId("usr"), email, verified: true }, skipDuplicates: true });
     const user = await tx.user.findUniqueOrThrow({ where: { email } });
+    if (!credentials && !user.verified && accessSettings().openSignUp) {
+      throw new AppError("conflict", "Someone registered this address without proving that it is theirs. Give a password to take it over.");
+    }
     if (credentials) await tx.user.update({ where: { email }, data: { ...credentials, signIns: { deleteMany: {} } } });
     const existing = await findMembership(tx, workspaceId, user.id);
     const held = existing && !existing.removedAt ? existing : { roles: [], groups: [] };

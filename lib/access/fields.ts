@@ -29,3 +29,6 @@ export const groupsSchema = z.array(displayNameSchema).max(ACCESS_LIMITS.groupsP
 
 export const idSchema = z.string().regex(/^\w{1,64}$/, "This is not an id.");
 export const byIdSchema = z.strictObject({ id: idSchema });
+
+/** The secret in an invitation's, a reset's or the set-up link. */
+export const linkTokenSchema = z.string().regex(/^[\w-]{1,100}$/, "This link is incomplete. Copy all of it.");

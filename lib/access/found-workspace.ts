@@ -5,6 +5,7 @@ import type { JsonObject } from "@/lib/base/json";
 import type { WorkspaceChange } from "@/lib/journal/change-workspace";
 import type { WorkspaceEvent } from "@/lib/journal/events/workspace";
 import type { PolicyDocument } from "@/lib/policy/types";
+import { putMember } from "./membership";
 
 const FIRST_POLICY = {
   name: "workspace",
@@ -37,4 +38,15 @@ export async function foundWorkspace(
     type: "policy.published",
     data: { by, target: { kind: "policy", ...policy }, after: { ...FIRST_POLICY, version: 1, versionId: version.id } },
   });
+}
+
+/** The same, for a person who becomes its owner. Gives their member id. */
+export async function foundOwnedWorkspace(
+  change: WorkspaceChange,
+  user: { id: string; email: string },
+  workspace: { id: string; name: string; metered: boolean },
+): Promise<string> {
+  const by = { memberId: newId("mem"), email: user.email };
+  await foundWorkspace(change, by, workspace);
+  return putMember(change, by, { workspaceId: workspace.id, user, roles: ["owner"], groups: [], newId: by.memberId });
 }

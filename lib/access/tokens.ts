@@ -85,9 +85,9 @@ export async function issueToken(
 }
 
 /** A token that could make others could escape its own scopes. */
-function requireFullPerson(actor: Actor): void {
+export function requireFullPerson(actor: Actor): void {
   if (actor.kind !== "person" || actor.token?.permissions) {
-    throw new AppError("forbidden", "Only a person, or a personal token without scopes, can manage tokens.");
+    throw new AppError("forbidden", "Only a person, or a personal token without scopes, can do this.");
   }
 }
 

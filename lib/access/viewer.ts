@@ -1,5 +1,6 @@
 import { clock } from "@/lib/base/clock";
 import { statement } from "@/lib/db/sql";
+import { accessSettings } from "./access-settings";
 import type { Actor, Role } from "./actor";
 
 export type SignInMethod = "password" | "sso";
@@ -38,7 +39,7 @@ const findSignIn = statement<Omit<Viewer, "workspace" | "actor"> & { chosen: str
   WHERE s.id = $1 AND s."expiresAt" > $2`);
 
 export async function findViewer(signInId: string): Promise<Viewer | undefined> {
-  const [row] = await findSignIn([signInId, clock.date(), Boolean(process.env.REINS_OIDC_ISSUER)]);
+  const [row] = await findSignIn([signInId, clock.date(), accessSettings().sso !== undefined]);
   if (!row) return undefined;
   const { chosen, ...viewer } = row;
   const open = viewer.workspaces.filter(({ needsSso }) => !needsSso);

@@ -17,6 +17,8 @@ export const ACCESS_LIMITS = {
   ssoMappings: 100,
   /** The workspaces that one person may own. */
   ownedWorkspaces: 20,
+  /** The workspaces whose being metered a process keeps in memory. */
+  cachedWorkspaces: 10_000,
   /** The invitations that may be open at once in a workspace. */
   openInvitations: 200,
   /** The live tokens that one member may hold. */
@@ -47,6 +49,31 @@ export const API_LIMITS = {
   jsonDepth: 128,
   /** One part of a path, such as an id or a name. */
   pathPartChars: 512,
-  /** How long the health check waits for the database. */
-  healthMs: 3_000,
+  /** A process draws a member's allowance from the database in this many parts. */
+  rateParts: 100,
+  /** The members whose allowance a process keeps in memory. */
+  rateMembers: 10_000,
 } as const;
+
+/** How often something may be tried, counted across all web processes. */
+export const RATES = {
+  /** Wrong passwords for one account from one address. */
+  guessesPerPair: { max: 10, windowMs: 15 * MINUTE_MS },
+  /** Wrong passwords for one account. Higher, so that one stranger cannot lock its owner out. */
+  guessesPerAccount: { max: 100, windowMs: 15 * MINUTE_MS },
+  /** Wrong passwords from one address. */
+  guessesPerAddress: { max: 100, windowMs: 15 * MINUTE_MS },
+  /** Sign-ups from one address. */
+  signUpsPerAddress: { max: 10, windowMs: 60 * MINUTE_MS },
+  /** Password reset mails to one account. */
+  resetsPerAccount: { max: 3, windowMs: 60 * MINUTE_MS },
+  /** Password resets asked for from one address. */
+  resetsPerAddress: { max: 20, windowMs: 60 * MINUTE_MS },
+  /** Invitation mails from one workspace. */
+  invitationMails: { max: 100, windowMs: DAY_MS },
+  /** API requests of one member, unless `REINS_API_RATE` gives another maximum. */
+  apiRequests: { max: 60_000, windowMs: MINUTE_MS },
+} as const;
+
+/** The quotas of a workspace from open sign-up, unless `REINS_QUOTA_*` give others. */
+export const DEFAULT_QUOTAS = { runsPerDay: 1_000, activeRuns: 50, members: 25, workspaces: 3 } as const;

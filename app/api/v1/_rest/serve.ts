@@ -3,6 +3,7 @@ import { type Failure, failureOf } from "@/app/_server/failure";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { authenticateOperator, authenticateToken } from "@/lib/access/authenticate";
 import { bearerOf } from "@/lib/access/bearer";
+import { limitApiRequest, retryAfterOf } from "@/lib/access/rate-limit";
 import { AppError, parseInput } from "@/lib/base/errors";
 import { API_LIMITS } from "@/lib/base/limits/access";
 import { decodeBody, parseJsonBody, readBody } from "./body";
@@ -30,6 +31,7 @@ async function identify({ auth, method }: Route, { headers }: Request): Promise<
   }
   // The cookie only reads, so no other site can make a browser change anything here.
   const viewer = method === "GET" && !authorization ? await viewerFromCookie(headers.get("cookie")) : undefined;
+  if (viewer?.actor) await limitApiRequest(viewer.actor.memberId);
   const actor = viewer?.actor ?? (await authenticateToken(bearerOf(authorization)));
   requirePermission(actor, auth);
   return actor;
@@ -70,7 +72,9 @@ export function serveRoutes(routes: Route[]): (request: Request) => Promise<Resp
       );
     } catch (error) {
       // 499 is what proxies log for a client that left; nobody is there to read it.
-      return request.signal.aborted ? new Response(null, { status: 499 }) : refuse(failureOf(error));
+      if (request.signal.aborted) return new Response(null, { status: 499 });
+      const seconds = retryAfterOf(error);
+      return refuse(failureOf(error), seconds === undefined ? undefined : { "retry-after": String(seconds) });
     }
   };
 }

@@ -1,24 +1,11 @@
-import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
+import { createResetLink, requestResetSchema } from "@/lib/access/account";
 import { enrolMember, enrolMemberSchema, enrolmentSchema } from "@/lib/access/enrol";
-import { AppError } from "@/lib/base/errors";
-import { API_LIMITS } from "@/lib/base/limits/access";
-import { statement } from "@/lib/db/sql";
+import { requireReady } from "@/lib/db/health";
 import { type OpenApiDocument, openApiDocument } from "../_rest/openapi";
 import { type Route, defineRoute } from "../_rest/route";
 
-const ping = statement("SELECT 1");
 const statusSchema = z.object({ status: z.string() });
-
-async function readiness(): Promise<{ status: string }> {
-  const answered = ping([]).then(
-    () => true,
-    () => false,
-  );
-  if (await Promise.race([answered, setTimeout(API_LIMITS.healthMs, false, { ref: false })]))
-    return { status: "ready" };
-  throw new AppError("unavailable", "The database does not answer.");
-}
 
 export function systemRoutes(table: () => Record<string, Route[]>): Route[] {
   let document: OpenApiDocument | undefined;
@@ -27,10 +14,13 @@ export function systemRoutes(table: () => Record<string, Route[]>): Route[] {
       method: "GET",
       path: "/health",
       summary: "Check that Reins is ready",
-      description: "Answers 503 while the database does not.",
+      description: "Answers 503 while the database does not answer, and while the process is stopping.",
       auth: "none",
       response: statusSchema,
-      handle: readiness,
+      handle: async () => {
+ await requireReady();
+ return { status: "ready" };
+},
     }),
     defineRoute({
       method: "GET",
@@ -58,6 +48,15 @@ export function systemRoutes(table: () => Record<string, Route[]>): Route[] {
       body: enrolMemberSchema,
       response: enrolmentSchema,
       handle: ({ body }) => enrolMember(body),
+    }),
+    defineRoute({
+      method: "POST",
+      path: "/operator/password-resets",
+      summary: "Make a password reset link",
+      auth: "operator",
+      body: requestResetSchema,
+      response: z.object({ link: z.string() }),
+      handle: ({ body }) => createResetLink(body),
     }),
   ];
 }

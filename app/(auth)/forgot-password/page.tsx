@@ -1,0 +1,22 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { AuthCard } from "@/components/access/auth-card";
+import { RequestResetForm } from "@/components/access/sign-in-forms";
+import { CodeBlock } from "@/components/ui/code-block";
+import { canSendMail } from "@/lib/notify/mail";
+
+export const metadata: Metadata = { title: "Reset your password" };
+
+export default function ForgotPasswordPage(): ReactNode {
+  const byMail = canSendMail();
+  return (
+    <AuthCard
+      title="Reset your password"
+      description={byMail ? "Get a link to choose a new one." : "This install sends no mail. Whoever runs it can make you a link with this command."}
+      footer={<Link href="/sign-in" className="link">Back to sign-in</Link>}
+    >
+      {byMail ? <RequestResetForm /> : <CodeBlock label="Command" code="reins reset-password EMAIL" />}
+    </AuthCard>
+  );
+}

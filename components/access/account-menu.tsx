@@ -1,0 +1,55 @@
+"use client";
+
+import { Check, ChevronsUpDown, KeyRound, LogOut, Plus, UserRound } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { signOutAction, switchWorkspaceAction } from "@/app/(auth)/actions";
+import { LogoMark } from "@/components/ui/logo";
+import { Menu, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
+import { useAction } from "@/components/ui/use-action";
+import type { Viewer } from "@/lib/access/viewer";
+import { loadAfresh } from "./load-afresh";
+
+export function AccountMenu({ email, workspace, workspaces }: Pick<Required<Viewer>, "email" | "workspace" | "workspaces">): ReactNode {
+  const open = useAction(switchWorkspaceAction, { toastError: true, onSuccess: () => loadAfresh() });
+  const signOut = useAction(signOutAction, { toastError: true, onSuccess: () => loadAfresh("/sign-in") });
+  return (
+    <Menu
+      align="start"
+      trigger={
+        <button type="button" className="flex h-9 max-w-full items-center gap-2 rounded-md px-1.5 font-semibold hover:bg-hover md:h-8 md:w-full">
+          <LogoMark />
+          <span className="min-w-0 flex-1 truncate text-left">{workspace.name}</span>
+          <span className="sr-only">: workspaces and account</span>
+          <ChevronsUpDown className="size-3.5 shrink-0 text-muted" />
+        </button>
+      }
+    >
+      <MenuLabel>Workspaces</MenuLabel>
+      {workspaces.map(({ id, name, needsSso }) => (
+        <MenuItem key={id} onSelect={() => (needsSso ? void loadAfresh("/workspaces") : open.run({ id }))}>
+          <span className="min-w-0 flex-1 truncate">{name}</span>
+          {needsSso && <KeyRound aria-label="Requires single sign-on" />}
+          {id === workspace.id && <Check aria-label="Current" />}
+        </MenuItem>
+      ))}
+      {workspaces.some(({ roles }) => roles.includes("owner")) && (
+        <MenuItem asChild>
+          <Link href="/workspaces" prefetch={false}>
+            <Plus /> New workspace
+          </Link>
+        </MenuItem>
+      )}
+      <MenuSeparator />
+      <MenuLabel>{email}</MenuLabel>
+      <MenuItem asChild>
+        <Link href="/settings/account" prefetch={false}>
+          <UserRound /> Your account
+        </Link>
+      </MenuItem>
+      <MenuItem onSelect={() => signOut.run()}>
+        <LogOut /> Sign out
+      </MenuItem>
+    </Menu>
+  );
+}

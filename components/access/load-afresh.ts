@@ -1,0 +1,6 @@
+/** After the person or the workspace has changed, a full load drops all that the browser cached of the last one. */
+export function loadAfresh(path = "/"): Promise<never> {
+  window.location.assign(path);
+  // The control that caused it stays pending until the page goes.
+  return new Promise(() => undefined);
+}

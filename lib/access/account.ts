@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { clock } from "@/lib/base/clock";
+import { AppError, invalidInput, notFound } from "@/lib/base/errors";
+import { sha256Hex } from "@/lib/base/hash";
+import { ACCESS_LIMITS } from "@/lib/base/limits/access";
+import { settings } from "@/lib/base/settings";
+import { db } from "@/lib/db/client";
+import type { Actor } from "./actor";
+import { newBearer } from "./bearer";
+import { displayNameSchema, emailSchema, linkTokenSchema, passwordSchema } from "./fields";
+import type { SendMail } from "./mail";
+import { hashPassword } from "./passwords";
+import { countAttempt } from "./rate-limit";
+import { checkPassword, credentialsSchema } from "./sign-ins";
+import { requireFullPerson } from "./tokens";
+import type { Viewer } from "./viewer";
+
+export const renameSelfSchema = z.strictObject({ name: displayNameSchema });
+export const changePasswordSchema = z.strictObject({ current: credentialsSchema.shape.password, password: passwordSchema });
+export const requestResetSchema = z.strictObject({ email: emailSchema });
+export const resetPasswordSchema = z.strictObject({ token: linkTokenSchema, password: passwordSchema });
+
+export async function renameSelf(actor: Actor, { name }: z.output<typeof renameSelfSchema>): Promise<void> {
+  requireFullPerson(actor);
+  await db().user.update({ where: { email: actor.email }, data: { name } });
+}
+
+export async function hasPassword({ userId }: Viewer): Promise<boolean> {
+  return (await db().user.count({ where: { id: userId, passwordHash: { not: null } } })) > 0;
+}
+
+/** Ends the person's other sign-ins. */
+export async function changePassword(
+  { userId, email, signInId }: Viewer,
+  { current, password }: z.output<typeof changePasswordSchema>,
+  address: string,
+): Promise<void> {
+  if (!(await checkPassword({ email, password: current }, address))) {
+    throw invalidInput([{ path: "current", message: "This is not your current password." }]);
+  }
+  const passwordHash = await hashPassword(password);
+  await db().$transaction([
+    db().user.update({ where: { id: userId }, data: { passwordHash } }),
+    db().signIn.deleteMany({ where: { userId, id: { not: signInId } } }),
+    db().passwordReset.deleteMany({ where: { userId } }),
+  ]);
+}
+
+/** For the operator. A workspace's owner cannot do this, because the account may also belong to other workspaces. */
+export async function createResetLink({ email }: z.output<typeof requestResetSchema>): Promise<{ link: string }> {
+  const user = await db().user.findUnique({ where: { email } });
+  if (!user) throw notFound(`An account for ${email}`);
+  const { token, hash } = newBearer("reset");
+  const reset = { hash, expiresAt: new Date(clock.now() + ACCESS_LIMITS.resetMs) };
+  await db().passwordReset.upsert({ where: { userId: user.id }, create: { userId: user.id, ...reset }, update: reset });
+  return { link: `${settings().url}/reset-password?token=${token}` };
+}
+
+/** Gives the rest of the work, to be done after answering, so that no answer or timing tells who has an account. */
+export async function requestPasswordReset(
+  { email }: z.output<typeof requestResetSchema>,
+  address: string,
+  sendMail: SendMail | undefined,
+): Promise<() => Promise<void>> {
+  if (!sendMail) throw new AppError("unavailable", "This install has no mail server. Ask its operator for a reset link.");
+  await countAttempt("resetsPerAddress", address);
+  await countAttempt("resetsPerAccount", email);
+  return async () => {
+    if ((await db().user.count({ where: { email } })) === 0) return;
+    const { link } = await createResetLink({ email });
+    const text = `Choose a new password for Reins here:\n${link}\n\nThe link works once, for an hour. If you did not ask for it, ignore it.\n`;
+    await sendMail({ to: email, subject: "Reset your Reins password", text });
+  };
+}
+
+/** The address whose password a link resets, while the link works. */
+export async function previewReset(token: string): Promise<string | undefined> {
+  const where = { hash: sha256Hex(token), expiresAt: { gt: clock.date() } };
+  return (await db().passwordReset.findFirst({ where, include: { user: true } }))?.user.email;
+}
+
+/** Ends all of the person's sign-ins. */
+export async function resetPassword({ token, password }: z.output<typeof resetPasswordSchema>): Promise<{ email: string }> {
+  const spent = new AppError("not_found", "This link has expired or was used. Ask for a new one.");
+  const email = await previewReset(token);
+  if (!email) throw spent;
+  const passwordHash = await hashPassword(password);
+  await db().$transaction(async (tx) => {
+    if ((await tx.passwordReset.deleteMany({ where: { hash: sha256Hex(token) } })).count === 0) throw spent;
+    await tx.user.update({ where: { email }, data: { passwordHash, verified: true, signIns: { deleteMany: {} } } });
+  });
+  return { email };
+}
