@@ -12,7 +12,7 @@ const config: NextConfig = {
   typescript: { ignoreBuildErrors: true },
   poweredByHeader: false,
   agentRules: false,
-  experimental: { turbopackSourceMaps: process.env.NODE_ENV === "development" },
+  experimental: { authInterrupts: true, turbopackSourceMaps: process.env.NODE_ENV === "development" },
 };
 
 export default config;

@@ -24,7 +24,9 @@ async function enter(credentials: { email: string; password: string }, next?: st
   redirect(returnPath(next));
 }
 
-export const signInAction = publicAction(credentialsSchema.extend(returning.shape), (input) => enter(input, input.next));
+export const signInAction = publicAction(credentialsSchema.extend(returning.shape), (input) =>
+  enter(input, input.next),
+);
 
 export const signInWithSsoAction = publicAction(returning, async ({ next }) => {
   await signIn("sso", { redirectTo: returnPath(next) });

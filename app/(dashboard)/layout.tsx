@@ -1,6 +1,11 @@
 import type { ReactNode } from "react";
+import { requireMember } from "@/app/_server/session";
+import { AccountMenu } from "@/components/access/account-menu";
 import { Shell } from "@/components/shell/shell";
 
-export default function DashboardLayout({ children }: { children: ReactNode }): ReactNode {
-  return <Shell>{children}</Shell>;
+export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const { email, workspace, workspaces } = await requireMember();
+  return (
+    <Shell account={<AccountMenu email={email} workspace={workspace} workspaces={workspaces} />}>{children}</Shell>
+  );
 }

@@ -34,7 +34,17 @@ const passwordProvider = Credentials({
 function ssoProvider({ name, issuer, clientId, clientSecret, scopes }: SsoSettings): Provider {
   const authorization = { params: { scope: scopes } };
   // `idToken: false` makes next-auth ask the UserInfo endpoint too, after it has validated the ID token.
-  return { id: "sso", type: "oidc", name, issuer, clientId, clientSecret, authorization, idToken: false, checks: ["pkce", "state", "nonce"] };
+  return {
+    id: "sso",
+    type: "oidc",
+    name,
+    issuer,
+    clientId,
+    clientSecret,
+    authorization,
+    idToken: false,
+    checks: ["pkce", "state", "nonce"],
+  };
 }
 
 /** Providers differ in which claims they put in the ID token and which in UserInfo. */
@@ -55,12 +65,15 @@ function config(): NextAuthConfig {
     logger: { error: (err) => err instanceof CredentialsSignin || log.warn({ err }, "A sign-in failed") },
     callbacks: {
       async signIn({ account, profile }) {
-        const refusal = sso && account?.type === "oidc" ? await admitSsoUser(sso, claimsOf(account, profile)) : undefined;
+        const refusal =
+          sso && account?.type === "oidc" ? await admitSsoUser(sso, claimsOf(account, profile)) : undefined;
         return refusal ? `/sign-in?error=${refusal}` : true;
       },
       // The cookie's only claim is the id of a SignIn row.
       async jwt({ token, account, profile }) {
-        return { sub: sso && account?.type === "oidc" ? await openSsoSignIn(sso, claimsOf(account, profile)) : token.sub };
+        return {
+          sub: sso && account?.type === "oidc" ? await openSsoSignIn(sso, claimsOf(account, profile)) : token.sub,
+        };
       },
     },
     events: {

@@ -10,5 +10,7 @@ export function clientAddress(headers: Pick<Headers, "get">): string {
   const text = headers.get("x-forwarded-for") ?? "";
   if (!ipaddr.isValid(text)) return "unknown";
   const address = ipaddr.process(text);
-  return address.kind() === "ipv6" ? address.toNormalizedString().split(":", IPV6_NETWORK_PARTS).join(":") : address.toString();
+  return address.kind() === "ipv6"
+    ? address.toNormalizedString().split(":", IPV6_NETWORK_PARTS).join(":")
+    : address.toString();
 }

@@ -15,7 +15,14 @@ export function NameField({ defaultValue }: { defaultValue?: string }): ReactNod
 export function EmailField({ fixed }: { fixed?: string }): ReactNode {
   return (
     <Field label="Email" name="email">
-      <Input required type="email" autoComplete="username" defaultValue={fixed} readOnly={fixed !== undefined} className="read-only:bg-subtle" />
+      <Input
+        required
+        type="email"
+        autoComplete="username"
+        defaultValue={fixed}
+        readOnly={fixed !== undefined}
+        className="read-only:bg-subtle"
+      />
     </Field>
   );
 }

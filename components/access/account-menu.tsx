@@ -10,14 +10,21 @@ import { useAction } from "@/components/ui/use-action";
 import type { Viewer } from "@/lib/access/viewer";
 import { loadAfresh } from "./load-afresh";
 
-export function AccountMenu({ email, workspace, workspaces }: Pick<Required<Viewer>, "email" | "workspace" | "workspaces">): ReactNode {
+export function AccountMenu({
+  email,
+  workspace,
+  workspaces,
+}: Pick<Required<Viewer>, "email" | "workspace" | "workspaces">): ReactNode {
   const open = useAction(switchWorkspaceAction, { toastError: true, onSuccess: () => loadAfresh() });
   const signOut = useAction(signOutAction, { toastError: true, onSuccess: () => loadAfresh("/sign-in") });
   return (
     <Menu
       align="start"
       trigger={
-        <button type="button" className="flex h-9 max-w-full items-center gap-2 rounded-md px-1.5 font-semibold hover:bg-hover md:h-8 md:w-full">
+        <button
+          type="button"
+          className="flex h-9 max-w-full items-center gap-2 rounded-md px-1.5 font-semibold hover:bg-hover md:h-8 md:w-full"
+        >
           <LogoMark />
           <span className="min-w-0 flex-1 truncate text-left">{workspace.name}</span>
           <span className="sr-only">: workspaces and account</span>

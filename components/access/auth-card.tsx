@@ -19,7 +19,11 @@ export function AuthCard({ title, description, footer, children }: AuthCardProps
         </div>
         {children}
       </Card>
-      {footer && <div className="flex flex-wrap items-center justify-center gap-x-4 gap-y-2 text-center text-muted">{footer}</div>}
+      {footer && (
+        <div className="flex flex-wrap items-center justify-center gap-x-4 gap-y-2 text-center text-muted">
+          {footer}
+        </div>
+      )}
     </>
   );
 }

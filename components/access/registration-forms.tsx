@@ -24,7 +24,9 @@ export function RegistrationForm({ first }: { first?: { token: string | undefine
       <EmailField />
       <NewPasswordField />
       <WorkspaceNameField />
-      <SubmitButton size="lg" className="w-full">Create account</SubmitButton>
+      <SubmitButton size="lg" className="w-full">
+        Create account
+      </SubmitButton>
     </Form>
   );
 }
@@ -32,11 +34,16 @@ export function RegistrationForm({ first }: { first?: { token: string | undefine
 export function NewcomerForm({ token, email }: { token: string; email: string }): ReactNode {
   const join = useAction(joinAsNewcomerAction);
   return (
-    <Form status={join} onSubmit={(data) => join.run({ token, name: textOf(data, "name"), password: textOf(data, "password") })}>
+    <Form
+      status={join}
+      onSubmit={(data) => join.run({ token, name: textOf(data, "name"), password: textOf(data, "password") })}
+    >
       <EmailField fixed={email} />
       <NameField />
       <NewPasswordField />
-      <SubmitButton size="lg" className="w-full">Create account and join</SubmitButton>
+      <SubmitButton size="lg" className="w-full">
+        Create account and join
+      </SubmitButton>
     </Form>
   );
 }
@@ -45,7 +52,9 @@ export function JoinForm({ token }: { token: string }): ReactNode {
   const join = useAction(joinAction, { onSuccess: () => loadAfresh() });
   return (
     <Form status={join} onSubmit={() => join.run({ token })}>
-      <SubmitButton size="lg" className="w-full">Join the workspace</SubmitButton>
+      <SubmitButton size="lg" className="w-full">
+        Join the workspace
+      </SubmitButton>
     </Form>
   );
 }

@@ -1,7 +1,13 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { requestResetAction, resetPasswordAction, signInAction, signInWithSsoAction, signOutAction } from "@/app/(auth)/actions";
+import {
+  requestResetAction,
+  resetPasswordAction,
+  signInAction,
+  signInWithSsoAction,
+  signOutAction,
+} from "@/app/(auth)/actions";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
@@ -14,12 +20,17 @@ import { loadAfresh } from "./load-afresh";
 export function SignInForm({ next }: { next: string }): ReactNode {
   const signIn = useAction(signInAction);
   return (
-    <Form status={signIn} onSubmit={(data) => signIn.run({ email: textOf(data, "email"), password: textOf(data, "password"), next })}>
+    <Form
+      status={signIn}
+      onSubmit={(data) => signIn.run({ email: textOf(data, "email"), password: textOf(data, "password"), next })}
+    >
       <EmailField />
       <Field label="Password" name="password">
         <Input required type="password" autoComplete="current-password" />
       </Field>
-      <SubmitButton size="lg" className="w-full">Sign in</SubmitButton>
+      <SubmitButton size="lg" className="w-full">
+        Sign in
+      </SubmitButton>
     </Form>
   );
 }
@@ -35,7 +46,11 @@ export function SsoButton({ name, next }: { name: string; next: string }): React
 
 export function SignOutButton({ next = "/sign-in" }: { next?: string }): ReactNode {
   const signOut = useAction(signOutAction, { toastError: true, onSuccess: () => loadAfresh(next) });
-  return <Button size="sm" pending={signOut.pending} onClick={() => signOut.run()}>Sign out</Button>;
+  return (
+    <Button size="sm" pending={signOut.pending} onClick={() => signOut.run()}>
+      Sign out
+    </Button>
+  );
 }
 
 export function RequestResetForm(): ReactNode {
@@ -50,7 +65,9 @@ export function RequestResetForm(): ReactNode {
   return (
     <Form status={request} onSubmit={(data) => request.run({ email: textOf(data, "email") })}>
       <EmailField />
-      <SubmitButton size="lg" className="w-full">Mail me a link</SubmitButton>
+      <SubmitButton size="lg" className="w-full">
+        Mail me a link
+      </SubmitButton>
     </Form>
   );
 }
@@ -61,7 +78,9 @@ export function ResetPasswordForm({ token, email }: { token: string; email: stri
     <Form status={reset} onSubmit={(data) => reset.run({ token, password: textOf(data, "password") })}>
       <EmailField fixed={email} />
       <NewPasswordField label="New password" />
-      <SubmitButton size="lg" className="w-full">Set password and sign in</SubmitButton>
+      <SubmitButton size="lg" className="w-full">
+        Set password and sign in
+      </SubmitButton>
     </Form>
   );
 }

@@ -39,7 +39,9 @@ export function CreateWorkspaceForm(): ReactNode {
   return (
     <Form status={create} onSubmit={(data) => create.run({ workspace: textOf(data, "workspace") })}>
       <WorkspaceNameField />
-      <SubmitButton size="lg" className="w-full">Create workspace</SubmitButton>
+      <SubmitButton size="lg" className="w-full">
+        Create workspace
+      </SubmitButton>
     </Form>
   );
 }

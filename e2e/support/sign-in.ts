@@ -12,7 +12,8 @@ export async function signIn(page: Page, email: string, url = sharedInstall().ur
     maxRedirects: 0,
   });
   const location = response.headers().location ?? "";
-  if (!location || location.includes("error=")) throw new Error(`${email} could not sign in: ${response.status()} ${location}`);
+  if (!location || location.includes("error="))
+    throw new Error(`${email} could not sign in: ${response.status()} ${location}`);
 }
 
 /** Makes a member, by default the owner of a new workspace, and signs the page in as them. */

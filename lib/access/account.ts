@@ -16,7 +16,10 @@ import { requireFullPerson } from "./tokens";
 import type { Viewer } from "./viewer";
 
 export const renameSelfSchema = z.strictObject({ name: displayNameSchema });
-export const changePasswordSchema = z.strictObject({ current: credentialsSchema.shape.password, password: passwordSchema });
+export const changePasswordSchema = z.strictObject({
+  current: credentialsSchema.shape.password,
+  password: passwordSchema,
+});
 export const requestResetSchema = z.strictObject({ email: emailSchema });
 export const resetPasswordSchema = z.strictObject({ token: linkTokenSchema, password: passwordSchema });
 
@@ -62,7 +65,8 @@ export async function requestPasswordReset(
   address: string,
   sendMail: SendMail | undefined,
 ): Promise<() => Promise<void>> {
-  if (!sendMail) throw new AppError("unavailable", "This install has no mail server. Ask its operator for a reset link.");
+  if (!sendMail)
+    throw new AppError("unavailable", "This install has no mail server. Ask its operator for a reset link.");
   await countAttempt("resetsPerAddress", address);
   await countAttempt("resetsPerAccount", email);
   return async () => {
@@ -80,7 +84,10 @@ export async function previewReset(token: string): Promise<string | undefined> {
 }
 
 /** Ends all of the person's sign-ins. */
-export async function resetPassword({ token, password }: z.output<typeof resetPasswordSchema>): Promise<{ email: string }> {
+export async function resetPassword({
+  token,
+  password,
+}: z.output<typeof resetPasswordSchema>): Promise<{ email: string }> {
   const spent = new AppError("not_found", "This link has expired or was used. Ask for a new one.");
   const email = await previewReset(token);
   if (!email) throw spent;

@@ -48,7 +48,10 @@ export async function enrolMember(
     await tx.user.createMany({ data: { id: newId("usr"), email, verified: true }, skipDuplicates: true });
     const user = await tx.user.findUniqueOrThrow({ where: { email } });
     if (!credentials && !user.verified && accessSettings().openSignUp) {
-      throw new AppError("conflict", "Someone registered this address without proving that it is theirs. Give a password to take it over.");
+      throw new AppError(
+        "conflict",
+        "Someone registered this address without proving that it is theirs. Give a password to take it over.",
+      );
     }
     if (credentials) await tx.user.update({ where: { email }, data: { ...credentials, signIns: { deleteMany: {} } } });
     const existing = await findMembership(tx, workspaceId, user.id);

@@ -39,7 +39,13 @@ export const invitationViewSchema = z.object({
 export type InvitationView = z.output<typeof invitationViewSchema>;
 
 /** The invitation stands even if its mail fails, because the owner still has the link. */
-async function mailInvitation(sendMail: SendMail, to: string, from: string, workspace: string, link: string): Promise<boolean> {
+async function mailInvitation(
+  sendMail: SendMail,
+  to: string,
+  from: string,
+  workspace: string,
+  link: string,
+): Promise<boolean> {
   const text = `${from} invited you to the workspace "${workspace}" in Reins.\n\nJoin it here:\n${link}\n\nIf you did not expect this, ignore it.\n`;
   try {
     await sendMail({ to, subject: `Join ${workspace} in Reins`, text });
@@ -58,7 +64,8 @@ export async function inviteMember(
 ): Promise<NewInvitation> {
   requirePermission(actor, "administer");
   const { workspaceId } = actor;
-  if (send && !sendMail) throw invalidInput([{ path: "send", message: "This install has no mail server. Share the link instead." }]);
+  if (send && !sendMail)
+    throw invalidInput([{ path: "send", message: "This install has no mail server. Share the link instead." }]);
   if (send) await countAttempt("invitationMails", workspaceId, "invitation mails");
   const id = newId("ivt");
   const { token, hash } = newBearer("invitation");
@@ -72,7 +79,9 @@ export async function inviteMember(
       throw new AppError("conflict", `${ACCESS_LIMITS.openInvitations} invitations are open. Revoke some first.`);
     }
     const expiresAt = new Date(clock.now() + ACCESS_LIMITS.invitationMs);
-    await tx.invitation.create({ data: { id, workspaceId, email, roles, groups, hash, invitedBy: actor.memberId, expiresAt } });
+    await tx.invitation.create({
+      data: { id, workspaceId, email, roles, groups, hash, invitedBy: actor.memberId, expiresAt },
+    });
     const target = { kind: "invitation", id, name: email };
     record({ type: "invitation.created", data: { by: authorOf(actor), target, after: { roles, groups } } });
     return tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });

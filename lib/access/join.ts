@@ -37,7 +37,8 @@ function findOpen(tx: Transaction, token: string): Promise<OpenInvitation | null
 
 async function requireOpen(tx: Transaction, token: string): Promise<OpenInvitation> {
   const invitation = await findOpen(tx, token);
-  if (!invitation) throw new AppError("not_found", "This invitation has expired, or was used or revoked. Ask for a new one.");
+  if (!invitation)
+    throw new AppError("not_found", "This invitation has expired, or was used or revoked. Ask for a new one.");
   return invitation;
 }
 
@@ -83,7 +84,11 @@ export async function joinWorkspace(viewer: Viewer, { token }: z.output<typeof j
 }
 
 /** The link never sets an existing account's password: the owner who made it has seen it too. */
-export async function joinAsNewcomer({ token, name, password }: z.output<typeof joinAsNewcomerSchema>): Promise<{ email: string }> {
+export async function joinAsNewcomer({
+  token,
+  name,
+  password,
+}: z.output<typeof joinAsNewcomerSchema>): Promise<{ email: string }> {
   const invitation = await requireOpen(db(), token);
   const { email } = invitation;
   const passwordHash = await hashPassword(password);

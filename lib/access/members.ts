@@ -20,7 +20,10 @@ export const memberViewSchema = z.object({
 });
 export type MemberView = z.output<typeof memberViewSchema>;
 
-export const groupViewSchema = z.object({ name: z.string(), members: z.array(z.string()).describe("Email addresses.") });
+export const groupViewSchema = z.object({
+  name: z.string(),
+  members: z.array(z.string()).describe("Email addresses."),
+});
 export type GroupView = z.output<typeof groupViewSchema>;
 
 export const updateMemberSchema = z.strictObject({
@@ -32,7 +35,15 @@ export const updateMemberSchema = z.strictObject({
 type MemberRow = Member & { user: User };
 
 function viewOf({ id, user, roles, groups, synced, createdAt }: MemberRow): MemberView {
-  return { id, email: user.email, name: user.name, roles: roles as Role[], groups, synced, createdAt: createdAt.toISOString() };
+  return {
+    id,
+    email: user.email,
+    name: user.name,
+    roles: roles as Role[],
+    groups,
+    synced,
+    createdAt: createdAt.toISOString(),
+  };
 }
 
 async function findMember(tx: Transaction, workspaceId: string, id: string): Promise<MemberRow> {

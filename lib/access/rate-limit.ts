@@ -31,7 +31,9 @@ async function add(name: RateName, subject: string, endsAt: number, amount: numb
 function tooMany(what: string, endsAt: number): AppError {
   const seconds = Math.max(1, Math.ceil((endsAt - clock.now()) / 1000));
   const wait = seconds > 90 ? `${Math.ceil(seconds / 60)} minutes` : `${seconds} s`;
-  return Object.assign(new AppError("rate_limited", `Too many ${what}. Try again in ${wait}.`), { retryAfter: seconds });
+  return Object.assign(new AppError("rate_limited", `Too many ${what}. Try again in ${wait}.`), {
+    retryAfter: seconds,
+  });
 }
 
 /** The seconds after which a refused request may be tried again. */
@@ -40,7 +42,11 @@ export function retryAfterOf(error: unknown): number | undefined {
 }
 
 /** Counts one attempt or refuses it, and gives the function that takes it back. */
-export async function countAttempt(name: RateName, subject: string, what = "attempts"): Promise<() => Promise<unknown>> {
+export async function countAttempt(
+  name: RateName,
+  subject: string,
+  what = "attempts",
+): Promise<() => Promise<unknown>> {
   const endsAt = windowEnd(name);
   if ((await add(name, subject, endsAt, 1)) > RATES[name].max) throw tooMany(what, endsAt);
   return () => add(name, subject, endsAt, -1);

@@ -69,7 +69,8 @@ async function register({ name, email, password, workspace }: SignUp, first: boo
 }
 
 async function refuseSecondSetUp(store: Transaction): Promise<void> {
-  if (!(await needsSetUp(store))) throw new AppError("conflict", "Reins is already set up. Sign in, or ask its owner to invite you.");
+  if (!(await needsSetUp(store)))
+    throw new AppError("conflict", "Reins is already set up. Sign in, or ask its owner to invite you.");
 }
 
 /** Makes the first account and the first workspace. */

@@ -41,7 +41,10 @@ export async function checkPassword(
   return user?.id;
 }
 
-export async function signInWithPassword(credentials: z.output<typeof credentialsSchema>, address: string): Promise<string> {
+export async function signInWithPassword(
+  credentials: z.output<typeof credentialsSchema>,
+  address: string,
+): Promise<string> {
   const userId = await checkPassword(credentials, address);
   if (!userId) throw new AppError("unauthenticated", "The email address or the password is wrong.");
   return openSignIn(userId, "password");
@@ -56,6 +59,7 @@ export async function endOtherSignIns({ userId, signInId }: Viewer): Promise<voi
 }
 
 export async function switchWorkspace({ userId, signInId }: Viewer, { id }: { id: string }): Promise<void> {
-  if ((await db().member.count({ where: { userId, workspaceId: id, removedAt: null } })) === 0) throw notFound("The workspace");
+  if ((await db().member.count({ where: { userId, workspaceId: id, removedAt: null } })) === 0)
+    throw notFound("The workspace");
   await db().signIn.updateMany({ where: { id: signInId }, data: { workspaceId: id } });
 }

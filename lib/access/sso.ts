@@ -30,7 +30,10 @@ function groupsOf({ groupsClaim }: SsoSettings, claims: Claims): string[] {
 
 function grantOf(stored: unknown, groups: string[]): { roles: string[]; groups: string[] } {
   const matching = (workspaceSettingsSchema.parse(stored).ssoRoles ?? []).filter(({ group }) => groups.includes(group));
-  return { roles: [...new Set(matching.map(({ role }) => role))], groups: [...new Set(matching.map(({ group }) => group))] };
+  return {
+    roles: [...new Set(matching.map(({ role }) => role))],
+    groups: [...new Set(matching.map(({ group }) => group))],
+  };
 }
 
 async function workspacesMapping(groups: string[]): Promise<string[]> {
@@ -44,7 +47,8 @@ async function findOrLinkUser(sso: SsoSettings, claims: Claims, mapped: boolean)
   if (known) return known;
   const { data: email } = emailSchema.safeParse(claims.email);
   // Some providers send the claim as a string.
-  if (!email || !(sso.trustEmails || claims.email_verified === true || claims.email_verified === "true")) return "email";
+  if (!email || !(sso.trustEmails || claims.email_verified === true || claims.email_verified === "true"))
+    return "email";
 
   const existing = await db().user.findUnique({ where: { email } });
   if (existing) {
@@ -78,7 +82,8 @@ export async function admitSsoUser(sso: SsoSettings, claims: Claims): Promise<Ss
   const user = await findOrLinkUser(sso, claims, mapped.length > 0);
   if (typeof user === "string") return user;
   const synced = await db().member.findMany({ where: { userId: user.id, synced: true, removedAt: null } });
-  for (const id of new Set([...mapped, ...synced.map(({ workspaceId }) => workspaceId)])) await syncMember(id, user, groups);
+  for (const id of new Set([...mapped, ...synced.map(({ workspaceId }) => workspaceId)]))
+    await syncMember(id, user, groups);
   return undefined;
 }
 

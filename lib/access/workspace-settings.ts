@@ -9,7 +9,10 @@ export const workspaceSettingsSchema = z.strictObject({
   /** Members can enter in the browser only after a single sign-on. */
   ssoRequired: z.boolean().optional(),
   /** Whoever signs in with one of these groups becomes a member, with its role. */
-  ssoRoles: z.array(z.strictObject({ group: displayNameSchema, role: roleSchema })).max(ACCESS_LIMITS.ssoMappings).optional(),
+  ssoRoles: z
+    .array(z.strictObject({ group: displayNameSchema, role: roleSchema }))
+    .max(ACCESS_LIMITS.ssoMappings)
+    .optional(),
 });
 
 export type WorkspaceSettings = z.output<typeof workspaceSettingsSchema>;

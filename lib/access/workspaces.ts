@@ -40,7 +40,9 @@ export const updateWorkspaceSchema = z.strictObject({
 
 export async function getWorkspace(actor: Actor): Promise<WorkspaceView> {
   requirePermission(actor, "read");
-  const { id, name, settings, stopped, metered } = await db().workspace.findUniqueOrThrow({ where: { id: actor.workspaceId } });
+  const { id, name, settings, stopped, metered } = await db().workspace.findUniqueOrThrow({
+    where: { id: actor.workspaceId },
+  });
   const { runsPerDay, activeRuns, members } = accessSettings().quotas;
   const quotas = metered ? { runsPerDay, activeRuns, members } : null;
   return { id, name, settings: workspaceSettingsSchema.parse(settings), stopped, quotas };
@@ -60,7 +62,8 @@ export async function createWorkspace(
     const owned = await tx.workspace.findMany({
       where: { members: { some: { userId: user.id, removedAt: null, roles: { has: "owner" } } } },
     });
-    if (!openSignUp && owned.length === 0) throw new AppError("forbidden", "Only an owner of a workspace can create another.");
+    if (!openSignUp && owned.length === 0)
+      throw new AppError("forbidden", "Only an owner of a workspace can create another.");
     const metered = openSignUp || owned.every((workspace) => workspace.metered);
     const most = metered ? quotas.workspaces : ACCESS_LIMITS.ownedWorkspaces;
     if (owned.length >= most) throw new AppError("conflict", `One person can own at most ${most} workspaces.`);
@@ -89,10 +92,14 @@ async function checkSsoSettings(tx: Transaction, actor: Actor, metered: boolean,
   if (!patch.ssoRequired) return;
   if (!accessSettings().sso) throw refuse("ssoRequired", "This install has no single sign-on.");
   const { ssoSubject } = await tx.user.findUniqueOrThrow({ where: { email: actor.email } });
-  if (!ssoSubject) throw refuse("ssoRequired", "Sign in with single sign-on once first, so that this cannot lock you out.");
+  if (!ssoSubject)
+    throw refuse("ssoRequired", "Sign in with single sign-on once first, so that this cannot lock you out.");
 }
 
-export async function updateWorkspace(actor: Actor, input: z.output<typeof updateWorkspaceSchema>): Promise<WorkspaceView> {
+export async function updateWorkspace(
+  actor: Actor,
+  input: z.output<typeof updateWorkspaceSchema>,
+): Promise<WorkspaceView> {
   requirePermission(actor, "administer");
   const id = actor.workspaceId;
   await changeWorkspace(id, async ({ tx, record }) => {
@@ -109,7 +116,10 @@ export async function updateWorkspace(actor: Actor, input: z.output<typeof updat
     parseInput(workspaceSettingsSchema, after.settings);
     if (isDeepStrictEqual(before, after)) return;
     await tx.workspace.update({ where: { id }, data: after });
-    record({ type: "workspace.changed", data: { by: authorOf(actor), target: { kind: "workspace", id, name }, before, after } });
+    record({
+      type: "workspace.changed",
+      data: { by: authorOf(actor), target: { kind: "workspace", id, name }, before, after },
+    });
   });
   return getWorkspace({ ...actor, token: undefined });
 }

@@ -37,3 +37,8 @@ program
   .command("worker")
   .description("start one more worker, on DATABASE_URL or the running embedded database")
   .action(async () => (await import("./commands/worker")).worker());
+
+program
+  .command("reset-password <email>")
+  .description("print a link that sets a new password for an account")
+  .action(async (email) => (await import("./commands/reset-password")).resetPassword(email));

@@ -13,8 +13,16 @@ export default function ForgotPasswordPage(): ReactNode {
   return (
     <AuthCard
       title="Reset your password"
-      description={byMail ? "Get a link to choose a new one." : "This install sends no mail. Whoever runs it can make you a link with this command."}
-      footer={<Link href="/sign-in" className="link">Back to sign-in</Link>}
+      description={
+        byMail
+          ? "Get a link to choose a new one."
+          : "This install sends no mail. Whoever runs it can make you a link with this command."
+      }
+      footer={
+        <Link href="/sign-in" className="link">
+          Back to sign-in
+        </Link>
+      }
     >
       {byMail ? <RequestResetForm /> : <CodeBlock label="Command" code="reins reset-password EMAIL" />}
     </AuthCard>

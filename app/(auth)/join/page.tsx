@@ -14,16 +14,29 @@ import { type InvitationPreview, previewInvitation } from "@/lib/access/join";
 
 export const metadata: Metadata = { title: "Join a workspace" };
 
-async function WayIn({ token, email, hasAccount, needsSso }: InvitationPreview & { token: string }): Promise<ReactNode> {
+async function WayIn({
+  token,
+  email,
+  hasAccount,
+  needsSso,
+}: InvitationPreview & { token: string }): Promise<ReactNode> {
   const viewer = await currentViewer();
   const here = `/join?token=${token}`;
   const { sso } = accessSettings();
   if (viewer?.email === email) return <JoinForm token={token} />;
   if (viewer) {
-    return <Callout tone="warning" action={<SignOutButton next={here} />}>You are signed in as {viewer.email}.</Callout>;
+    return (
+      <Callout tone="warning" action={<SignOutButton next={here} />}>
+        You are signed in as {viewer.email}.
+      </Callout>
+    );
   }
   if (hasAccount && !needsSso) {
-    return <ButtonLink href={signInPath(here)} variant="primary" size="lg" className="w-full">Sign in to join</ButtonLink>;
+    return (
+      <ButtonLink href={signInPath(here)} variant="primary" size="lg" className="w-full">
+        Sign in to join
+      </ButtonLink>
+    );
   }
   return (
     <>
@@ -41,7 +54,11 @@ export default async function JoinPage(props: SearchProps): Promise<ReactNode> {
       <AuthCard
         title="This invitation no longer works"
         description="It has expired, or was used or revoked. Ask the workspace's owner for a new one."
-        footer={<Link href="/" className="link">Go to Reins</Link>}
+        footer={
+          <Link href="/" className="link">
+            Go to Reins
+          </Link>
+        }
       />
     );
   }

@@ -12,7 +12,11 @@ export default async function ResetPasswordPage(props: SearchProps): Promise<Rea
   const token = (await searchValue(props, "token")) ?? "";
   const email = await previewReset(token);
   if (!email) {
-    const footer = <Link href="/forgot-password" className="link">Ask for a new link</Link>;
+    const footer = (
+      <Link href="/forgot-password" className="link">
+        Ask for a new link
+      </Link>
+    );
     return <AuthCard title="This link no longer works" description="It has expired or was used." footer={footer} />;
   }
   return (

@@ -24,7 +24,10 @@ export default async function SetUpPage(props: SearchProps): Promise<ReactNode> 
     );
   }
   return (
-    <AuthCard title="Set up Reins" description="Create the first account. It owns the workspace, and can invite others.">
+    <AuthCard
+      title="Set up Reins"
+      description="Create the first account. It owns the workspace, and can invite others."
+    >
       <RegistrationForm first={{ token }} />
     </AuthCard>
   );

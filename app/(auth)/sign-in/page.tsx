@@ -27,14 +27,21 @@ export default async function SignInPage(props: SearchProps): Promise<ReactNode>
       title="Sign in"
       footer={
         <>
-          <Link href="/forgot-password" className="link">Forgot your password?</Link>
-          {openSignUp && <Link href="/sign-up" className="link">Create an account</Link>}
+          <Link href="/forgot-password" className="link">
+            Forgot your password?
+          </Link>
+          {openSignUp && (
+            <Link href="/sign-up" className="link">
+              Create an account
+            </Link>
+          )}
         </>
       }
     >
       {error && (
         <Callout tone="danger">
-          {REFUSALS.get(error) ?? "The sign-in did not finish. Try again; if it goes on, the server's log has the cause."}
+          {REFUSALS.get(error) ??
+            "The sign-in did not finish. Try again; if it goes on, the server's log has the cause."}
         </Callout>
       )}
       {sso && (

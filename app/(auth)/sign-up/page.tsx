@@ -13,7 +13,11 @@ export const metadata: Metadata = { title: "Create an account" };
 export default async function SignUpPage(): Promise<ReactNode> {
   if (await currentViewer()) redirect("/workspaces");
   if (await needsSetUp()) redirect("/set-up");
-  const footer = <Link href="/sign-in" className="link">Sign in instead</Link>;
+  const footer = (
+    <Link href="/sign-in" className="link">
+      Sign in instead
+    </Link>
+  );
   if (!accessSettings().openSignUp) {
     return <AuthCard title="Sign-up is closed" description="Ask a workspace's owner to invite you." footer={footer} />;
   }

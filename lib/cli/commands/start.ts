@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { loadAccessSettings } from "@/lib/access/access-settings";
+import { needsSetUp, setUpLink } from "@/lib/access/registration";
 import { AppError } from "@/lib/base/errors";
 import { tryListening } from "@/lib/base/free-port";
 import { KEY_NAMES, keyFile, keyVariable } from "@/lib/base/keys";
@@ -10,6 +12,7 @@ import { settings } from "@/lib/base/settings";
 import { beginShutdown, shutdownSignal, untilShutdown } from "@/lib/base/shutdown";
 import { adoptKeys } from "@/lib/db/key-check";
 import { migrate } from "@/lib/db/migrate";
+import { closePool } from "@/lib/db/pool";
 import { openSession } from "../database-session";
 import { localFolder, runLocalRunner } from "../local-runner";
 import { localUrl } from "../local-url";
@@ -37,12 +40,14 @@ const READY_POLL_MS = 200;
 
 export async function start(options: StartOptions, entries: Entries = BUILT): Promise<void> {
   void untilShutdown();
+  loadAccessSettings();
   const folder = options.runner ? localFolder(options.dir) : undefined;
   await using session = await openSession({ embedded: "own", create: true });
   await requireFreePort();
   const applied = await migrate(session.url);
   log.debug({ applied }, "The database is up to date");
   await adoptKeys(session.client);
+  const claimLink = (await needsSetUp().finally(closePool)) ? setUpLink() : undefined;
 
   const failures: unknown[] = [];
   function fail(error: unknown): void {
@@ -55,7 +60,7 @@ export async function start(options: StartOptions, entries: Entries = BUILT): Pr
   const processes: NodeProcess[] = [{ name: "web", args: entries.web, env }];
   if (options.worker) processes.push({ name: "worker", args: [...entries.cli, "worker"], env });
 
-  const work = [announceWhenReady(), ...processes.map((child) => supervise(child, shutdownSignal()))];
+  const work = [announceWhenReady(claimLink), ...processes.map((child) => supervise(child, shutdownSignal()))];
   if (folder) work.push(runLocalRunner({ folder, hostShell: options.hostShell, cli: entries.cli, env }));
   await Promise.all(work.map((task) => task.catch(fail)));
   if (failures.length > 0) throw failures[0];
@@ -87,12 +92,15 @@ function environmentOfChildren({ worker }: StartOptions): NodeJS.ProcessEnv {
   };
 }
 
-async function announceWhenReady(): Promise<void> {
+async function announceWhenReady(claimLink: string | undefined): Promise<void> {
   const signal = shutdownSignal();
   while (!signal.aborted) {
     const response = await fetch(`${localUrl()}/api/v1/health`, { signal }).catch(() => undefined);
     await response?.body?.cancel().catch(() => undefined);
-    if (response?.ok) return console.log(`Reins is ready at ${settings().url}`);
+    if (response?.ok) {
+      const claim = claimLink ? `\nCreate the first account: ${claimLink}` : "";
+      return console.log(`Reins is ready at ${settings().url}${claim}`);
+    }
     await sleep(READY_POLL_MS);
   }
 }

@@ -18,9 +18,9 @@ export function systemRoutes(table: () => Record<string, Route[]>): Route[] {
       auth: "none",
       response: statusSchema,
       handle: async () => {
- await requireReady();
- return { status: "ready" };
-},
+        await requireReady();
+        return { status: "ready" };
+      },
     }),
     defineRoute({
       method: "GET",

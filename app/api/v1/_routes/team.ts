@@ -2,9 +2,32 @@ import { z } from "zod";
 import { mailer } from "@/app/_server/mailer";
 import { renameSelf, renameSelfSchema } from "@/lib/access/account";
 import { roleSchema } from "@/lib/access/fields";
-import { invitationViewSchema, inviteMember, inviteSchema, listInvitations, newInvitationSchema, revokeInvitation } from "@/lib/access/invitations";
-import { groupViewSchema, leaveWorkspace, listGroups, listMembers, memberViewSchema, removeMember, updateMember, updateMemberSchema } from "@/lib/access/members";
-import { createWorkspaceSchema, createWorkspaceWithToken, getWorkspace, updateWorkspace, updateWorkspaceSchema, workspaceViewSchema } from "@/lib/access/workspaces";
+import {
+  invitationViewSchema,
+  inviteMember,
+  inviteSchema,
+  listInvitations,
+  newInvitationSchema,
+  revokeInvitation,
+} from "@/lib/access/invitations";
+import {
+  groupViewSchema,
+  leaveWorkspace,
+  listGroups,
+  listMembers,
+  memberViewSchema,
+  removeMember,
+  updateMember,
+  updateMemberSchema,
+} from "@/lib/access/members";
+import {
+  createWorkspaceSchema,
+  createWorkspaceWithToken,
+  getWorkspace,
+  updateWorkspace,
+  updateWorkspaceSchema,
+  workspaceViewSchema,
+} from "@/lib/access/workspaces";
 import { pageQuerySchema } from "@/lib/base/page";
 import { defineRoute, pageOf } from "../_rest/route";
 
