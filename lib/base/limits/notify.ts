@@ -4,7 +4,7 @@ export const NOTIFY_LIMITS = {
   channels: 20,
   /** One attempt at a delivery. */
   sendMs: 15_000,
-  /** Attempts at one delivery. With doubling pauses they span about a day. */
+  /** Attempts at one delivery. With doubling pauses they span one to two days. */
   attempts: 14,
   /** The pause before the second attempt. */
   firstRetrySeconds: 10,
@@ -12,14 +12,20 @@ export const NOTIFY_LIMITS = {
   noticeBatch: 50,
   /** How often a worker looks for notices when no hint arrives. */
   pollMs: 5_000,
+  /** The least time between two looks, however many hints arrive. */
+  pauseMs: 250,
+  /** Deliveries that one worker attempts at once. */
+  parallelSends: 4,
   /** How long a delivery stays in the list. */
   keepDays: 30,
   /** Arguments that a message lists. */
   fields: 10,
   /** One argument or reason in a message. Slack takes 2,000 characters in a field. */
   fieldChars: 300,
-  /** A message's title. Slack takes 150 characters in a header. */
-  titleChars: 140,
+  /** An argument's name in a message. */
+  nameChars: 60,
+  /** A mail's subject. */
+  subjectChars: 140,
   /** What is kept of the reason that a delivery failed. */
   errorChars: 300,
 } as const;

@@ -1,0 +1,122 @@
+"use client";
+
+import { Bell, Hash, Mail, Plus, Webhook } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { toast } from "sonner";
+import { deleteChannelAction, testChannelAction } from "@/app/(dashboard)/settings/notifications/actions";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card, Section } from "@/components/ui/card";
+import { Confirm } from "@/components/ui/confirm";
+import { Dialog } from "@/components/ui/dialog";
+import { EmptyState } from "@/components/ui/empty-state";
+import { useAction } from "@/components/ui/use-action";
+import type { ChannelView } from "@/lib/notify/channel-config";
+import { NOTICE_KINDS } from "@/lib/notify/events";
+import { ChannelForm, type ChannelKind, KIND_NAMES } from "./channel-form";
+
+const ICONS = { email: Mail, slack: Hash, webhook: Webhook };
+
+function ChannelRow({ channel, children }: { channel: ChannelView; children: ReactNode }): ReactNode {
+  const { kind, name, enabled, events, host, server } = channel;
+  const Icon = ICONS[kind];
+  return (
+    <li className="flex flex-wrap items-center gap-3 px-4 py-3">
+      <Icon className="size-4 shrink-0 text-muted" />
+      <div className="min-w-0 flex-1 basis-48">
+        <p className="font-medium wrap-anywhere">
+          {name} {!enabled && <Badge>Off</Badge>}
+        </p>
+        <p className="text-muted wrap-anywhere">
+          {kind === "email" ? `To whoever can act, through ${server?.host ?? "this install's mail server"}` : `To ${host}`}
+          {events ? ` · ${events.length} of ${NOTICE_KINDS.length} events` : " · every event"}
+        </p>
+      </div>
+      <div className="flex gap-2">{children}</div>
+    </li>
+  );
+}
+
+function TestButton({ id }: { id: string }): ReactNode {
+  const test = useAction(testChannelAction, {
+    toastError: true,
+    onSuccess: ({ status, recipient, reason }) =>
+      status === "sent" ? toast.success(recipient ? `Test sent to ${recipient}` : "Test sent") : toast.error(`The test failed: ${reason}`),
+  });
+  return (
+    <Button size="sm" pending={test.pending} onClick={() => test.run({ id })}>
+      Send a test
+    </Button>
+  );
+}
+
+function RemoveButton({ channel: { id, name } }: { channel: ChannelView }): ReactNode {
+  return (
+    <Confirm
+      title={`Remove ${name}?`}
+      description="Its stored secrets are deleted, and what it has not sent yet is dropped."
+      trigger={<Button size="sm" variant="ghost">Remove</Button>}
+      confirm="Remove the channel"
+      danger
+      success="Channel removed"
+      action={() => deleteChannelAction({ id })}
+    />
+  );
+}
+
+interface ChannelListProps {
+  channels: ChannelView[];
+  /** Given if the install has a mail server of its own. */
+  installMailId: string | undefined;
+  editable: boolean;
+}
+
+export function ChannelList({ channels, installMailId, editable }: ChannelListProps): ReactNode {
+  const [editing, setEditing] = useState<{ kind: ChannelKind; channel?: ChannelView }>();
+  const hasEmail = channels.some(({ kind }) => kind === "email");
+  const rows: ChannelView[] =
+    installMailId && !hasEmail ? [{ id: installMailId, kind: "email", name: "Email", enabled: true, details: true }, ...channels] : channels;
+  const addable: ChannelKind[] = hasEmail || installMailId ? ["slack", "webhook"] : ["email", "slack", "webhook"];
+  const addButtons = addable.map((kind) => (
+    <Button key={kind} aria-label={`Add ${KIND_NAMES[kind]}`} onClick={() => setEditing({ kind })}>
+      <Plus /> {KIND_NAMES[kind]}
+    </Button>
+  ));
+  return (
+    <Section
+      title="Channels"
+      description={`Where people hear that something waits for them. A link opens the request and decides nothing.${editable ? "" : " Only owners change channels."}`}
+      actions={editable && addButtons}
+    >
+      {rows.length === 0 ? (
+        <EmptyState icon={Bell} title="No channels yet" description="Until there is one, requests appear only in the inbox." />
+      ) : (
+        <Card>
+          <ul aria-label="Channels" className="divide-y">
+            {rows.map((channel) => {
+              const stored = channel.id === installMailId ? undefined : channel;
+              return (
+                <ChannelRow key={channel.id} channel={channel}>
+                  {editable && (
+                    <>
+                      <TestButton id={channel.id} />
+                      <Button size="sm" onClick={() => setEditing({ kind: channel.kind, channel: stored })}>
+                        Edit
+                      </Button>
+                      {stored && <RemoveButton channel={stored} />}
+                    </>
+                  )}
+                </ChannelRow>
+              );
+            })}
+          </ul>
+        </Card>
+      )}
+      {editing && (
+        <Dialog open onOpenChange={() => setEditing(undefined)} title={`${KIND_NAMES[editing.kind]} channel`}>
+          <ChannelForm {...editing} hasInstallMail={installMailId !== undefined} onDone={() => setEditing(undefined)} />
+        </Dialog>
+      )}
+    </Section>
+  );
+}

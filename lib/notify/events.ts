@@ -1,0 +1,13 @@
+/** The kinds of notice that runs commit, each with its heading. */
+export const NOTICE_HEADINGS = {
+  "approval.requested": "Approval needed",
+  "approval.reminded": "Approval still needed",
+  "approval.escalated": "Approval escalated",
+  "approval.stale": "Withdrawn because its target changed",
+  "call.unknown": "Outcome unknown",
+  "question.asked": "An agent has a question",
+  "run.failed": "A triggered run failed",
+} as const;
+
+export type NoticeKind = keyof typeof NOTICE_HEADINGS;
+export const NOTICE_KINDS = Object.keys(NOTICE_HEADINGS) as NoticeKind[];

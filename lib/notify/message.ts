@@ -1,0 +1,115 @@
+import { maskJson } from "@/lib/access/masker";
+import type { JsonObject } from "@/lib/base/json";
+import { NOTIFY_LIMITS } from "@/lib/base/limits/notify";
+import { settings } from "@/lib/base/settings";
+import { shorten } from "@/lib/base/text";
+import type { Authority } from "@/lib/catalog/authority-types";
+import { describeCall } from "@/lib/catalog/describe-call";
+import { readEventsAt } from "@/lib/journal/read";
+import { quorumOf } from "@/lib/policy/terms";
+import { NOTICE_HEADINGS } from "./events";
+import { canBeApproved, type Subject, termsOfRow } from "./subject";
+
+export type Field = [name: string, value: string];
+
+/** A notification in no particular format. Every text is one plain line with secrets masked, and may be an agent's. */
+export interface Message {
+  heading: string;
+  summary: string;
+  facts: Field[];
+  arguments: Field[];
+  link: { label: string; url: string };
+  /** What a webhook carries. */
+  data: JsonObject;
+}
+
+const UNSEEN = /(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
+
+function nameOfCharacter(character: string): string {
+  return character === "\n" ? " ↵ " : `[U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`;
+}
+
+/** A line break could forge a line of the message, and an invisible character could hide a part of one. */
+function plainLine(text: string, length: number = NOTIFY_LIMITS.fieldChars): string {
+  const compact = text.replace(/ {12,}/g, (gap) => ` [${gap.length} spaces] `);
+  return shorten(shorten(compact, length).replace(UNSEEN, nameOfCharacter), length);
+}
+
+function argumentFields(args: JsonObject): Field[] {
+  const entries = Object.entries(args);
+  const { fields, nameChars } = NOTIFY_LIMITS;
+  const shown = entries
+    .slice(0, fields)
+    .map(([name, value]): Field => [plainLine(name, nameChars), plainLine(typeof value === "string" ? value : JSON.stringify(value))]);
+  return entries.length > fields ? [...shown, ["Not shown", `${entries.length - fields} more`]] : shown;
+}
+
+async function readDetails({ kind, run, invocation }: Subject): Promise<{ args?: JsonObject; reason?: string }> {
+  if (!invocation) return { reason: (kind === "run.failed" && run.reason) || undefined };
+  const { runId, seq, resultSeq } = invocation;
+  const eventAt = await readEventsAt(run.workspaceId, [[runId, seq], [runId, resultSeq]]);
+  const [frozen, result] = [eventAt(runId, seq), eventAt(runId, resultSeq)];
+  return {
+    args: frozen?.type === "call.frozen" ? frozen.data.frozen.arguments : undefined,
+    reason: result?.type === "call.unknown" || result?.type === "call.closed" ? result.data.reason : undefined,
+  };
+}
+
+function summaryOf({ kind, run, invocation }: Subject, authority: Authority, args: JsonObject | undefined): string {
+  if (!invocation || (kind === "question.asked" && !args)) return run.agentName;
+  if (!args) return invocation.tool;
+  if (kind === "question.asked" && typeof args.question === "string") return args.question;
+  return describeCall(authority.tools.get(invocation.tool) ?? { id: invocation.tool }, args);
+}
+
+function approvalFacts({ approval }: Subject, authority: Authority): Field[] {
+  if (approval?.status !== "pending") return [];
+  const quorum = quorumOf(termsOfRow(approval));
+  const shortfall = canBeApproved(approval, authority) ? "" : ", but too few members may vote on it now";
+  return [
+    ["Needs", `${quorum} ${quorum === 1 ? "approval" : "approvals"}${shortfall}`],
+    ["Expires", `${approval.expiresAt.toISOString().slice(0, 16).replace("T", " ")} UTC`],
+  ];
+}
+
+/** Without `details`, the message holds nothing that a model or a tool wrote. */
+export async function composeMessage(subject: Subject, authority: Authority, details: boolean): Promise<Message> {
+  const { kind, run, invocation, approval } = subject;
+  // The journal is masked already, but not for a secret that was stored since. Masking comes before any shortening.
+  const { args, reason } = details ? maskJson(authority.mask, await readDetails(subject)) : {};
+  const summary = plainLine(summaryOf(subject, authority, args));
+  const url = `${settings().url}/${invocation ? `inbox/${(approval ?? invocation).id}` : `runs/${run.id}`}`;
+  const isCall = invocation !== null && kind !== "question.asked";
+  const facts: [string, string | false | undefined][] = [
+    ["Agent", run.agentName],
+    ["Tool", isCall && invocation.tool],
+    ["Requested by", run.requesterEmail],
+    ...approvalFacts(subject, authority),
+    ["Reason", reason],
+  ];
+  return {
+    heading: NOTICE_HEADINGS[kind],
+    summary,
+    facts: facts.flatMap(([name, value]): Field[] => (value ? [[name, plainLine(value)]] : [])),
+    arguments: isCall && args ? argumentFields(args) : [],
+    link: { label: invocation ? "Open in Reins" : "Open the run", url },
+    data: {
+      runId: run.id,
+      agent: run.agentName,
+      requester: run.requesterEmail,
+      summary,
+      url,
+      ...(invocation && { invocationId: invocation.id, tool: invocation.tool, inputHash: invocation.inputHash }),
+      ...(approval && { approvalId: approval.id, status: approval.status, expiresAt: approval.expiresAt.toISOString() }),
+      ...(args && { arguments: args }),
+      ...(reason && { reason }),
+    },
+  };
+}
+
+export function testMessage(sender: string): Message {
+  const url = `${settings().url}/settings/notifications`;
+  const summary = "This channel works.";
+  const link = { label: "Open the notification settings", url };
+  return { heading: "Test notification", summary, facts: [["Sent by", plainLine(sender)]], arguments: [], link, data: { summary, url } };
+}

@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { clock } from "@/lib/base/clock";
+import { newId } from "@/lib/base/ids";
+import type { JsonObject } from "@/lib/base/json";
+import { NOTIFY_LIMITS } from "@/lib/base/limits/notify";
+import { log } from "@/lib/base/log";
+import { currentAuthority } from "@/lib/catalog/authority";
+import { db, type Transaction } from "@/lib/db/client";
+import type { Delivery, Notice } from "@/lib/db/generated/client";
+import { enqueue } from "@/lib/db/jobs";
+import { subscribe } from "@/lib/db/live";
+import { type ChannelView, wants } from "./channel-config";
+import { channelsOf } from "./channels";
+import { deliverJob } from "./deliver";
+import { canSendMail } from "./mail";
+import { loadSubject, recipientsOf } from "./subject";
+
+type Destination = Pick<Delivery, "channelId" | "channelName"> & { recipient?: string };
+type Occasion = Pick<Delivery, "workspaceId" | "event" | "createdAt"> & Partial<Pick<Delivery, "runId" | "subjectId" | "data">>;
+
+export function destinationOf(channel: ChannelView | undefined): Destination {
+  return { channelId: channel?.id ?? null, channelName: channel?.name ?? "Email" };
+}
+
+async function queueDeliveries(tx: Transaction, occasion: Occasion, destinations: Destination[]): Promise<void> {
+  if (destinations.length === 0) return;
+  const rows = destinations.map((destination) => ({ id: newId("dlv"), ...occasion, ...destination, status: "pending" }));
+  await tx.delivery.createMany({ data: rows });
+  for (const { id } of rows) await enqueue(deliverJob, { id }, { tx });
+}
+
+/** Sends an event that is not about a run to the webhooks that take every event, if `tx` commits. It is not masked. */
+export async function queueWebhookEvent(tx: Transaction, workspaceId: string, event: { type: `${string}.${string}`; data: JsonObject }): Promise<void> {
+  const webhooks = (await channelsOf(tx, workspaceId)).filter((channel) => channel.kind === "webhook" && wants(channel, event.type));
+  const occasion = { workspaceId, event: event.type, data: JSON.stringify(event.data), createdAt: clock.date() };
+  await queueDeliveries(tx, occasion, webhooks.map(destinationOf));
+}
+
+async function destinationsFor(notice: Notice): Promise<Destination[]> {
+  const channels = await channelsOf(db(), notice.workspaceId);
+  const shared = channels.filter((channel) => channel.kind !== "email" && wants(channel, notice.kind)).map(destinationOf);
+  const email = channels.find(({ kind }) => kind === "email");
+  const subject = (email ? wants(email, notice.kind) : canSendMail()) && (await loadSubject(notice.kind, notice));
+  const people = subject ? recipientsOf(subject, await currentAuthority(notice.workspaceId)) : [];
+  return [...shared, ...people.map((person) => ({ ...destinationOf(email), recipient: person.email }))];
+}
+
+async function fanOut(notice: Notice): Promise<void> {
+  const { id, workspaceId, kind: event, runId, subjectId, createdAt } = notice;
+  const destinations = await destinationsFor(notice);
+  await db().$transaction(async (tx) => {
+    // Of the workers that race for a notice, only the one that deletes it queues anything.
+    const { count } = await tx.notice.deleteMany({ where: { id } });
+    if (count === 1) await queueDeliveries(tx, { workspaceId, event, runId, subjectId, createdAt }, destinations);
+  });
+}
+
+/** Turns every waiting notice into deliveries. One that fails stays for next time, and holds up no other. */
+export async function drainNotices(): Promise<void> {
+  for (let after = ""; ; ) {
+    const notices = await db().notice.findMany({ where: { id: { gt: after } }, orderBy: { id: "asc" }, take: NOTIFY_LIMITS.noticeBatch });
+    for (const notice of notices) {
+      await fanOut(notice).catch((err: unknown) => log.warn({ err, notice: notice.id }, "A notice could not be queued"));
+      after = notice.id;
+    }
+    if (notices.length < NOTIFY_LIMITS.noticeBatch) return;
+  }
+}
+
+/** Drains notices soon after each hint, and now and then in case a hint was lost. */
+export function startOutbox(): { stop(): Promise<void> } {
+  const { pauseMs, pollMs } = NOTIFY_LIMITS;
+  let due = Promise.withResolvers<void>();
+  let running = true;
+  const wake = (): void => due.resolve();
+  const unsubscribe = subscribe("wake", wake);
+  const poll = setInterval(wake, pollMs);
+
+  async function loop(): Promise<void> {
+    while (running) {
+      due = Promise.withResolvers();
+      await drainNotices().catch((err: unknown) => log.warn({ err }, "Notices could not be read"));
+      await Promise.all([due.promise, sleep(pauseMs)]);
+    }
+  }
+
+  const ended = loop();
+  return {
+    async stop() {
+      running = false;
+      unsubscribe();
+      clearInterval(poll);
+      wake();
+      await ended;
+    },
+  };
+}
