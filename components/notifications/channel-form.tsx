@@ -24,7 +24,8 @@ function channelFrom(kind: ChannelKind, data: FormData): object {
     details: data.has("details"),
     events: events.length === NOTICE_KINDS.length ? undefined : events,
   };
-  if (kind !== "email") return { ...common, url: given("url"), ...(data.has("rotateSecret") && { rotateSecret: true }) };
+  if (kind !== "email")
+    return { ...common, url: given("url"), ...(data.has("rotateSecret") && { rotateSecret: true }) };
   if (!data.has("server.host")) return common;
   const server = {
     host: textOf(data, "server.host"),
@@ -36,11 +37,19 @@ function channelFrom(kind: ChannelKind, data: FormData): object {
   return { ...common, server, password: given("password") };
 }
 
-function MailServerFields({ server, hasInstallMail }: { server: ChannelView["server"]; hasInstallMail: boolean }): ReactNode {
+function MailServerFields({
+  server,
+  hasInstallMail,
+}: {
+  server: ChannelView["server"];
+  hasInstallMail: boolean;
+}): ReactNode {
   const [isOwn, setOwn] = useState(server !== undefined || !hasInstallMail);
   return (
     <>
-      {hasInstallMail && <Switch label="Use our own mail server" checked={isOwn} onChange={(event) => setOwn(event.target.checked)} />}
+      {hasInstallMail && (
+        <Switch label="Use our own mail server" checked={isOwn} onChange={(event) => setOwn(event.target.checked)} />
+      )}
       {isOwn && (
         <div className="grid gap-4 sm:grid-cols-2">
           <Field label="SMTP host" name="server.host">
@@ -63,7 +72,11 @@ function MailServerFields({ server, hasInstallMail }: { server: ChannelView["ser
             <Input defaultValue={server?.user} autoComplete="off" />
           </Field>
           <Field label="Password" name="password" optional>
-            <Input type="password" autoComplete="new-password" placeholder={server?.user && "Stored; type to replace"} />
+            <Input
+              type="password"
+              autoComplete="new-password"
+              placeholder={server?.user && "Stored; type to replace"}
+            />
           </Field>
         </div>
       )}
@@ -79,7 +92,12 @@ function UrlField({ kind, host }: { kind: ChannelKind; host: string | undefined 
   const example = kind === "slack" ? "https://hooks.slack.com/services/…" : "https://example.com/hooks/reins";
   return (
     <Field label="Webhook URL" name="url" hint={hint}>
-      <Input type="url" autoComplete="off" required={!host} placeholder={host ? `Stored, at ${host}; type to replace` : example} />
+      <Input
+        type="url"
+        autoComplete="off"
+        required={!host}
+        placeholder={host ? `Stored, at ${host}; type to replace` : example}
+      />
     </Field>
   );
 }
@@ -92,7 +110,10 @@ interface ChannelFormProps {
 }
 
 export function ChannelForm({ kind, channel, hasInstallMail, onDone }: ChannelFormProps): ReactNode {
-  const save = useAction(saveChannelAction, { success: "Channel saved", onSuccess: ({ signingSecret }) => signingSecret ?? onDone() });
+  const save = useAction(saveChannelAction, {
+    success: "Channel saved",
+    onSuccess: ({ signingSecret }) => signingSecret ?? onDone(),
+  });
   if (save.value?.signingSecret) {
     return (
       <>
@@ -107,11 +128,21 @@ export function ChannelForm({ kind, channel, hasInstallMail, onDone }: ChannelFo
       <Field label="Name" name="name">
         <Input defaultValue={channel?.name ?? KIND_NAMES[kind]} required />
       </Field>
-      {kind === "email" ? <MailServerFields server={channel?.server} hasInstallMail={hasInstallMail} /> : <UrlField kind={kind} host={channel?.host} />}
+      {kind === "email" ? (
+        <MailServerFields server={channel?.server} hasInstallMail={hasInstallMail} />
+      ) : (
+        <UrlField kind={kind} host={channel?.host} />
+      )}
       <fieldset className="grid gap-2 sm:grid-cols-2">
         <legend className="mb-2 font-medium">Events</legend>
         {NOTICE_KINDS.map((event) => (
-          <Checkbox key={event} name="events" value={event} label={NOTICE_HEADINGS[event]} defaultChecked={channel?.events?.includes(event) ?? true} />
+          <Checkbox
+            key={event}
+            name="events"
+            value={event}
+            label={NOTICE_HEADINGS[event]}
+            defaultChecked={channel?.events?.includes(event) ?? true}
+          />
         ))}
       </fieldset>
       <Switch
@@ -121,7 +152,9 @@ export function ChannelForm({ kind, channel, hasInstallMail, onDone }: ChannelFo
         defaultChecked={channel?.details ?? true}
       />
       <Switch name="enabled" label="Send notifications" defaultChecked={channel?.enabled ?? true} />
-      {channel?.kind === "webhook" && <Checkbox name="rotateSecret" label="Make a new signing secret" hint="The old one stops at once." />}
+      {channel?.kind === "webhook" && (
+        <Checkbox name="rotateSecret" label="Make a new signing secret" hint="The old one stops at once." />
+      )}
       <DialogFooter>
         <SubmitButton>{channel ? "Save" : "Add channel"}</SubmitButton>
       </DialogFooter>

@@ -28,7 +28,9 @@ function ChannelRow({ channel, children }: { channel: ChannelView; children: Rea
           {name} {!enabled && <Badge>Off</Badge>}
         </p>
         <p className="text-muted wrap-anywhere">
-          {kind === "email" ? `To whoever can act, through ${server?.host ?? "this install's mail server"}` : `To ${host}`}
+          {kind === "email"
+            ? `To whoever can act, through ${server?.host ?? "this install's mail server"}`
+            : `To ${host}`}
           {events ? ` · ${events.length} of ${NOTICE_KINDS.length} events` : " · every event"}
         </p>
       </div>
@@ -41,7 +43,9 @@ function TestButton({ id }: { id: string }): ReactNode {
   const test = useAction(testChannelAction, {
     toastError: true,
     onSuccess: ({ status, recipient, reason }) =>
-      status === "sent" ? toast.success(recipient ? `Test sent to ${recipient}` : "Test sent") : toast.error(`The test failed: ${reason}`),
+      status === "sent"
+        ? toast.success(recipient ? `Test sent to ${recipient}` : "Test sent")
+        : toast.error(`The test failed: ${reason}`),
   });
   return (
     <Button size="sm" pending={test.pending} onClick={() => test.run({ id })}>
@@ -55,7 +59,11 @@ function RemoveButton({ channel: { id, name } }: { channel: ChannelView }): Reac
     <Confirm
       title={`Remove ${name}?`}
       description="Its stored secrets are deleted, and what it has not sent yet is dropped."
-      trigger={<Button size="sm" variant="ghost">Remove</Button>}
+      trigger={
+        <Button size="sm" variant="ghost">
+          Remove
+        </Button>
+      }
       confirm="Remove the channel"
       danger
       success="Channel removed"
@@ -75,7 +83,9 @@ export function ChannelList({ channels, installMailId, editable }: ChannelListPr
   const [editing, setEditing] = useState<{ kind: ChannelKind; channel?: ChannelView }>();
   const hasEmail = channels.some(({ kind }) => kind === "email");
   const rows: ChannelView[] =
-    installMailId && !hasEmail ? [{ id: installMailId, kind: "email", name: "Email", enabled: true, details: true }, ...channels] : channels;
+    installMailId && !hasEmail
+      ? [{ id: installMailId, kind: "email", name: "Email", enabled: true, details: true }, ...channels]
+      : channels;
   const addable: ChannelKind[] = hasEmail || installMailId ? ["slack", "webhook"] : ["email", "slack", "webhook"];
   const addButtons = addable.map((kind) => (
     <Button key={kind} aria-label={`Add ${KIND_NAMES[kind]}`} onClick={() => setEditing({ kind })}>
@@ -89,7 +99,11 @@ export function ChannelList({ channels, installMailId, editable }: ChannelListPr
       actions={editable && addButtons}
     >
       {rows.length === 0 ? (
-        <EmptyState icon={Bell} title="No channels yet" description="Until there is one, requests appear only in the inbox." />
+        <EmptyState
+          icon={Bell}
+          title="No channels yet"
+          description="Until there is one, requests appear only in the inbox."
+        />
       ) : (
         <Card>
           <ul aria-label="Channels" className="divide-y">

@@ -24,7 +24,8 @@ const STATUSES: Record<DeliveryView["status"], { label: string; tone: Tone }> = 
 function Result({ delivery, editable }: { delivery: DeliveryView; editable: boolean }): ReactNode {
   const { id, status, attempts, reason, retriable } = delivery;
   const retry = useAction(retryDeliveryAction, { toastError: true, success: "Queued again" });
-  const { label, tone } = status === "pending" && attempts > 0 ? { label: "Retrying", tone: "warning" as const } : STATUSES[status];
+  const { label, tone } =
+    status === "pending" && attempts > 0 ? { label: "Retrying", tone: "warning" as const } : STATUSES[status];
   return (
     <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
       <Badge tone={tone}>{label}</Badge>
@@ -61,7 +62,15 @@ export function DeliveryTable({ deliveries, editable }: { deliveries: DeliveryVi
           const name = EVENT_NAMES[event] ?? event;
           return (
             <Tr key={id}>
-              <Td>{runId ? <Link prefetch={false} className="link" href={`/runs/${runId}`}>{name}</Link> : name}</Td>
+              <Td>
+                {runId ? (
+                  <Link prefetch={false} className="link" href={`/runs/${runId}`}>
+                    {name}
+                  </Link>
+                ) : (
+                  name
+                )}
+              </Td>
               <Td>
                 <Result delivery={delivery} editable={editable} />
               </Td>

@@ -1,11 +1,13 @@
 import type { Job } from "@/lib/db/jobs";
+import { deliverJob, pruneDeliveriesJob } from "@/lib/notify/deliver";
+import { startOutbox } from "@/lib/notify/outbox";
 
 export interface Service {
   stop(): Promise<void>;
 }
 
 /** The pg-boss jobs that every worker takes, the periodic ones included. */
-export const JOBS: Job<never>[] = [];
+export const JOBS: Job<never>[] = [deliverJob, pruneDeliveriesJob];
 
 /** The loops that every worker keeps going. */
-export const SERVICES: (() => Service)[] = [];
+export const SERVICES: (() => Service)[] = [startOutbox];

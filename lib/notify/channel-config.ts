@@ -3,12 +3,21 @@ import { secretSchema } from "@/lib/catalog/fields";
 import type { Channel } from "@/lib/db/generated/client";
 import { NOTICE_KINDS } from "./events";
 
-const lineSchema = z.string().trim().min(1, "This is required.").max(254).regex(/^\P{C}*$/u, "Use one line of text.");
+const lineSchema = z
+  .string()
+  .trim()
+  .min(1, "This is required.")
+  .max(254)
+  .regex(/^\P{C}*$/u, "Use one line of text.");
 
 const common = {
   name: lineSchema.max(64),
   enabled: z.boolean().default(true),
-  events: z.array(z.enum(NOTICE_KINDS)).min(1, "Choose at least one event.").optional().describe("Without it, every event."),
+  events: z
+    .array(z.enum(NOTICE_KINDS))
+    .min(1, "Choose at least one event.")
+    .optional()
+    .describe("Without it, every event."),
   details: z.boolean().default(true).describe("Whether messages quote arguments, questions and reasons."),
 };
 
@@ -20,7 +29,10 @@ const urlSchema = z
   .describe("Stored as a secret. Left out, it stays as it is.");
 
 const mailServerSchema = z.strictObject({
-  host: lineSchema.regex(/^([\w.-]+|[\da-f]*:[\da-f]*:[\da-f:]*)$/i, "Write only the host's name, as in smtp.example.com."),
+  host: lineSchema.regex(
+    /^([\w.-]+|[\da-f]*:[\da-f]*:[\da-f:]*)$/i,
+    "Write only the host's name, as in smtp.example.com.",
+  ),
   port: z.int().min(1).max(65_535).default(587),
   security: z.enum(["starttls", "tls", "none"]).default("starttls"),
   from: lineSchema.regex(/@/, "Write an address, as in Reins <reins@example.com>."),

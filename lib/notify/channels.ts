@@ -31,7 +31,8 @@ function refuse(path: string, message: string): never {
 }
 
 function checkFits(input: ChannelInput, existing: ChannelView | undefined, others: ChannelView[]): void {
-  if (others.length >= NOTIFY_LIMITS.channels) throw new AppError("conflict", `A workspace can have ${NOTIFY_LIMITS.channels} channels.`);
+  if (others.length >= NOTIFY_LIMITS.channels)
+    throw new AppError("conflict", `A workspace can have ${NOTIFY_LIMITS.channels} channels.`);
   if (others.some(({ name }) => name === input.name)) refuse("name", "Another channel has this name.");
   if (existing && existing.kind !== input.kind) refuse("kind", "A channel's kind cannot change.");
   if (input.kind !== "email") {
@@ -39,7 +40,8 @@ function checkFits(input: ChannelInput, existing: ChannelView | undefined, other
     return;
   }
   if (others.some(({ kind }) => kind === "email")) refuse("kind", "There is already an email channel.");
-  if (input.enabled && !input.server && !canSendMail()) refuse("server", "This install has no mail server, so give one.");
+  if (input.enabled && !input.server && !canSendMail())
+    refuse("server", "This install has no mail server, so give one.");
 }
 
 function secretsOf(input: ChannelInput, isNew: boolean): GivenCredentials {
@@ -49,21 +51,32 @@ function secretsOf(input: ChannelInput, isNew: boolean): GivenCredentials {
 }
 
 /** Creates a channel, or replaces the one with this id. Owners only, since messages carry arguments out of Reins. */
-export async function saveChannel(actor: Actor, { id: existingId, channel: input }: { id?: string; channel: ChannelInput }): Promise<SavedChannel> {
+export async function saveChannel(
+  actor: Actor,
+  { id: existingId, channel: input }: { id?: string; channel: ChannelInput },
+): Promise<SavedChannel> {
   requirePermission(actor, "administer");
   const { workspaceId } = actor;
   return changeWorkspace(workspaceId, async ({ tx, record }) => {
     const channels = await channelsOf(tx, workspaceId);
     const existing = channels.find(({ id }) => id === existingId);
     if (existingId !== undefined && !existing) throw notFound("The channel");
-    checkFits(input, existing, channels.filter((channel) => channel !== existing));
+    checkFits(
+      input,
+      existing,
+      channels.filter((channel) => channel !== existing),
+    );
 
     const id = existing?.id ?? newId("chn");
     const { name, kind, enabled, events, details } = input;
     const server = input.kind === "email" ? input.server : undefined;
     const host = input.kind !== "email" && input.url ? new URL(input.url).host : existing?.host;
     const config = { enabled, details, ...(events && { events }), ...(server && { server }), ...(host && { host }) };
-    const row = await tx.channel.upsert({ where: { id }, create: { id, workspaceId, name, kind, config }, update: { name, config } });
+    const row = await tx.channel.upsert({
+      where: { id },
+      create: { id, workspaceId, name, kind, config },
+      update: { name, config },
+    });
 
     const given = secretsOf(input, !existing);
     const discard = server?.host !== existing?.server?.host || server?.port !== existing?.server?.port;

@@ -14,10 +14,16 @@ import { type Failure, transmit } from "./transmit";
 const DAY_MS = 86_400_000;
 
 /** The columns that record one attempt. */
-export function attemptResult(failure: Failure | undefined, { mask }: Authority, last: boolean): Pick<Delivery, "status" | "reason" | "settledAt"> {
+export function attemptResult(
+  failure: Failure | undefined,
+  { mask }: Authority,
+  last: boolean,
+): Pick<Delivery, "status" | "reason" | "settledAt"> {
   if (!failure) return { status: "sent", reason: null, settledAt: clock.date() };
   const reason = storable(shorten(mask(failure.reason), NOTIFY_LIMITS.errorChars));
-  return last || failure.final ? { status: "failed", reason, settledAt: clock.date() } : { status: "pending", reason, settledAt: null };
+  return last || failure.final
+    ? { status: "failed", reason, settledAt: clock.date() }
+    : { status: "pending", reason, settledAt: null };
 }
 
 /** Sends it, going by how things stand now. A text says why it need not be sent after all. */
@@ -29,7 +35,8 @@ async function sendNow(delivery: Delivery, authority: Authority): Promise<Failur
   const subject = await loadSubject(delivery.event, { ...delivery, runId });
   if (!subject) return "The run no longer exists.";
   if (channel?.kind !== "webhook" && isSettled(subject)) return "It no longer waits for anyone.";
-  if (recipient && !recipientsOf(subject, authority).some(({ email }) => email === recipient)) return "It no longer waits for this person.";
+  if (recipient && !recipientsOf(subject, authority).some(({ email }) => email === recipient))
+    return "It no longer waits for this person.";
   return transmit(delivery, channel, await composeMessage(subject, authority, channel?.details ?? true));
 }
 
@@ -55,5 +62,6 @@ export const deliverJob: Job<{ id: string }> = {
 export const pruneDeliveriesJob: Job = {
   name: "notify-prune",
   cron: "23 3 * * *",
-  run: () => db().delivery.deleteMany({ where: { createdAt: { lt: new Date(clock.now() - NOTIFY_LIMITS.keepDays * DAY_MS) } } }),
+  run: () =>
+    db().delivery.deleteMany({ where: { createdAt: { lt: new Date(clock.now() - NOTIFY_LIMITS.keepDays * DAY_MS) } } }),
 };

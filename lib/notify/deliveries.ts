@@ -34,7 +34,12 @@ export type DeliveryView = z.output<typeof deliveryViewSchema>;
 
 function viewOf(row: Delivery): DeliveryView {
   const retriable = row.status === "failed" && row.event !== TEST_EVENT;
-  return deliveryViewSchema.parse({ ...row, channel: row.channelName, retriable, createdAt: row.createdAt.toISOString() });
+  return deliveryViewSchema.parse({
+    ...row,
+    channel: row.channelName,
+    retriable,
+    createdAt: row.createdAt.toISOString(),
+  });
 }
 
 export async function listDeliveries(actor: Actor, { limit, cursor }: PageQuery): Promise<Page<DeliveryView>> {
@@ -55,7 +60,16 @@ export async function testChannel(actor: Actor, { id }: { id: string }): Promise
   if (!channel && id !== INSTALL_MAIL) throw notFound("The channel");
   const recipient = !channel || channel.kind === "email" ? email : null;
   const delivery = await db().delivery.create({
-    data: { id: newId("dlv"), workspaceId, ...destinationOf(channel), recipient, event: TEST_EVENT, status: "pending", attempts: 1, createdAt: clock.date() },
+    data: {
+      id: newId("dlv"),
+      workspaceId,
+      ...destinationOf(channel),
+      recipient,
+      event: TEST_EVENT,
+      status: "pending",
+      attempts: 1,
+      createdAt: clock.date(),
+    },
   });
   const failure = await transmit(delivery, channel, testMessage(email));
   const data = attemptResult(failure, await currentAuthority(workspaceId), true);

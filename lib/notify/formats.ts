@@ -22,7 +22,8 @@ function htmlTable(fields: Field[]): string {
 }
 
 function htmlOf({ heading, summary, facts, arguments: args, link }: Message): string {
-  const button = "display:inline-block;padding:10px 16px;border-radius:6px;background:#1f2329;color:#fff;text-decoration:none";
+  const button =
+    "display:inline-block;padding:10px 16px;border-radius:6px;background:#1f2329;color:#fff;text-decoration:none";
   return [
     '<div style="max-width:560px;font:14px/1.5 system-ui,sans-serif">',
     `<p style="margin:0;color:#5f6672">${escape(heading)}</p>`,
@@ -37,7 +38,8 @@ function htmlOf({ heading, summary, facts, arguments: args, link }: Message): st
 
 export function asMail(message: Message): Pick<Mail, "subject" | "text" | "html"> {
   const { heading, summary, facts, arguments: args, link } = message;
-  const lines = (fields: Field[], indent = ""): string => fields.map(([name, value]) => `${indent}${name}: ${value}`).join("\n");
+  const lines = (fields: Field[], indent = ""): string =>
+    fields.map(([name, value]) => `${indent}${name}: ${value}`).join("\n");
   // Mail programs make a link of any address in plain text, so ours comes before all that an agent wrote.
   const paragraphs = [`${link.label}: ${link.url}\n${FOOTNOTE}`, `${heading}: ${summary}`, lines(facts)];
   if (args.length > 0) paragraphs.push(`${ARGUMENTS_HEADING}:\n${lines(args, "  ")}`);

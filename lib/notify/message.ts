@@ -40,14 +40,22 @@ function argumentFields(args: JsonObject): Field[] {
   const { fields, nameChars } = NOTIFY_LIMITS;
   const shown = entries
     .slice(0, fields)
-    .map(([name, value]): Field => [plainLine(name, nameChars), plainLine(typeof value === "string" ? value : JSON.stringify(value))]);
+    .map(
+      ([name, value]): Field => [
+        plainLine(name, nameChars),
+        plainLine(typeof value === "string" ? value : JSON.stringify(value)),
+      ],
+    );
   return entries.length > fields ? [...shown, ["Not shown", `${entries.length - fields} more`]] : shown;
 }
 
 async function readDetails({ kind, run, invocation }: Subject): Promise<{ args?: JsonObject; reason?: string }> {
   if (!invocation) return { reason: (kind === "run.failed" && run.reason) || undefined };
   const { runId, seq, resultSeq } = invocation;
-  const eventAt = await readEventsAt(run.workspaceId, [[runId, seq], [runId, resultSeq]]);
+  const eventAt = await readEventsAt(run.workspaceId, [
+    [runId, seq],
+    [runId, resultSeq],
+  ]);
   const [frozen, result] = [eventAt(runId, seq), eventAt(runId, resultSeq)];
   return {
     args: frozen?.type === "call.frozen" ? frozen.data.frozen.arguments : undefined,
@@ -100,7 +108,11 @@ export async function composeMessage(subject: Subject, authority: Authority, det
       summary,
       url,
       ...(invocation && { invocationId: invocation.id, tool: invocation.tool, inputHash: invocation.inputHash }),
-      ...(approval && { approvalId: approval.id, status: approval.status, expiresAt: approval.expiresAt.toISOString() }),
+      ...(approval && {
+        approvalId: approval.id,
+        status: approval.status,
+        expiresAt: approval.expiresAt.toISOString(),
+      }),
       ...(args && { arguments: args }),
       ...(reason && { reason }),
     },
@@ -111,5 +123,12 @@ export function testMessage(sender: string): Message {
   const url = `${settings().url}/settings/notifications`;
   const summary = "This channel works.";
   const link = { label: "Open the notification settings", url };
-  return { heading: "Test notification", summary, facts: [["Sent by", plainLine(sender)]], arguments: [], link, data: { summary, url } };
+  return {
+    heading: "Test notification",
+    summary,
+    facts: [["Sent by", plainLine(sender)]],
+    arguments: [],
+    link,
+    data: { summary, url },
+  };
 }

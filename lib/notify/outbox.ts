@@ -16,7 +16,8 @@ import { canSendMail } from "./mail";
 import { loadSubject, recipientsOf } from "./subject";
 
 type Destination = Pick<Delivery, "channelId" | "channelName"> & { recipient?: string };
-type Occasion = Pick<Delivery, "workspaceId" | "event" | "createdAt"> & Partial<Pick<Delivery, "runId" | "subjectId" | "data">>;
+type Occasion = Pick<Delivery, "workspaceId" | "event" | "createdAt"> &
+  Partial<Pick<Delivery, "runId" | "subjectId" | "data">>;
 
 export function destinationOf(channel: ChannelView | undefined): Destination {
   return { channelId: channel?.id ?? null, channelName: channel?.name ?? "Email" };
@@ -24,21 +25,34 @@ export function destinationOf(channel: ChannelView | undefined): Destination {
 
 async function queueDeliveries(tx: Transaction, occasion: Occasion, destinations: Destination[]): Promise<void> {
   if (destinations.length === 0) return;
-  const rows = destinations.map((destination) => ({ id: newId("dlv"), ...occasion, ...destination, status: "pending" }));
+  const rows = destinations.map((destination) => ({
+    id: newId("dlv"),
+    ...occasion,
+    ...destination,
+    status: "pending",
+  }));
   await tx.delivery.createMany({ data: rows });
   for (const { id } of rows) await enqueue(deliverJob, { id }, { tx });
 }
 
 /** Sends an event that is not about a run to the webhooks that take every event, if `tx` commits. It is not masked. */
-export async function queueWebhookEvent(tx: Transaction, workspaceId: string, event: { type: `${string}.${string}`; data: JsonObject }): Promise<void> {
-  const webhooks = (await channelsOf(tx, workspaceId)).filter((channel) => channel.kind === "webhook" && wants(channel, event.type));
+export async function queueWebhookEvent(
+  tx: Transaction,
+  workspaceId: string,
+  event: { type: `${string}.${string}`; data: JsonObject },
+): Promise<void> {
+  const webhooks = (await channelsOf(tx, workspaceId)).filter(
+    (channel) => channel.kind === "webhook" && wants(channel, event.type),
+  );
   const occasion = { workspaceId, event: event.type, data: JSON.stringify(event.data), createdAt: clock.date() };
   await queueDeliveries(tx, occasion, webhooks.map(destinationOf));
 }
 
 async function destinationsFor(notice: Notice): Promise<Destination[]> {
   const channels = await channelsOf(db(), notice.workspaceId);
-  const shared = channels.filter((channel) => channel.kind !== "email" && wants(channel, notice.kind)).map(destinationOf);
+  const shared = channels
+    .filter((channel) => channel.kind !== "email" && wants(channel, notice.kind))
+    .map(destinationOf);
   const email = channels.find(({ kind }) => kind === "email");
   const subject = (email ? wants(email, notice.kind) : canSendMail()) && (await loadSubject(notice.kind, notice));
   const people = subject ? recipientsOf(subject, await currentAuthority(notice.workspaceId)) : [];
@@ -58,9 +72,15 @@ async function fanOut(notice: Notice): Promise<void> {
 /** Turns every waiting notice into deliveries. One that fails stays for next time, and holds up no other. */
 export async function drainNotices(): Promise<void> {
   for (let after = ""; ; ) {
-    const notices = await db().notice.findMany({ where: { id: { gt: after } }, orderBy: { id: "asc" }, take: NOTIFY_LIMITS.noticeBatch });
+    const notices = await db().notice.findMany({
+      where: { id: { gt: after } },
+      orderBy: { id: "asc" },
+      take: NOTIFY_LIMITS.noticeBatch,
+    });
     for (const notice of notices) {
-      await fanOut(notice).catch((err: unknown) => log.warn({ err, notice: notice.id }, "A notice could not be queued"));
+      await fanOut(notice).catch((err: unknown) =>
+        log.warn({ err, notice: notice.id }, "A notice could not be queued"),
+      );
       after = notice.id;
     }
     if (notices.length < NOTIFY_LIMITS.noticeBatch) return;

@@ -20,12 +20,17 @@ interface Pointer {
   subjectId: string | null;
 }
 
-export async function loadSubject(kind: string, { workspaceId, runId, subjectId }: Pointer): Promise<Subject | undefined> {
+export async function loadSubject(
+  kind: string,
+  { workspaceId, runId, subjectId }: Pointer,
+): Promise<Subject | undefined> {
   const run = await db().run.findFirst({ where: { workspaceId, id: runId } });
   if (!run) return undefined;
   const invocation = subjectId ? await db().invocation.findFirst({ where: { workspaceId, id: subjectId } }) : null;
   const approval =
-    subjectId && kind.startsWith("approval.") ? await db().approval.findFirst({ where: { workspaceId, invocationId: subjectId } }) : null;
+    subjectId && kind.startsWith("approval.")
+      ? await db().approval.findFirst({ where: { workspaceId, invocationId: subjectId } })
+      : null;
   return { kind: kind as NoticeKind, run, invocation, approval };
 }
 
@@ -56,11 +61,13 @@ export function recipientsOf({ kind, run, approval }: Subject, authority: Author
     return requester ? [requester] : members.filter(isOwner);
   }
   const voted = new Set((approval.votes as { memberId: string }[]).map(({ memberId }) => memberId));
-  if (kind === "approval.stale") return members.filter(({ memberId }) => voted.has(memberId) || memberId === run.requesterId);
+  if (kind === "approval.stale")
+    return members.filter(({ memberId }) => voted.has(memberId) || memberId === run.requesterId);
   // Only an owner can supply the approvers that are missing.
   const needsOwner = !canBeApproved(approval, authority);
   return members.filter(
     (member) =>
-      (needsOwner && isOwner(member)) || (!voted.has(member.memberId) && mayVote(termsOfRow(approval), member, circumstancesOf(approval))),
+      (needsOwner && isOwner(member)) ||
+      (!voted.has(member.memberId) && mayVote(termsOfRow(approval), member, circumstancesOf(approval))),
   );
 }

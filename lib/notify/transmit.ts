@@ -23,7 +23,12 @@ export interface Failure {
 /** Enough of an error's body that a secret near its start is whole when it is masked. */
 const ERROR_BODY_BYTES = 65_536;
 
-async function post(url: string, body: string, headers: Record<string, string>, isFinal: (status: number) => boolean): Promise<Failure | undefined> {
+async function post(
+  url: string,
+  body: string,
+  headers: Record<string, string>,
+  isFinal: (status: number) => boolean,
+): Promise<Failure | undefined> {
   const response = await send(serverOutbound().forChanges, {
     url: new URL(url),
     method: "POST",
@@ -38,7 +43,11 @@ async function post(url: string, body: string, headers: Record<string, string>, 
 }
 
 /** Standard Webhooks: the id stays the same across attempts, and the signed time is that of each attempt. */
-function postWebhook(delivery: Delivery, data: Json, { url = "", signingSecret = "" }: Record<string, string>): Promise<Failure | undefined> {
+function postWebhook(
+  delivery: Delivery,
+  data: Json,
+  { url = "", signingSecret = "" }: Record<string, string>,
+): Promise<Failure | undefined> {
   const { id, event: type, createdAt, workspaceId } = delivery;
   const body = JSON.stringify({ type, timestamp: createdAt.toISOString(), workspaceId, data });
   const now = new Date();
@@ -50,7 +59,11 @@ function postWebhook(delivery: Delivery, data: Json, { url = "", signingSecret =
   return post(url, body, headers, (status) => status === 410);
 }
 
-async function attempt(delivery: Delivery, channel: ChannelView | undefined, content: Message | string): Promise<Failure | undefined> {
+async function attempt(
+  delivery: Delivery,
+  channel: ChannelView | undefined,
+  content: Message | string,
+): Promise<Failure | undefined> {
   const secrets = channel ? await readSecrets(db(), { workspaceId: delivery.workspaceId, ownerId: channel.id }) : {};
   if (typeof content === "string") return postWebhook(delivery, JSON.parse(content) as Json, secrets);
   if (channel?.kind === "webhook") return postWebhook(delivery, content.data, secrets);
@@ -63,7 +76,11 @@ async function attempt(delivery: Delivery, channel: ChannelView | undefined, con
 }
 
 /** Sends a message, or a webhook's data as JSON text, once. No channel means the install's own mail server. */
-export async function transmit(delivery: Delivery, channel: ChannelView | undefined, content: Message | string): Promise<Failure | undefined> {
+export async function transmit(
+  delivery: Delivery,
+  channel: ChannelView | undefined,
+  content: Message | string,
+): Promise<Failure | undefined> {
   try {
     return await attempt(delivery, channel, content);
   } catch (error) {

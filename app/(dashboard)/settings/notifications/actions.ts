@@ -10,8 +10,9 @@ import { retryDelivery, testChannel } from "@/lib/notify/deliveries";
 const idSchema = z.object({ id: z.string() });
 
 // The channel is parsed by itself, so that its faults are named as the form's fields are.
-export const saveChannelAction = action(z.object({ id: z.string().optional(), channel: z.unknown() }), (actor, { id, channel }) =>
-  saveChannel(actor, { id, channel: parseInput(channelInputSchema, channel) }),
+export const saveChannelAction = action(
+  z.object({ id: z.string().optional(), channel: z.unknown() }),
+  (actor, { id, channel }) => saveChannel(actor, { id, channel: parseInput(channelInputSchema, channel) }),
 );
 export const deleteChannelAction = action(idSchema, deleteChannel);
 export const testChannelAction = action(idSchema, testChannel);

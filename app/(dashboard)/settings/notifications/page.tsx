@@ -14,15 +14,26 @@ import { canSendMail } from "@/lib/notify/mail";
 
 export const metadata: Metadata = { title: "Notifications" };
 
-export default async function NotificationsPage({ searchParams }: { searchParams: Promise<{ cursor?: string }> }): Promise<ReactNode> {
+export default async function NotificationsPage({
+  searchParams,
+}: {
+  searchParams: Promise<{ cursor?: string }>;
+}): Promise<ReactNode> {
   const actor = await requireActor("read");
   const cursor = pageQuerySchema.safeParse(await searchParams).data?.cursor;
   const [channels, deliveries] = await Promise.all([listChannels(actor), listDeliveries(actor, { limit: 25, cursor })]);
   const editable = can(actor, "administer");
   return (
     <div className="space-y-8">
-      <ChannelList channels={channels.data} installMailId={canSendMail() ? INSTALL_MAIL : undefined} editable={editable} />
-      <Section title="Recent deliveries" description={`Those of the last ${NOTIFY_LIMITS.keepDays} days. One that fails is tried again, after longer and longer pauses.`}>
+      <ChannelList
+        channels={channels.data}
+        installMailId={canSendMail() ? INSTALL_MAIL : undefined}
+        editable={editable}
+      />
+      <Section
+        title="Recent deliveries"
+        description={`Those of the last ${NOTIFY_LIMITS.keepDays} days. One that fails is tried again, after longer and longer pauses.`}
+      >
         <DeliveryTable deliveries={deliveries.data} editable={editable} />
         <Pager nextCursor={deliveries.nextCursor} />
       </Section>

@@ -4,6 +4,7 @@ import { runnerRoutes } from "./runners";
 import { systemRoutes } from "./system";
 import { memberRoutes, workspaceRoutes } from "./team";
 import { tokenRoutes } from "./tokens";
+import { notificationRoutes } from "./notifications";
 
 /** Every REST route, under its heading in the API reference. */
 export const routeTable: Record<string, Route[]> = {
@@ -11,6 +12,7 @@ export const routeTable: Record<string, Route[]> = {
   Runners: runnerRoutes,
   Workspace: workspaceRoutes,
   Members: memberRoutes,
+  Notifications: notificationRoutes,
   Tokens: tokenRoutes,
   System: systemRoutes(() => routeTable),
 };
