@@ -38,7 +38,7 @@ test.afterAll(() => install[Symbol.asyncDispose]());
 
 test("a second start on the same data gets one line, and leaves the first running", async () => {
   await expectRefusal(install.reins(["start"]), /^reins: Reins is already running on /);
-  expect(await status("/me")).toBe(200);
+  expect(await status("/tokens")).toBe(200);
 });
 
 test("a worker with another key refuses to start", async () => {
@@ -50,14 +50,14 @@ test("a web process that dies is started again", async () => {
   const [, pid] = await server.printed(/"process":"web","childPid":(\d+)/);
   process.kill(Number(pid), "SIGKILL");
   await server.printed(/"process":"web","ending":"SIGKILL"/);
-  await expect.poll(() => status("/me")).toBe(200);
+  await expect.poll(() => status("/tokens")).toBe(200);
 });
 
 test("a database that dies is started again", async () => {
   const pid = Number.parseInt(readFileSync(join(install.dataDir, "postgres/data/postmaster.pid"), "utf8"), 10);
   process.kill(pid, "SIGKILL");
   await server.printed(/The database is back/);
-  await expect.poll(() => status("/me")).toBe(200);
+  await expect.poll(() => status("/tokens")).toBe(200);
 });
 
 test("children end with a killed launcher, and the next start takes over its database", async () => {
@@ -67,7 +67,7 @@ test("children end with a killed launcher, and the next start takes over its dat
   await start();
   await server.kill();
   await start();
-  expect(await status("/me")).toBe(200);
+  expect(await status("/tokens")).toBe(200);
 });
 
 test("SIGTERM stops everything, the database included", async () => {
