@@ -18,6 +18,9 @@ export function keyFile(name: KeyName): string {
   return named ? resolve(/* turbopackIgnore: true */ named) : join(settings().dataDir, "keys", name);
 }
 
+/** Where a rotation keeps the new key until the database has changed over. */
+export const nextKeyFile = (name: KeyName): string => `${keyFile(name)}.next`;
+
 /** Whether a setting gives this key. Reins writes only the keys that it keeps in the data folder. */
 export function isKeySupplied(name: KeyName): boolean {
   return Boolean(process.env[keyVariable(name)] || process.env[`${keyVariable(name)}_FILE`]);

@@ -1,3 +1,4 @@
+import { existsSync, renameSync } from "node:fs";
 import type pg from "pg";
 import { AppError } from "@/lib/base/errors";
 import {
@@ -9,7 +10,9 @@ import {
   keyFile,
   keySource,
   keyVariable,
+  nextKeyFile,
   readKey,
+  readKeyFile,
 } from "@/lib/base/keys";
 
 export async function storedFingerprints(client: pg.ClientBase): Promise<Map<string, string>> {
@@ -24,11 +27,18 @@ export async function storeFingerprint(client: pg.ClientBase, name: KeyName, key
   ]);
 }
 
+/** A rotation that was killed just after its commit has left the database's key beside the old one. */
+function finishRotation(name: KeyName, fingerprint?: string): void {
+  const next = nextKeyFile(name);
+  if (existsSync(next) && fingerprintOf(readKeyFile(next)) === fingerprint) renameSync(next, keyFile(name));
+}
+
 /** Refuses unless this process holds every key that the database was written with. */
 export async function requireMatchingKeys(client: pg.ClientBase): Promise<void> {
   const stored = await storedFingerprints(client);
   for (const name of KEY_NAMES) {
     if (!stored.has(name)) throw new AppError("conflict", "This database has no keys yet. Run `reins start` first.");
+    finishRotation(name, stored.get(name));
     if (!hasKey(name)) {
       const advice = `Put it back at ${keyFile(name)}, or set ${keyVariable(name)}.`;
       throw new AppError("conflict", `The ${name} key that this database was written with is missing. ${advice}`);

@@ -25,5 +25,11 @@ export const KEEP_ALIVE_MS = 75_000;
 /** The shortest operator token, which can make an owner of any workspace. */
 export const MIN_OPERATOR_TOKEN_CHARS = 16;
 
-/** Rows that a backup reads, or a restore writes, in one statement. */
-export const BACKUP_BATCH_ROWS = 200;
+/** `reins doctor` takes a run that has been due this long, with nobody holding it, as a sign of too few workers. */
+export const OVERDUE_RUN_SECONDS = 30;
+
+/** `reins doctor` warns when this machine's clock and the database's differ by more than this. */
+export const MAX_CLOCK_SKEW_MS = 2_000;
+
+/** `reins doctor` warns when the embedded database has less room than this to grow. */
+export const MIN_FREE_DISK_BYTES = 1024 ** 3;

@@ -2,16 +2,18 @@ import { STOP_GRACE_MS } from "@/lib/base/limits/operations";
 import { log } from "@/lib/base/log";
 import { beginShutdown, untilShutdown } from "@/lib/base/shutdown";
 import { closeJobs, workOn } from "@/lib/db/jobs";
+import { requireMatchingKeys } from "@/lib/db/key-check";
 import { closeLive } from "@/lib/db/live";
 import { closePool } from "@/lib/db/pool";
 import { JOBS, SERVICES } from "../background";
 import { openSession } from "../database-session";
-import { requireCurrent } from "../require-current";
+import { requireMigrated } from "../require-migrated";
 
 export async function worker(): Promise<void> {
   const shutdown = untilShutdown();
   const session = await openSession({ embedded: "join" });
-  await requireCurrent(session.client);
+  await requireMigrated(session.client);
+  await requireMatchingKeys(session.client);
   session.keepAlive((err) => {
     log.error({ err }, "The worker cannot go on");
     process.exitCode = 1;

@@ -1,0 +1,120 @@
+import { randomBytes } from "node:crypto";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import type pg from "pg";
+import { beforeEach, expect, test, vi } from "vitest";
+import { useNewInstall } from "@/e2e/support/install-in-process";
+import { readWorkspaceSecrets, replaceSecrets } from "@/lib/access/secrets";
+import { KEY_NAMES, newKey, readKey } from "@/lib/base/keys";
+import { db } from "@/lib/db/client";
+import { withConnection } from "@/lib/db/connect";
+import { adoptKeys } from "@/lib/db/key-check";
+import { appliedMigrations, migrate, readMigrations } from "@/lib/db/migrate";
+import { databaseUrl, pool } from "@/lib/db/pool";
+import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { backup } from "../commands/backup";
+import { restore } from "../commands/restore";
+import { listTables } from "./tables";
+
+const { moveTo, folder } = useNewInstall();
+const AWKWARD = 'tab\t line\n\r\\.\n\\N "q" \u2028\u2029 お客様 🧵';
+const query = <Result>(work: (client: pg.Client) => Promise<Result>) => withConnection(databaseUrl(), work);
+let file: string;
+
+async function everyRow(client: pg.Client) {
+  const rows: Record<string, unknown> = {};
+  for (const { table } of await listTables(client)) {
+    rows[table] = (await client.query(`SELECT md5(t::text) FROM "${table}" t ORDER BY 1`)).rows;
+  }
+  return rows;
+}
+
+beforeEach(async () => {
+  await moveTo("migrated");
+  await query(adoptKeys);
+  file = join(folder(), "reins.backup");
+  await changeWorkspace("ws_1", async ({ tx, record }) => {
+    await tx.workspace.create({ data: { id: "ws_1", name: AWKWARD } });
+    await replaceSecrets(tx, { workspaceId: "ws_1", ownerId: "conn_1" }, { apiKey: "marker-secret" });
+    const long = `${AWKWARD.repeat(5000)}${randomBytes(50_000).toString("hex")}`;
+    record({ type: "workspace.created", data: { by: "operator", target: { kind: "workspace", id: "ws_1", name: long } } });
+  });
+});
+
+test("a round trip gives back every row and key, and the secrets still decrypt", async () => {
+  const [rows, keys] = [await query(everyRow), KEY_NAMES.map(readKey)];
+  await backup(file, { keys: true });
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+  expect(gunzipSync(readFileSync(file)).toString()).not.toContain("marker-secret");
+  await expect(backup(file, { keys: true })).rejects.toThrow(/exists already/);
+  await expect(restore(file, {})).rejects.toThrow(/not empty/);
+
+  await moveTo("empty");
+  await restore(file, {});
+  expect(await query(everyRow)).toEqual(rows);
+  expect(KEY_NAMES.map(readKey)).toEqual(keys);
+  expect(await readWorkspaceSecrets(db(), "ws_1")).toMatchObject([{ value: "marker-secret" }]);
+  await expect(pool().query(`DELETE FROM "Event"`)).rejects.toThrow(/append-only/);
+  await expect(pool().query(`DELETE FROM "Workspace"`)).rejects.toThrow(/foreign key/);
+});
+
+test("a backup without keys restores only beside the same keys", async () => {
+  const keys = KEY_NAMES.map((name) => [name, readKey(name).toString("base64")] as const);
+  await backup(file, { keys: false });
+  await moveTo("empty");
+  await expect(restore(file, {})).rejects.toThrow(/secrets key .* is missing/);
+  for (const [name, key] of keys) vi.stubEnv(`REINS_${name.toUpperCase()}_KEY`, key);
+  await restore(file, {});
+  expect(await db().workspace.count()).toBe(1);
+});
+
+test("a restore never replaces another key", async () => {
+  await backup(file, { keys: true });
+  await moveTo("empty");
+  vi.stubEnv("REINS_AUDIT_KEY", newKey().toString("base64"));
+  await expect(restore(file, {})).rejects.toThrow(/REINS_AUDIT_KEY holds another key/);
+  expect(await query(listTables)).toEqual([]);
+});
+
+test("a backup of an older schema is restored, then upgraded", async () => {
+  const known = readMigrations();
+  const older = known.slice(0, known.findIndex(({ name }) => name.endsWith("_key_fingerprints")) + 1);
+  await moveTo("empty");
+  await migrate(databaseUrl(), older);
+  await query(adoptKeys);
+  await backup(file, { keys: true });
+  await moveTo("empty");
+  await restore(file, {});
+  expect(await query(appliedMigrations)).toHaveLength(known.length);
+});
+
+test("a file that is cut, altered, foreign or from a newer release restores nothing", async () => {
+  await backup(file, { keys: true });
+  const whole = readFileSync(file);
+  const text = gunzipSync(whole).toString();
+  const wrongChecksum = Buffer.from(whole);
+  wrongChecksum.writeUInt32LE(0, whole.length - 8);
+  await moveTo("empty");
+
+  const cases: [Buffer, RegExp][] = [
+    [whole.subarray(0, whole.length / 2), /is damaged/],
+    [whole.subarray(0, whole.length - 4), /is damaged/],
+    [wrongChecksum, /is damaged/],
+    [gzipSync(text.replace('{"end":true}\n', "")), /is damaged/],
+    [Buffer.from("-- PostgreSQL database dump\n"), /not a backup/],
+    [Buffer.alloc(0), /not a backup/],
+    [gzipSync(text.replace('"version":1', '"version":2')), /newer release/],
+    [gzipSync(text.replace("_key_fingerprints", "_from_the_future")), /newer release/],
+  ];
+  for (const [content, message] of cases) {
+    writeFileSync(file, content);
+    await expect(restore(file, {})).rejects.toThrow(message);
+    expect(await query(listTables)).toEqual([]);
+  }
+  await expect(restore(`${file}.missing`, {})).rejects.toThrow(/Cannot read .* \(ENOENT\)/);
+});
+
+test("a backup that cannot be written says why", async () => {
+  await expect(backup(join(file, "nowhere", "b"), { keys: true })).rejects.toThrow(/Cannot write .* \(ENOENT\)/);
+});

@@ -1,0 +1,26 @@
+import type pg from "pg";
+import { to as copyTo } from "pg-copy-streams";
+import { clock } from "@/lib/base/clock";
+import { appliedMigrations } from "@/lib/db/migrate";
+import { BACKUP_FORMAT, type Header, lineOf } from "./format";
+import { COPY_SETTINGS, copyTarget, listTables } from "./tables";
+
+/** The lines of a backup, all from one snapshot, so Reins can keep running meanwhile. */
+export async function* dumpDatabase(client: pg.ClientBase, keys: Header["keys"]): AsyncGenerator<string> {
+  await client.query(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${COPY_SETTINGS}`);
+  const migrations = await appliedMigrations(client);
+  yield lineOf({ ...BACKUP_FORMAT, createdAt: clock.date().toISOString(), migrations, keys });
+
+  for (const table of await listTables(client)) {
+    yield lineOf(table);
+    const text = client.query(copyTo(`COPY ${copyTarget(table)} TO STDOUT`)).setEncoding("utf8");
+    for await (const rows of text as AsyncIterable<string>) yield lineOf({ rows });
+  }
+
+  const sequences = await client.query<{ sequence: string; value: string }>(`
+    SELECT sequencename AS sequence, last_value::text AS value FROM pg_sequences
+    WHERE schemaname = current_schema() AND last_value IS NOT NULL`);
+  yield* sequences.rows.map(lineOf);
+  await client.query("COMMIT");
+  yield lineOf({ end: true });
+}

@@ -1,0 +1,64 @@
+import type pg from "pg";
+import { AppError } from "@/lib/base/errors";
+import { decodeKey, hasKey, KEY_NAMES, keyFile, keySource, readKey, writeKeyFile } from "@/lib/base/keys";
+import { withConnection } from "@/lib/db/connect";
+import { requireMatchingKeys } from "@/lib/db/key-check";
+import { closeLive } from "@/lib/db/live";
+import { migrate } from "@/lib/db/migrate";
+import { closePool } from "@/lib/db/pool";
+import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { type Header, readHeader } from "../backup/format";
+import { loadBackup } from "../backup/load";
+import { openSession } from "../database-session";
+
+interface Workspace {
+  id: string;
+  name: string;
+}
+
+export async function restore(file: string, options: { resume?: boolean }): Promise<void> {
+  const header = await readHeader(file);
+  await using session = await openSession({ embedded: "borrow", create: true, alone: true });
+
+  const stopped = await withConnection(session.url, async (client) => {
+    await client.query("BEGIN");
+    await loadBackup(client, file, header);
+    restoreKeys(header);
+    await requireMatchingKeys(client);
+    const workspaces = options.resume ? [] : await stopUnfinished(client);
+    await client.query("COMMIT");
+    return workspaces;
+  });
+  await migrate(session.url);
+  for (const workspace of stopped) await journalStop(workspace);
+  await closeLive();
+  await closePool();
+
+  console.log(`Restored the backup of ${header.createdAt}.`);
+  if (stopped.length > 0) {
+    console.log(`The stop switch is on in: ${stopped.map(({ name }) => name).join(", ")}.`);
+    console.log("Their unfinished runs may have gone on after the backup. An owner should check them, then lift it.");
+  }
+}
+
+function restoreKeys({ keys }: Header): void {
+  const given = KEY_NAMES.flatMap((name) => (keys[name] ? [{ name, key: decodeKey(keys[name], "A key in the backup") }] : []));
+  const other = given.find(({ name, key }) => hasKey(name) && !readKey(name).equals(key));
+  if (other) throw new AppError("conflict", `${keySource(other.name)} holds another key than the backup's. Remove it first.`);
+  for (const { name, key } of given) if (!hasKey(name)) writeKeyFile(keyFile(name), key);
+}
+
+/** The backup knows nothing of calls that were sent after it was taken, so a run that simply went on could send one twice. */
+async function stopUnfinished(client: pg.ClientBase): Promise<Workspace[]> {
+  const { rows } = await client.query<Workspace>(`
+    UPDATE "Workspace" SET stopped = true
+    WHERE NOT stopped AND id IN (SELECT "workspaceId" FROM "Run" WHERE "endedAt" IS NULL) RETURNING id, name`);
+  return rows;
+}
+
+function journalStop({ id, name }: Workspace): Promise<void> {
+  return changeWorkspace(id, async ({ record }) => {
+    const target = { kind: "workspace", id, name };
+    record({ type: "workspace.stopped", data: { by: "operator", target, after: { reason: "Restored from a backup." } } });
+  });
+}

@@ -1,0 +1,46 @@
+import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { withConnection } from "@/lib/db/connect";
+import { migrate, readMigrations } from "@/lib/db/migrate";
+import { openCluster } from "./cluster";
+import { packagedPrograms } from "./programs";
+
+let dataDir: string;
+
+beforeEach(() => {
+  dataDir = mkdtempSync(join(tmpdir(), "reins-cluster-"));
+  return () => rmSync(dataDir, { recursive: true, force: true });
+});
+afterEach(() => vi.unstubAllEnvs());
+
+test("the PostgreSQL from npm runs the migrations, and keeps its data and port over a restart", async () => {
+  chmodSync(dataDir, 0o755);
+  const programs = await packagedPrograms(join(dataDir, "postgres-programs"));
+  expect(programs?.major).toBe(18);
+  const cluster = await openCluster(dataDir, { durable: false, programs });
+  try {
+    const url = await cluster.start();
+    expect(await migrate(url)).toHaveLength(readMigrations().length);
+    const { rows } = await withConnection(url, (client) => client.query("SELECT 'École' ILIKE 'éCOLE' AS same"));
+    expect(rows).toEqual([{ same: true }]);
+    await cluster.stop();
+    // This time the programs are chosen by the version that wrote the folder.
+    expect(await (await openCluster(dataDir, { durable: false })).start()).toBe(url);
+    expect(await migrate(url)).toEqual([]);
+  } finally {
+    await cluster.stop();
+  }
+});
+
+test("a data folder whose PostgreSQL is not installed is refused by version", async () => {
+  mkdirSync(join(dataDir, "postgres", "data"), { recursive: true });
+  writeFileSync(join(dataDir, "postgres", "data", "PG_VERSION"), "99\n");
+  await expect(openCluster(dataDir)).rejects.toThrow(/Found no PostgreSQL 99, which wrote this data folder/);
+});
+
+test("REINS_PG_BIN is never passed over", async () => {
+  vi.stubEnv("REINS_PG_BIN", dataDir);
+  await expect(openCluster(dataDir)).rejects.toThrow(/REINS_PG_BIN .* does not hold a working PostgreSQL 15 or later/);
+});
