@@ -2,7 +2,12 @@ import { existsSync, statfsSync, statSync } from "node:fs";
 import type pg from "pg";
 import { messageOf } from "@/lib/base/errors";
 import { KEY_NAMES, keyFile } from "@/lib/base/keys";
-import { MAX_CLOCK_SKEW_MS, MIN_FREE_DISK_BYTES, OVERDUE_RUN_SECONDS, READY_TIMEOUT_MS } from "@/lib/base/limits/operations";
+import {
+  MAX_CLOCK_SKEW_MS,
+  MIN_FREE_DISK_BYTES,
+  OVERDUE_RUN_SECONDS,
+  READY_TIMEOUT_MS,
+} from "@/lib/base/limits/operations";
 import { settings } from "@/lib/base/settings";
 import { requireMatchingKeys } from "@/lib/db/key-check";
 import { appliedMigrations, pendingMigrations, readMigrations, requireSupportedServer } from "@/lib/db/migrate";
@@ -27,7 +32,9 @@ export const DATABASE_CHECKS: Record<string, (client: pg.ClientBase) => Promise<
     if ((await valueOf(client, "current_setting('fsync')")) === "off") {
       return warn(`PostgreSQL ${major} has fsync off, so a power cut can lose what was acknowledged.`);
     }
-    return ok(`PostgreSQL ${major}, ${await valueOf<string>(client, "pg_size_pretty(pg_database_size(current_database()))")}.`);
+    return ok(
+      `PostgreSQL ${major}, ${await valueOf<string>(client, "pg_size_pretty(pg_database_size(current_database()))")}.`,
+    );
   },
 
   async Migrations(client) {

@@ -1,5 +1,5 @@
 // Each command is loaded only when it runs, so that those which need no database start at once.
-import { Command } from "commander";
+import { Argument, Command } from "commander";
 import manifest from "@/package.json" with { type: "json" };
 
 export const program = new Command("reins")
@@ -42,3 +42,29 @@ program
   .command("reset-password <email>")
   .description("print a link that sets a new password for an account")
   .action(async (email) => (await import("./commands/reset-password")).resetPassword(email));
+
+program
+  .command("backup")
+  .description("write the database and the keys to one file, while Reins runs or not")
+  .argument("<file>")
+  .option("--no-keys", "leave the keys out")
+  .action(async (file, options) => (await import("./commands/backup")).backup(file, options));
+
+program
+  .command("restore")
+  .description("fill a new data folder, or an empty database, from a backup")
+  .argument("<file>")
+  .option("--resume", "let unfinished runs go on at once: only if Reins has not run since the backup")
+  .action(async (file, options) => (await import("./commands/restore")).restore(file, options));
+
+program
+  .command("rotate-key")
+  .description("replace a key, while Reins is stopped")
+  .addArgument(new Argument("<key>").choices(["secrets", "auth"]))
+  .option("--new-key-file <file>", "take the new key from this file instead of making one")
+  .action(async (key, options) => (await import("./commands/rotate-key")).rotateKey(key, options));
+
+program
+  .command("doctor")
+  .description("check the settings, the database, the keys and the running processes")
+  .action(async () => (await import("./commands/doctor")).doctor());

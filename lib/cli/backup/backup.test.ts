@@ -38,7 +38,10 @@ beforeEach(async () => {
     await tx.workspace.create({ data: { id: "ws_1", name: AWKWARD } });
     await replaceSecrets(tx, { workspaceId: "ws_1", ownerId: "conn_1" }, { apiKey: "marker-secret" });
     const long = `${AWKWARD.repeat(5000)}${randomBytes(50_000).toString("hex")}`;
-    record({ type: "workspace.created", data: { by: "operator", target: { kind: "workspace", id: "ws_1", name: long } } });
+    record({
+      type: "workspace.created",
+      data: { by: "operator", target: { kind: "workspace", id: "ws_1", name: long } },
+    });
   });
 });
 

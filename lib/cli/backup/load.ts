@@ -18,10 +18,13 @@ export async function loadBackup(client: pg.ClientBase, file: string, header: He
 
   // As pg_restore does: the rows go in bare, and their references are checked once, when all are there.
   const tables = (await listTables(client)).map(({ table }) => pg.escapeIdentifier(table));
-  const { rows: foreignKeys } = await client.query<{ remove: string; add: string }>(`
+  const { rows: foreignKeys } = await client.query<{ remove: string; add: string }>(
+    `
     SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS remove,
       format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid)) AS add
-    FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY ($1::regclass[])`, [tables]);
+    FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY ($1::regclass[])`,
+    [tables],
+  );
   const runAll = (statements: string[]): Promise<unknown> => client.query(statements.join(";"));
 
   await runAll(foreignKeys.map(({ remove }) => remove));

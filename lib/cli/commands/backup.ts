@@ -14,7 +14,9 @@ export async function backup(file: string, options: { keys: boolean }): Promise<
   await using session = await openSession({ embedded: "borrow" });
   await requireMigrated(session.client, { orOlder: true });
   if (options.keys) await requireMatchingKeys(session.client);
-  const keys = Object.fromEntries(options.keys ? KEY_NAMES.map((name) => [name, readKey(name).toString("base64")]) : []);
+  const keys = Object.fromEntries(
+    options.keys ? KEY_NAMES.map((name) => [name, readKey(name).toString("base64")]) : [],
+  );
 
   const partial = `${file}.${process.pid}.partial`;
   try {

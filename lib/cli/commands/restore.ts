@@ -42,9 +42,12 @@ export async function restore(file: string, options: { resume?: boolean }): Prom
 }
 
 function restoreKeys({ keys }: Header): void {
-  const given = KEY_NAMES.flatMap((name) => (keys[name] ? [{ name, key: decodeKey(keys[name], "A key in the backup") }] : []));
+  const given = KEY_NAMES.flatMap((name) =>
+    keys[name] ? [{ name, key: decodeKey(keys[name], "A key in the backup") }] : [],
+  );
   const other = given.find(({ name, key }) => hasKey(name) && !readKey(name).equals(key));
-  if (other) throw new AppError("conflict", `${keySource(other.name)} holds another key than the backup's. Remove it first.`);
+  if (other)
+    throw new AppError("conflict", `${keySource(other.name)} holds another key than the backup's. Remove it first.`);
   for (const { name, key } of given) if (!hasKey(name)) writeKeyFile(keyFile(name), key);
 }
 
@@ -59,6 +62,9 @@ async function stopUnfinished(client: pg.ClientBase): Promise<Workspace[]> {
 function journalStop({ id, name }: Workspace): Promise<void> {
   return changeWorkspace(id, async ({ record }) => {
     const target = { kind: "workspace", id, name };
-    record({ type: "workspace.stopped", data: { by: "operator", target, after: { reason: "Restored from a backup." } } });
+    record({
+      type: "workspace.stopped",
+      data: { by: "operator", target, after: { reason: "Restored from a backup." } },
+    });
   });
 }

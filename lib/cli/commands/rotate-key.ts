@@ -2,7 +2,16 @@ import { renameSync } from "node:fs";
 import type pg from "pg";
 import { decryptSecret, encryptSecret } from "@/lib/access/secrets";
 import { AppError } from "@/lib/base/errors";
-import { isKeySupplied, keyFile, keySource, newKey, nextKeyFile, readKey, readKeyFile, writeKeyFile } from "@/lib/base/keys";
+import {
+  isKeySupplied,
+  keyFile,
+  keySource,
+  newKey,
+  nextKeyFile,
+  readKey,
+  readKeyFile,
+  writeKeyFile,
+} from "@/lib/base/keys";
 import type { Secret } from "@/lib/db/generated/client";
 import { requireMatchingKeys, storeFingerprint } from "@/lib/db/key-check";
 import { openSession } from "../database-session";
@@ -19,14 +28,18 @@ export async function rotateKey(name: RotatableKey, { newKeyFile }: { newKeyFile
 
   const supplied = isKeySupplied(name);
   if (supplied && !newKeyFile) {
-    throw new AppError("invalid", `The ${name} key comes from ${keySource(name)}, so give the new one with --new-key-file.`);
+    throw new AppError(
+      "invalid",
+      `The ${name} key comes from ${keySource(name)}, so give the new one with --new-key-file.`,
+    );
   }
   const key = newKeyFile ? readKeyFile(newKeyFile) : newKey();
   // Both keys are on disk while the database changes over, so no crash loses the one that it needs.
   if (!supplied) writeKeyFile(nextKeyFile(name), key);
 
   await client.query("BEGIN");
-  const effect = name === "secrets" ? await reencryptSecrets(client, readKey(name), key) : "Everybody has been signed out.";
+  const effect =
+    name === "secrets" ? await reencryptSecrets(client, readKey(name), key) : "Everybody has been signed out.";
   await storeFingerprint(client, name, key);
   await client.query("COMMIT");
   if (!supplied) renameSync(nextKeyFile(name), keyFile(name));
