@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
-import { type FieldIssue, isAppError } from "@/lib/base/errors";
+import { type FieldIssue, invalidInput, isAppError } from "@/lib/base/errors";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
 import { changeWorkspace, type WorkspaceChange } from "@/lib/journal/change-workspace";
 import { checkExamples } from "@/lib/policy/examples";
 import { checkAgent, loadReferences } from "./agents/check-agent";
+import { coveredTools } from "./agents/exposure";
 import { putAgent } from "./agents/put-agent";
 import { type Change, changeSchema, refuseIssues, under } from "./change";
 import { discoverTools } from "./connections/discover";
@@ -62,12 +63,11 @@ async function discoverAll(workspaceId: string, { connections }: Manifest): Prom
   return listings;
 }
 
-/** Every save of configuration ends here, whether it began as a file or as a form. */
-export async function putManifest(
+async function putManifest(
   change: WorkspaceChange,
   actor: Actor,
   { providers = [], connections = [], policies = [], agents = [] }: Partial<Manifest>,
-  listings: Listings = new Map(),
+  listings: Listings,
 ): Promise<Change[]> {
   const changes: Change[] = [];
   for (const provider of providers) changes.push(await putProvider(change, actor, provider));
@@ -88,6 +88,25 @@ export async function putManifest(
   ]);
 
   for (const policy of policies) changes.push(await putPolicy(change, actor, policy));
-  for (const agent of agents) changes.push(await putAgent(change, actor, agent, references.tools));
+  for (const agent of agents) {
+    changes.push(await putAgent(change, actor, agent, (had) => coveredTools(agent.tools, references.tools, had)));
+  }
   return changes;
+}
+
+/** Saves one thing from a form or a route as a manifest would, and names its faults from the thing itself. */
+export async function putOne(
+  change: WorkspaceChange,
+  actor: Actor,
+  manifest: Partial<Manifest>,
+  listings: Listings = new Map(),
+): Promise<Change> {
+  try {
+    const [saved] = await putManifest(change, actor, manifest, listings);
+    if (!saved) throw new Error("The manifest named nothing.");
+    return saved;
+  } catch (error) {
+    if (!isAppError(error) || error.issues.length === 0) throw error;
+    throw invalidInput(error.issues.map(({ path, message }) => ({ path: path.replace(/^\w+\[0\]\.?/, ""), message })));
+  }
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Actor, authorOf } from "@/lib/access/actor";
-import { type FieldIssue, invalidInput } from "@/lib/base/errors";
+import { AppError, type FieldIssue, invalidInput } from "@/lib/base/errors";
 import { canonicalJson } from "@/lib/base/hash";
 import type { JsonObject } from "@/lib/base/json";
 import type { WorkspaceChange } from "@/lib/journal/change-workspace";
@@ -54,6 +54,15 @@ export function recordChange({ record }: WorkspaceChange, actor: Actor, changed:
 /** Places the faults of one item at its path in the manifest. */
 export function under(prefix: string, issues: FieldIssue[]): FieldIssue[] {
   return issues.map(({ path, message }) => ({ path: [prefix, path].filter(Boolean).join("."), message }));
+}
+
+export function nameTaken(kind: Change["kind"]): AppError {
+  const message = `Another ${kind} has this name.`;
+  return new AppError("conflict", message, [{ path: "name", message }]);
+}
+
+export function refuseIfUsed(what: string, users: string[]): void {
+  if (users.length > 0) throw new AppError("conflict", `${what} is used by ${users.join(", ")}. Change that first.`);
 }
 
 export function refuseIssues(issues: FieldIssue[]): void {

@@ -6,7 +6,7 @@ import { notFound } from "@/lib/base/errors";
 import type { Transaction } from "@/lib/db/client";
 import type { Grant } from "@/lib/journal/events/calls";
 import type { PolicyDocument } from "@/lib/policy/types";
-import { type AgentVersionRow, toAgentVersion } from "./agents/agent-version";
+import { loadCurrentAgents } from "./agents/current-agents";
 import type { Authority } from "./authority-types";
 import { BUILTIN_TOOLS } from "./builtin-tools";
 import { headersAmong } from "./connections/headers";
@@ -26,7 +26,7 @@ export async function loadAuthority(workspaceId: string): Promise<Authority> {
       version: workspace.authorityVersion,
       stopped: workspace.stopped,
       settings: workspaceSettingsSchema.parse(workspace.settings),
-      agents: await loadAgents(tx, workspaceId),
+      agents: new Map((await loadCurrentAgents(tx, workspaceId)).map((agent) => [agent.id, agent])),
       tools: await loadTools(tx, workspaceId, secrets),
       providers: await loadProviders(tx, workspaceId, secrets),
       policies: await loadPolicies(tx, workspaceId),
@@ -42,14 +42,6 @@ type CredentialsByOwner = ReadonlyMap<string, Credentials>;
 function byOwner(secrets: Secret[]): CredentialsByOwner {
   const groups = [...Map.groupBy(secrets, (secret) => secret.ownerId)];
   return new Map(groups.map(([id, owned]) => [id, Object.fromEntries(owned.map(({ name, value }) => [name, value]))]));
-}
-
-async function loadAgents(tx: Transaction, workspaceId: string): Promise<Authority["agents"]> {
-  const rows = await tx.$queryRaw<(AgentVersionRow & { stopped: boolean })[]>`
-    SELECT v.id, v."agentId", v.version, v.config, v.exposed, a.stopped
-    FROM "Agent" a JOIN "AgentVersion" v ON v."agentId" = a.id AND v.version = a.version
-    WHERE a."workspaceId" = ${workspaceId} ORDER BY a.name`;
-  return new Map(rows.map((row) => [row.agentId, { ...toAgentVersion(row), stopped: row.stopped }]));
 }
 
 async function loadTools(
@@ -74,7 +66,7 @@ async function loadProviders(
   return new Map(rows.map((row) => [row.name, { ...providerConfigOf(row), credentials: secrets.get(row.id) ?? {} }]));
 }
 
-async function loadPolicies(tx: Transaction, workspaceId: string): Promise<Authority["policies"]> {
+export async function loadPolicies(tx: Transaction, workspaceId: string): Promise<Authority["policies"]> {
   const rows = await tx.$queryRaw<{ name: string; versionId: string; version: number; document: string }[]>`
     SELECT p.name, v.id AS "versionId", v.version, v.document
     FROM "Policy" p JOIN "PolicyVersion" v ON v."policyId" = p.id AND v.version = p.version

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { parseInput } from "@/lib/base/errors";
+import type { JsonObject } from "@/lib/base/json";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
 import { policySchema } from "@/lib/policy/schema";
 import { agentConfigSchema } from "./agent-config";
-import { refuseIssues } from "./change";
+import { asJson, refuseIssues } from "./change";
 import { connectionSchema } from "./connections/connection-config";
 import { findUnstorable, uniqueNames } from "./fields";
 import { providerSchema } from "./providers/provider-config";
@@ -25,6 +26,11 @@ export const manifestSchema = z.strictObject({
 
 export type ManifestInput = z.input<typeof manifestSchema>;
 export type Manifest = z.output<typeof manifestSchema>;
+
+/** In draft 7, which every editor reads. */
+export function manifestJsonSchema(): JsonObject {
+  return asJson({ title: "Reins manifest", ...z.toJSONSchema(manifestSchema, { io: "input", target: "draft-7" }) });
+}
 
 /** Parses configuration, which must also be fit to store and to hash. */
 export function parseConfig<Output>(schema: z.ZodType<Output>, input: unknown): Output {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { invalidInput } from "@/lib/base/errors";
 
 /** The name of a provider, connection, policy, agent, skill or runner. */
 export const nameSchema = z
@@ -7,6 +8,15 @@ export const nameSchema = z
     /^[a-zA-Z0-9][\w-]{0,63}$/,
     "Use up to 64 letters, digits, hyphens and underscores, starting with a letter or digit.",
   );
+
+export const byNameSchema = z.strictObject({ name: nameSchema });
+export type ByName = z.output<typeof byNameSchema>;
+
+/** Other things refer to a name, so nothing can be renamed. */
+export function requireSameName<Named extends ByName>({ name }: ByName, named: Named): Named {
+  if (named.name !== name) throw invalidInput([{ path: "name", message: "A name cannot be changed." }]);
+  return named;
+}
 
 /** The connection that built-in tools belong to. */
 export const BUILTIN_CONNECTION = "reins";

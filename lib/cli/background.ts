@@ -1,3 +1,4 @@
+import { refreshToolsJob } from "@/lib/catalog/connections/refresh";
 import type { Job } from "@/lib/db/jobs";
 import { deliverJob, pruneDeliveriesJob } from "@/lib/notify/deliver";
 import { startOutbox } from "@/lib/notify/outbox";
@@ -7,7 +8,7 @@ export interface Service {
 }
 
 /** The pg-boss jobs that every worker takes, the periodic ones included. */
-export const JOBS: Job<never>[] = [deliverJob, pruneDeliveriesJob];
+export const JOBS: Job<never>[] = [deliverJob, pruneDeliveriesJob, refreshToolsJob];
 
 /** The loops that every worker keeps going. */
 export const SERVICES: (() => Service)[] = [startOutbox];

@@ -26,6 +26,8 @@ export const CATALOG_LIMITS = {
   pricedModels: 500,
   /** Servers asked for their tools at the same time. */
   parallelDiscoveries: 8,
+  /** How many of a workspace's newest calls are searched for when each tool was last used. */
+  recentCalls: 20_000,
   /** Workspaces whose authority one process keeps in memory. */
   cachedAuthorities: 500,
   cachedAgentVersions: 5000,

@@ -3,6 +3,7 @@ import type { Transaction } from "@/lib/db/client";
 import { matchesAny } from "@/lib/policy/patterns";
 import type { AgentConfig } from "../agent-config";
 import { BUILTIN_TOOLS } from "../builtin-tools";
+import { splitModel } from "../planner-config";
 import { type KnownTool, loadKnownTools } from "../tools/connection-tools";
 
 /** The names that an agent may refer to. */
@@ -32,9 +33,9 @@ export function checkAgent(config: AgentConfig, references: References): FieldIs
   function need(path: string, what: string, name: string, among: Set<string>): void {
     if (!among.has(name)) issues.push({ path, message: `There is no ${what} named "${name}".` });
   }
-  if (config.model) need("model", "provider", providerNameOf(config.model), references.providers);
+  if (config.model) need("model", "provider", splitModel(config.model).providerName, references.providers);
   for (const [i, model] of (config.fallbackModels ?? []).entries()) {
-    need(`fallbackModels[${i}]`, "provider", providerNameOf(model), references.providers);
+    need(`fallbackModels[${i}]`, "provider", splitModel(model).providerName, references.providers);
   }
   for (const [i, name] of config.policies.entries()) need(`policies[${i}]`, "policy", name, references.policies);
   for (const [i, name] of config.delegates.entries()) {
@@ -45,10 +46,6 @@ export function checkAgent(config: AgentConfig, references: References): FieldIs
       issues.push({ path: `tools[${i}]`, message: `No tool matches "${pattern}".` });
   }
   return issues;
-}
-
-export function providerNameOf(model: string): string {
-  return model.slice(0, model.indexOf("/"));
 }
 
 function namesSomething(pattern: string, { tools, connections }: References): boolean {

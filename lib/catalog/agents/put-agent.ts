@@ -3,15 +3,13 @@ import { newId } from "@/lib/base/ids";
 import type { WorkspaceChange } from "@/lib/journal/change-workspace";
 import type { AgentConfig } from "../agent-config";
 import { type Change, recordChange, sameJson } from "../change";
-import type { KnownTool } from "../tools/connection-tools";
-import { coveredTools } from "./exposure";
 
-/** Publishes a checked agent as a new version, unless it and the tools that it covers are the current ones. */
+/** Publishes a checked agent as a new version, unless it and the tools that `cover` gives it are the current ones. */
 export async function putAgent(
   change: WorkspaceChange,
   actor: Actor,
   config: AgentConfig,
-  known: ReadonlyMap<string, KnownTool>,
+  cover: (exposedBefore: string[]) => string[],
 ): Promise<Change> {
   const { workspaceId } = actor;
   const { name } = config;
@@ -21,7 +19,7 @@ export async function putAgent(
   });
   const current = row?.versions[0];
   const before = current && { ...(JSON.parse(current.config) as AgentConfig), exposed: current.exposed };
-  const after = { ...config, exposed: coveredTools(config.tools, known, current?.exposed) };
+  const after = { ...config, exposed: cover(current?.exposed ?? []) };
   if (row && sameJson(before, after)) return { kind: "agent", name, action: "unchanged", version: row.version };
 
   const id = row?.id ?? newId("agt");

@@ -12,3 +12,7 @@ export function headersAmong(secrets: Credentials = {}): Record<string, string> 
   const headers = Object.entries(secrets).filter(([name]) => name.startsWith(PREFIX));
   return Object.fromEntries(headers.map(([name, value]) => [name.slice(PREFIX.length), value]));
 }
+
+export function headerNamesAmong(secretNames: string[]): string[] {
+  return secretNames.filter((name) => name.startsWith(PREFIX)).map((name) => name.slice(PREFIX.length));
+}

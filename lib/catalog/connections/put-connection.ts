@@ -1,4 +1,5 @@
 import { type Actor, can } from "@/lib/access/actor";
+import { clock } from "@/lib/base/clock";
 import { newId } from "@/lib/base/ids";
 import type { WorkspaceChange } from "@/lib/journal/change-workspace";
 import type { LiveTool } from "../authority-types";
@@ -44,12 +45,19 @@ export async function putConnection(
   // Pins describe one kind of server, and mean nothing to another.
   const pins = row?.kind === kind ? row.pins : [];
   const repinned = listings ? changedPins(id, pins, listings, { accept: true }) : [];
+  if (row && listings)
+    await tx.connection.update({ where: { id }, data: { checkedAt: clock.date(), checkFault: null } });
   if (sameJson(before, config) && secrets.changed.length === 0 && repinned.length === 0) {
     return { kind: "connection", name, action: "unchanged" };
   }
 
   const credentialVersion = row ? row.credentialVersion + Math.min(secrets.changed.length, 1) : 1;
-  const data = { kind, config: JSON.stringify(config), credentialVersion };
+  const data = {
+    kind,
+    config: JSON.stringify(config),
+    credentialVersion,
+    ...(listings && { checkedAt: clock.date() }),
+  };
   const saved = await tx.connection.upsert({ where: { id }, create: { id, workspaceId, name, ...data }, update: data });
   if (row && row.kind !== kind) await tx.toolPin.deleteMany({ where: { connectionId: id } });
   await writePins(tx, id, repinned);

@@ -55,7 +55,7 @@ export const toolFields = {
   precheck: precheckSchema.optional(),
 };
 
-const overrideSchema = z.strictObject({
+export const overrideSchema = z.strictObject({
   description: toolDescriptionSchema.optional(),
   parameters: z.record(z.string(), toolDescriptionSchema).optional().describe("Help for each parameter, by name."),
   ...toolFields,

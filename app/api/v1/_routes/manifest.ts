@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
 import { appliedSchema, applyManifest } from "@/lib/catalog/apply";
-import { manifestSchema } from "@/lib/catalog/manifest";
+import { exportManifest } from "@/lib/catalog/export-manifest";
+import { jsonObjectSchema } from "@/lib/catalog/fields";
+import { manifestJsonSchema, manifestSchema } from "@/lib/catalog/manifest";
 import { defineRoute } from "../_rest/route";
 
 export const manifestRoutes = [
@@ -16,5 +18,24 @@ export const manifestRoutes = [
     maxBodyBytes: CATALOG_LIMITS.manifestBytes,
     response: appliedSchema,
     handle: ({ actor, body, query }) => applyManifest(actor, body, query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/manifest",
+    summary: "Export the workspace as a manifest, without secrets",
+    auth: "read",
+    query: z.strictObject({
+      placeholders: z.stringbool().default(false).describe("Write `${NAME}` for each stored secret."),
+    }),
+    response: jsonObjectSchema,
+    handle: ({ actor, query }) => exportManifest(actor, query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/manifest/schema",
+    summary: "The manifest's JSON Schema, for editors",
+    auth: "none",
+    response: jsonObjectSchema,
+    handle: () => manifestJsonSchema(),
   }),
 ];

@@ -1,5 +1,8 @@
 import type { Route } from "../_rest/route";
+import { agentRoutes } from "./agents";
+import { connectionRoutes } from "./connections";
 import { manifestRoutes } from "./manifest";
+import { providerRoutes } from "./providers";
 import { runnerRoutes } from "./runners";
 import { systemRoutes } from "./system";
 import { memberRoutes, workspaceRoutes } from "./team";
@@ -9,6 +12,9 @@ import { notificationRoutes } from "./notifications";
 /** Every REST route, under its heading in the API reference. */
 export const routeTable: Record<string, Route[]> = {
   Manifest: manifestRoutes,
+  Agents: agentRoutes,
+  Connections: connectionRoutes,
+  Providers: providerRoutes,
   Runners: runnerRoutes,
   Workspace: workspaceRoutes,
   Members: memberRoutes,

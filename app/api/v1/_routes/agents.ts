@@ -1,0 +1,102 @@
+import { pageQuerySchema } from "@/lib/base/page";
+import { agentConfigSchema } from "@/lib/catalog/agent-config";
+import { createAgent, discardDraft, saveDraft } from "@/lib/catalog/agents/drafts";
+import { agentPlanSchema, planAgent, publishAgent, releaseSchema } from "@/lib/catalog/agents/publish-agent";
+import {
+  agentSummarySchema,
+  agentVersionViewSchema,
+  agentViewSchema,
+  getAgent,
+  listAgents,
+  listAgentVersions,
+} from "@/lib/catalog/agents/read-agents";
+import { setAgentStopped, stopAgentSchema } from "@/lib/catalog/agents/stop-agent";
+import { changeSchema } from "@/lib/catalog/change";
+import { requireSameName } from "@/lib/catalog/names";
+import { pageBy } from "@/lib/catalog/paging";
+import { defineRoute, pageOf } from "../_rest/route";
+
+const stopSchema = stopAgentSchema.pick({ stopped: true });
+
+export const agentRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/agents",
+    summary: "List agents",
+    auth: "read",
+    query: pageQuerySchema,
+    response: pageOf(agentSummarySchema),
+    handle: async ({ actor, query }) => pageBy(await listAgents(actor), query, ({ name }) => name),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/agents",
+    summary: "Create an agent, as a draft",
+    auth: "configure",
+    body: agentConfigSchema,
+    response: agentViewSchema,
+    handle: ({ actor, body }) => createAgent(actor, body),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/agents/{name}",
+    summary: "Read an agent",
+    auth: "read",
+    response: agentViewSchema,
+    handle: ({ actor, params }) => getAgent(actor, params),
+  }),
+  defineRoute({
+    method: "PUT",
+    path: "/agents/{name}/draft",
+    summary: "Save an agent's draft",
+    auth: "configure",
+    body: agentConfigSchema,
+    response: agentViewSchema,
+    handle: ({ actor, params, body }) => saveDraft(actor, requireSameName(params, body)),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/agents/{name}/draft",
+    summary: "Discard an agent's draft",
+    description: "An agent that was never published goes with it.",
+    auth: "configure",
+    handle: ({ actor, params }) => discardDraft(actor, params),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/agents/{name}/plan",
+    summary: "See what publishing would change",
+    auth: "read",
+    body: releaseSchema.pick({ version: true }),
+    response: agentPlanSchema,
+    handle: ({ actor, params, body }) => planAgent(actor, { ...params, ...body }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/agents/{name}/versions",
+    summary: "Publish the draft, or roll back",
+    auth: "configure",
+    body: releaseSchema,
+    response: changeSchema,
+    handle: ({ actor, params, body }) => publishAgent(actor, { ...params, ...body }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/agents/{name}/versions",
+    summary: "List an agent's versions, newest first",
+    auth: "read",
+    query: pageQuerySchema,
+    response: pageOf(agentVersionViewSchema),
+    handle: ({ actor, params, query }) => listAgentVersions(actor, { ...params, ...query }),
+  }),
+  defineRoute({
+    method: "PUT",
+    path: "/agents/{name}/stop",
+    summary: "Stop an agent, or let it go on",
+    description: "While it is stopped, none of its calls is dispatched. Only an owner lifts the stop.",
+    auth: "stop",
+    body: stopSchema,
+    response: stopSchema,
+    handle: ({ actor, params, body }) => setAgentStopped(actor, { ...params, ...body }),
+  }),
+];

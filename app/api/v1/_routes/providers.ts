@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { pageQuerySchema } from "@/lib/base/page";
+import { changeSchema } from "@/lib/catalog/change";
+import { requireSameName } from "@/lib/catalog/names";
+import { pageBy } from "@/lib/catalog/paging";
+import {
+  adoptEnvironmentKey,
+  adoptKeySchema,
+  environmentKeySchema,
+  listEnvironmentKeys,
+} from "@/lib/catalog/providers/environment-keys";
+import { providerSchema } from "@/lib/catalog/providers/provider-config";
+import {
+  createProvider,
+  deleteProvider,
+  listProviders,
+  providerViewSchema,
+  replaceProvider,
+} from "@/lib/catalog/providers/providers";
+import { listProviderModels, providerTestSchema, tryProvider, tryProviderSchema } from "@/lib/planners/try-provider";
+import { defineRoute, pageOf } from "../_rest/route";
+
+export const providerRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/providers",
+    summary: "List providers",
+    auth: "read",
+    query: pageQuerySchema,
+    response: pageOf(providerViewSchema),
+    handle: async ({ actor, query }) => pageBy(await listProviders(actor), query, ({ name }) => name),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/providers",
+    summary: "Add a provider",
+    auth: "configure",
+    body: providerSchema,
+    response: changeSchema,
+    handle: ({ actor, body }) => createProvider(actor, body),
+  }),
+  defineRoute({
+    method: "PUT",
+    path: "/providers/{name}",
+    summary: "Replace a provider",
+    description: "Secrets that are left out are kept, unless the origin changes.",
+    auth: "configure",
+    body: providerSchema,
+    response: changeSchema,
+    handle: ({ actor, params, body }) => replaceProvider(actor, requireSameName(params, body)),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/providers/{name}",
+    summary: "Delete a provider",
+    description: "409 while a published agent uses it.",
+    auth: "configure",
+    handle: ({ actor, params }) => deleteProvider(actor, params),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/providers/{name}/models",
+    summary: "Ask a provider for its models",
+    auth: "configure",
+    response: providerTestSchema,
+    handle: ({ actor, params }) => listProviderModels(actor, params),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/provider-tests",
+    summary: "Test a provider without saving it",
+    auth: "configure",
+    body: tryProviderSchema,
+    response: providerTestSchema,
+    handle: ({ actor, body }) => tryProvider(actor, body),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/provider-keys",
+    summary: "List the provider keys in the server's environment",
+    description: "Empty except for an owner of the install's first workspace. Only the variables' names are given.",
+    auth: "read",
+    response: z.object({ data: z.array(environmentKeySchema), nextCursor: z.null() }),
+    handle: async ({ actor }) => ({ data: await listEnvironmentKeys(actor), nextCursor: null }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/provider-keys/adoption",
+    summary: "Add a provider from a key in the server's environment",
+    auth: "administer",
+    body: adoptKeySchema,
+    response: changeSchema,
+    handle: ({ actor, body }) => adoptEnvironmentKey(actor, body),
+  }),
+];

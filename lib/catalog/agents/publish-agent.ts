@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { type Actor, requirePermission } from "@/lib/access/actor";
+import { AppError } from "@/lib/base/errors";
+import { hashJson } from "@/lib/base/hash";
+import type { Transaction } from "@/lib/db/client";
+import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { EFFECTS } from "@/lib/policy/types";
+import { type AgentConfig, agentConfigSchema } from "../agent-config";
+import { asJson, type Change, refuseIssues, sameJson } from "../change";
+import { jsonObjectSchema } from "../fields";
+import { loadPolicies } from "../load-authority";
+import { parseConfig } from "../manifest";
+import { nameSchema } from "../names";
+import { inSnapshot } from "../snapshot";
+import { withBuiltins } from "../tools/connection-tools";
+import { checkAgent, loadReferences } from "./check-agent";
+import { coveredTools } from "./exposure";
+import { isLooser, otherGains, verdictsFor, verdictsSchema } from "./powers";
+import { putAgent } from "./put-agent";
+import { type AgentView, findAgent, findAgentVersion } from "./read-agents";
+
+export const releaseSchema = z.strictObject({
+  version: z.int32().positive().optional().describe("An earlier version to go back to. Without it, the draft."),
+  hash: z
+    .string()
+    .max(64)
+    .optional()
+    .describe("The `hash` of the plan that was reviewed. If the plan is no longer that one, 409."),
+});
+export const publishAgentSchema = releaseSchema.extend({ name: nameSchema });
+export type PublishAgent = z.output<typeof publishAgentSchema>;
+
+const powerChangeSchema = z.object({
+  tool: z.string(),
+  effect: z.enum(EFFECTS),
+  before: verdictsSchema,
+  after: verdictsSchema,
+});
+
+export const agentPlanSchema = z.object({
+  hash: z.string(),
+  changed: z.boolean(),
+  version: z.number().describe("The number that the new version would have."),
+  gained: z
+    .array(powerChangeSchema)
+    .describe("Tools whose calls may get further than before. No verdicts means not exposed."),
+  otherGains: z.array(z.string()),
+  lost: z.array(powerChangeSchema),
+  before: jsonObjectSchema.nullable(),
+  after: jsonObjectSchema,
+});
+
+export type PowerChange = z.output<typeof powerChangeSchema>;
+export type AgentPlan = z.output<typeof agentPlanSchema>;
+
+interface Release {
+  agent: AgentView;
+  config: AgentConfig;
+  exposed: string[];
+  plan: AgentPlan;
+}
+
+async function prepare(tx: Transaction, workspaceId: string, { name, version }: PublishAgent): Promise<Release> {
+  const agent = await findAgent(tx, workspaceId, name);
+  const { current } = agent;
+  const earlier = version === undefined ? undefined : await findAgentVersion(tx, agent.id, version);
+  const config = parseConfig(agentConfigSchema, earlier?.config ?? agent.draft ?? current?.config);
+  const references = await loadReferences(tx, workspaceId);
+  refuseIssues(checkAgent(config, references));
+
+  const tools = withBuiltins(references.tools);
+  // Going back restores what was exposed then, not what the old patterns would cover today.
+  const exposed =
+    earlier?.exposed.filter((id) => tools.has(id)) ?? coveredTools(config.tools, references.tools, current?.exposed);
+  const policies = await loadPolicies(tx, workspaceId);
+  const [had, has] = [new Set(current?.exposed), new Set(exposed)];
+  const [was, is] = [verdictsFor(current?.config ?? config, policies), verdictsFor(config, policies)];
+  const powers = [...tools.values()]
+    .filter(({ id }) => had.has(id) || has.has(id))
+    .toSorted((a, b) => EFFECTS.indexOf(b.effect) - EFFECTS.indexOf(a.effect))
+    .map((tool) => ({
+      tool: tool.id,
+      effect: tool.effect,
+      before: had.has(tool.id) ? was(tool) : [],
+      after: has.has(tool.id) ? is(tool) : [],
+    }));
+  const gained = new Set(powers.filter(({ before, after }) => isLooser(before, after)));
+
+  const plan = {
+    changed: !sameJson([current?.config, current?.exposed], [config, exposed]),
+    version: (current?.version ?? 0) + 1,
+    gained: [...gained],
+    otherGains: otherGains(current?.config, config),
+    lost: powers.filter((power) => !gained.has(power) && isLooser(power.after, power.before)),
+    before: current && asJson(current.config),
+    after: asJson(config),
+  };
+  return { agent, config, exposed, plan: { hash: hashJson([plan, exposed]), ...plan } };
+}
+
+/** What publishing would change, newly gained powers first. */
+export async function planAgent(actor: Actor, input: PublishAgent): Promise<AgentPlan> {
+  requirePermission(actor, "read");
+  return (await inSnapshot((tx) => prepare(tx, actor.workspaceId, input))).plan;
+}
+
+/** Publishes the draft, or an earlier version again, as the next version. */
+export async function publishAgent(actor: Actor, input: PublishAgent): Promise<Change> {
+  requirePermission(actor, "configure");
+  return changeWorkspace(actor.workspaceId, async (change) => {
+    const { agent, config, exposed, plan } = await prepare(change.tx, actor.workspaceId, input);
+    if (input.hash !== undefined && input.hash !== plan.hash) {
+      throw new AppError("conflict", "The agent, its tools or its policies changed since you looked. Review it again.");
+    }
+    if (input.version === undefined) await change.tx.agent.update({ where: { id: agent.id }, data: { draft: null } });
+    return putAgent(change, actor, config, () => exposed);
+  });
+}

@@ -1,0 +1,143 @@
+import { z } from "zod";
+import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
+import { clock } from "@/lib/base/clock";
+import { AppError, isAppError, notFound } from "@/lib/base/errors";
+import { hashJson } from "@/lib/base/hash";
+import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { log } from "@/lib/base/log";
+import { db } from "@/lib/db/client";
+import type { Connection } from "@/lib/db/generated/client";
+import type { Job } from "@/lib/db/jobs";
+import { changeWorkspace } from "@/lib/journal/change-workspace";
+import type { WorkspaceEvent } from "@/lib/journal/events/workspace";
+import { asJson } from "../change";
+import type { ByName } from "../names";
+import { loadConnections, loadRunners, toolsOfConnection } from "../tools/connection-tools";
+import { recordEffects } from "../tools/effect-floors";
+import { toolAddressSchema } from "../tools/write-tools";
+import { connectionConfigOf } from "./connection-config";
+import { discoverTools } from "./discover";
+import type { ToolListing } from "./kind";
+import { changedPins, describePins, withPins, writePins } from "./pins";
+import { findConnection, serverOf } from "./write-connections";
+
+export const refreshedSchema = z.object({
+  added: z.array(z.string()).describe("New tools, which no published agent exposes."),
+  held: z.array(z.string()).describe("Tools that changed since the last check, and are now held back."),
+  missing: z.array(z.string()),
+  restored: z.array(z.string()).describe("Tools that are back to their accepted definition."),
+});
+
+export type Refreshed = z.output<typeof refreshedSchema>;
+
+const UNCHANGED: Refreshed = { added: [], held: [], missing: [], restored: [] };
+
+async function check({ id, workspaceId, ...row }: Connection): Promise<ToolListing[] | undefined> {
+  const note = (checkFault: string | null): Promise<unknown> =>
+    db().connection.updateMany({ where: { id }, data: { checkedAt: clock.date(), checkFault } });
+  try {
+    const listings = await discoverTools(workspaceId, connectionConfigOf(row));
+    if (listings) await note(null);
+    return listings;
+  } catch (error) {
+    if (isAppError(error)) await note(error.message);
+    throw error;
+  }
+}
+
+async function refresh(asked: Connection, by: WorkspaceEvent["data"]["by"]): Promise<Refreshed> {
+  const { id, workspaceId, name } = asked;
+  const listings = await check(asked);
+  if (!listings) return UNCHANGED;
+  // Most checks find nothing, and need not pause the workspace's dispatches.
+  const pins = await db().toolPin.findMany({ where: { connectionId: id } });
+  if (changedPins(id, pins, listings, { accept: false }).length === 0) return UNCHANGED;
+
+  return changeWorkspace(workspaceId, async ({ tx, record }) => {
+    const [row] = await loadConnections(tx, workspaceId, name);
+    if (row?.id !== id || serverOf(connectionConfigOf(row)) !== serverOf(connectionConfigOf(asked))) return UNCHANGED;
+    const changed = changedPins(id, row.pins, listings, { accept: false });
+    if (changed.length === 0) return UNCHANGED;
+    await writePins(tx, id, changed);
+    const tools = toolsOfConnection({ ...row, pins: withPins(row.pins, changed) }, await loadRunners(tx, workspaceId));
+    await recordEffects(
+      tx,
+      workspaceId,
+      tools.map(({ tool }) => tool),
+    );
+    const { before, after } = describePins(row.pins, changed);
+    record({
+      type: "connection.refreshed",
+      data: { by, target: { kind: "connection", id, name }, before: asJson(before), after: asJson(after) },
+    });
+
+    const known = new Set(row.pins.map((pin) => pin.name));
+    const refreshed = structuredClone(UNCHANGED);
+    for (const pin of changed) {
+      refreshed[pin.missing ? "missing" : pin.offered ? "held" : known.has(pin.name) ? "restored" : "added"].push(
+        pin.name,
+      );
+    }
+    return refreshed;
+  });
+}
+
+/** Asks a connection's server for its tools, and holds back each one that differs from its pin. */
+export async function refreshConnection(actor: Actor, { name }: ByName): Promise<Refreshed> {
+  requirePermission(actor, "configure");
+  return refresh(await findConnection(db(), actor.workspaceId, name), authorOf(actor));
+}
+
+export const refreshToolsJob: Job = {
+  name: "refresh-tools",
+  cron: "*/10 * * * *",
+  retries: 0,
+  async run(_data, { signal }) {
+    // Those checked longest ago go first, so that a round which runs out of time leaves none behind for good.
+    const due = await db().connection.findMany({
+      where: { checkedAt: { not: null } },
+      orderBy: { checkedAt: "asc" },
+      select: { id: true },
+    });
+    const queue = due.values();
+    async function work(): Promise<void> {
+      for (const { id } of queue) {
+        if (signal.aborted) return;
+        const row = await db().connection.findUnique({ where: { id } });
+        if (!row) continue;
+        // A server's own fault is noted on its connection, where people see it.
+        await refresh(row, "reins").catch(
+          (err: unknown) => isAppError(err) || log.warn({ err, connection: id }, "Tools could not be refreshed"),
+        );
+      }
+    }
+    await Promise.all(Array.from({ length: CATALOG_LIMITS.parallelDiscoveries }, work));
+  },
+};
+
+export const acceptToolSchema = toolAddressSchema.extend({
+  hash: z.string().max(64).describe("The `offered.hash` that was reviewed."),
+});
+
+/** Pins a held tool's changed definition, provided that it is still the one that the person read. */
+export async function acceptTool(
+  actor: Actor,
+  { connection, name, hash }: z.output<typeof acceptToolSchema>,
+): Promise<void> {
+  requirePermission(actor, "configure");
+  await changeWorkspace(actor.workspaceId, async ({ tx, record }) => {
+    const [row] = await loadConnections(tx, actor.workspaceId, connection);
+    const pin = row?.pins.find((each) => each.name === name);
+    if (!pin) throw notFound("The tool");
+    if (!pin.offered) throw new AppError("conflict", "This tool is not held back.");
+    const [before, after] = [JSON.parse(pin.accepted) as ToolListing, JSON.parse(pin.offered) as ToolListing];
+    if (hashJson(after) !== hash)
+      throw new AppError("conflict", "The server has changed this tool again. Review the new difference.");
+    await writePins(tx, pin.connectionId, [{ ...pin, accepted: pin.offered, offered: null }]);
+    const target = { kind: "tool", id: pin.connectionId, name: `${connection}.${name}` };
+    record({
+      type: "tool.accepted",
+      data: { by: authorOf(actor), target, before: asJson(before), after: asJson(after) },
+    });
+  });
+}

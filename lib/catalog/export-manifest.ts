@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { type Actor, requirePermission } from "@/lib/access/actor";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/base/json";
+import { loadCurrentAgents } from "./agents/current-agents";
+import { asJson } from "./change";
+import { connectionConfigOf } from "./connections/connection-config";
+import { headerNamesAmong } from "./connections/headers";
+import { secretNamesByOwner } from "./credentials";
+import { loadPolicies } from "./load-authority";
+import { MANIFEST_VERSION } from "./manifest";
+import { providerConfigOf } from "./providers/provider-config";
+import { inSnapshot } from "./snapshot";
+import { loadConnections } from "./tools/connection-tools";
+
+export const exportManifestSchema = z.strictObject({
+  placeholders: z
+    .boolean()
+    .default(false)
+    .describe("Write `${NAME}` for each stored secret, which `reins apply` reads from its environment."),
+});
+
+/** Keys whose default is empty, so that leaving an empty one out changes nothing. */
+const EMPTY_BY_DEFAULT = new Set([
+  "prices",
+  "tags",
+  "effects",
+  "overrides",
+  "delegates",
+  "criteria",
+  "instructions",
+  "headers",
+]);
+
+function tidy(item: object): JsonObject {
+  const isEmpty = (value: Json): boolean =>
+    value === "" ||
+    (Array.isArray(value) ? value.length === 0 : isJsonObject(value) && Object.keys(value).length === 0);
+  const { name, kind, ...rest } = asJson(item);
+  const kept = Object.entries(rest).filter(([key, value]) => !(EMPTY_BY_DEFAULT.has(key) && isEmpty(value)));
+  return asJson({ name, kind, ...Object.fromEntries(kept) });
+}
+
+/** The workspace's published configuration, as a manifest that holds no secret. */
+export async function exportManifest(
+  actor: Actor,
+  { placeholders }: z.output<typeof exportManifestSchema>,
+): Promise<JsonObject> {
+  requirePermission(actor, "read");
+  const { workspaceId } = actor;
+  return inSnapshot(async (tx) => {
+    const secrets = placeholders ? await secretNamesByOwner(tx, workspaceId) : new Map<string, string[]>();
+    const placeholderFor = placeholderMaker();
+    const placed = (owner: string, names: string[]): JsonObject =>
+      Object.fromEntries(names.map((name) => [name, placeholderFor(owner, name)]));
+    const providers = await tx.provider.findMany({ where: { workspaceId }, orderBy: { name: "asc" } });
+    const connections = await loadConnections(tx, workspaceId);
+    const policies = [...(await loadPolicies(tx, workspaceId)).values()];
+    return {
+      version: MANIFEST_VERSION,
+      providers: providers.map((row) =>
+        tidy({ ...providerConfigOf(row), ...placed(row.name, secrets.get(row.id) ?? []) }),
+      ),
+      connections: connections.map((row) =>
+        tidy({ headers: placed(row.name, headerNamesAmong(secrets.get(row.id) ?? [])), ...connectionConfigOf(row) }),
+      ),
+      policies: policies.map(({ version: _version, versionId: _versionId, ...document }) => asJson(document)),
+      agents: (await loadCurrentAgents(tx, workspaceId)).map(({ config }) => tidy(config)),
+    };
+  });
+}
+
+/** Two secrets never share a variable, or one service's key would be sent to another. */
+function placeholderMaker(): (owner: string, secret: string) => string {
+  const taken = new Set<string>();
+  return (owner, secret) => {
+    const words = `${owner}_${secret.replace(/([a-z])([A-Z])/g, "$1_$2")}`;
+    let variable = words
+      .replace(/\W/g, "_")
+      .replace(/^(?=\d)/, "_")
+      .toUpperCase();
+    while (taken.has(variable)) variable += "_";
+    taken.add(variable);
+    return `\${${variable}}`;
+  };
+}

@@ -1,0 +1,44 @@
+import { z } from "zod";
+import { type Actor, requirePermission } from "@/lib/access/actor";
+import { createMasker } from "@/lib/access/masker";
+import { notFound } from "@/lib/base/errors";
+import { currentAuthority } from "@/lib/catalog/authority";
+import type { LiveProvider } from "@/lib/catalog/authority-types";
+import { mergeCredentials } from "@/lib/catalog/credentials";
+import type { ByName } from "@/lib/catalog/names";
+import { providerSchema } from "@/lib/catalog/providers/provider-config";
+import { originOfProvider } from "@/lib/catalog/providers/put-provider";
+import { type ProviderTest, testProvider } from "./test-provider";
+
+export const tryProviderSchema = z.strictObject({
+  provider: providerSchema,
+  model: z.string().min(1).max(300).optional().describe("Also asks this model for one word, which costs a few tokens."),
+});
+
+export const providerTestSchema = z.object({ ok: z.boolean(), message: z.string(), models: z.array(z.string()) });
+
+async function maskedTest(provider: LiveProvider, model?: string): Promise<ProviderTest> {
+  const mask = createMasker(Object.values(provider.credentials));
+  const { ok, message, models } = await testProvider(provider, model);
+  return { ok, message: mask(message), models: models.map((id) => mask(id)) };
+}
+
+/** Tests a provider before it is saved, with the credentials that it would then have. */
+export async function tryProvider(
+  actor: Actor,
+  { provider, model }: z.output<typeof tryProviderSchema>,
+): Promise<ProviderTest> {
+  requirePermission(actor, "configure");
+  const { apiKey, accessKeyId, secretAccessKey, sessionToken, ...config } = provider;
+  const saved = (await currentAuthority(actor.workspaceId)).providers.get(config.name);
+  const stored = saved && originOfProvider(saved) === originOfProvider(config) ? saved.credentials : {};
+  const credentials = mergeCredentials(stored, { apiKey, accessKeyId, secretAccessKey, sessionToken });
+  return maskedTest({ ...config, credentials }, model);
+}
+
+export async function listProviderModels(actor: Actor, { name }: ByName): Promise<ProviderTest> {
+  requirePermission(actor, "configure");
+  const provider = (await currentAuthority(actor.workspaceId)).providers.get(name);
+  if (!provider) throw notFound("The provider");
+  return maskedTest(provider);
+}
