@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, vi } from "vitest";
+import { closeJobs } from "@/lib/db/jobs";
 import { closeLive } from "@/lib/db/live";
 import { closePool } from "@/lib/db/pool";
 import { createDatabase } from "./database";
@@ -12,6 +13,7 @@ export function useNewInstall() {
   let lines: string[];
 
   async function disconnect() {
+    await closeJobs();
     await closeLive();
     await closePool();
   }

@@ -9,10 +9,12 @@ import { readWorkspaceSecrets, replaceSecrets } from "@/lib/access/secrets";
 import { KEY_NAMES, newKey, readKey } from "@/lib/base/keys";
 import { db } from "@/lib/db/client";
 import { withConnection } from "@/lib/db/connect";
+import { enqueue } from "@/lib/db/jobs";
 import { adoptKeys } from "@/lib/db/key-check";
 import { appliedMigrations, migrate, readMigrations } from "@/lib/db/migrate";
 import { databaseUrl, pool } from "@/lib/db/pool";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { deliverJob } from "@/lib/notify/deliver";
 import { backup } from "../commands/backup";
 import { restore } from "../commands/restore";
 import { listTables } from "./tables";
@@ -60,6 +62,15 @@ test("a round trip gives back every row and key, and the secrets still decrypt",
   expect(await readWorkspaceSecrets(db(), "ws_1")).toMatchObject([{ value: "marker-secret" }]);
   await expect(pool().query(`DELETE FROM "Event"`)).rejects.toThrow(/append-only/);
   await expect(pool().query(`DELETE FROM "Workspace"`)).rejects.toThrow(/foreign key/);
+});
+
+test("a job that was waiting is waiting again", async () => {
+  await enqueue(deliverJob, { id: "dlv_1" }, { delaySeconds: 3600 });
+  await backup(file, { keys: true });
+  await moveTo("empty");
+  await restore(file, {});
+  const { rows } = await pool().query("SELECT name, data, start_after > now() + '50 min' AS later FROM pgboss.job");
+  expect(rows).toEqual([{ name: deliverJob.name, data: { id: "dlv_1" }, later: true }]);
 });
 
 test("a backup without keys restores only beside the same keys", async () => {

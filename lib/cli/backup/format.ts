@@ -18,15 +18,20 @@ const headerSchema = z.object({
   keys: z.partialRecord(z.enum(KEY_NAMES), z.string()),
 });
 
+/** A background job that had not finished. */
+const jobSchema = z.object({ job: z.string(), data: z.looseObject({}), dueAt: z.number() });
+
 const entrySchema = z.union([
   /** A piece of the current table, in the text format of PostgreSQL's COPY. */
   z.object({ rows: z.string() }),
   z.object({ table: z.string(), columns: z.array(z.string()) }),
   z.object({ sequence: z.string(), value: z.string() }),
+  jobSchema,
   z.object({ end: z.literal(true) }),
 ]);
 
 export type Header = z.infer<typeof headerSchema>;
+export type WaitingJob = z.infer<typeof jobSchema>;
 export type Entry = z.infer<typeof entrySchema>;
 
 /** JSON allows the Unicode line separators inside a string, but readline would split there. */

@@ -3,11 +3,14 @@ import pg from "pg";
 import { from as copyFrom } from "pg-copy-streams";
 import { AppError } from "@/lib/base/errors";
 import { applyMigration, pendingMigrations, readMigrations } from "@/lib/db/migrate";
-import { type Entry, type Header, readEntries } from "./format";
+import { type Entry, type Header, readEntries, type WaitingJob } from "./format";
 import { COPY_SETTINGS, copyTarget, listTables } from "./tables";
 
-/** Inside the caller's transaction, makes an empty database what the backup's was, with the schema of that time. */
-export async function loadBackup(client: pg.ClientBase, file: string, header: Header): Promise<void> {
+/**
+ * Inside the caller's transaction, makes an empty database what the backup's was, with the schema of that time.
+ * Gives the jobs to enqueue again.
+ */
+export async function loadBackup(client: pg.ClientBase, file: string, header: Header): Promise<WaitingJob[]> {
   if ((await listTables(client)).length > 0) {
     throw new AppError("conflict", "This database is not empty. Restore into a new REINS_DATA_DIR or DATABASE_URL.");
   }
@@ -29,14 +32,16 @@ export async function loadBackup(client: pg.ClientBase, file: string, header: He
 
   await runAll(foreignKeys.map(({ remove }) => remove));
   await runAll(tables.map((table) => `ALTER TABLE ${table} DISABLE TRIGGER USER; DELETE FROM ${table}`));
-  await copyEntries(client, file);
+  const jobs = await copyEntries(client, file);
   await runAll(tables.map((table) => `ALTER TABLE ${table} ENABLE TRIGGER USER; ANALYZE ${table}`));
   await runAll(foreignKeys.map(({ add }) => add));
+  return jobs;
 }
 
-async function copyEntries(client: pg.ClientBase, file: string): Promise<void> {
+async function copyEntries(client: pg.ClientBase, file: string): Promise<WaitingJob[]> {
   const entries = readEntries(file);
   const next = async (): Promise<Entry | undefined> => (await entries.next()).value ?? undefined;
+  const jobs: WaitingJob[] = [];
   let entry = await next();
 
   async function* rowsOfTable(): AsyncGenerator<string> {
@@ -49,6 +54,8 @@ async function copyEntries(client: pg.ClientBase, file: string): Promise<void> {
       continue;
     }
     if ("sequence" in entry) await client.query("SELECT setval(quote_ident($1), $2)", [entry.sequence, entry.value]);
+    if ("job" in entry) jobs.push(entry);
     entry = await next();
   }
+  return jobs;
 }

@@ -2,12 +2,14 @@ import type pg from "pg";
 import { AppError } from "@/lib/base/errors";
 import { decodeKey, hasKey, KEY_NAMES, keyFile, keySource, readKey, writeKeyFile } from "@/lib/base/keys";
 import { withConnection } from "@/lib/db/connect";
+import { closeJobs, enqueue } from "@/lib/db/jobs";
 import { requireMatchingKeys } from "@/lib/db/key-check";
 import { closeLive } from "@/lib/db/live";
 import { migrate } from "@/lib/db/migrate";
 import { closePool } from "@/lib/db/pool";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
-import { type Header, readHeader } from "../backup/format";
+import { JOBS } from "../background";
+import { type Header, readHeader, type WaitingJob } from "../backup/format";
 import { loadBackup } from "../backup/load";
 import { openSession } from "../database-session";
 
@@ -20,17 +22,19 @@ export async function restore(file: string, options: { resume?: boolean }): Prom
   const header = await readHeader(file);
   await using session = await openSession({ embedded: "borrow", create: true, alone: true });
 
-  const stopped = await withConnection(session.url, async (client) => {
+  const { jobs, stopped } = await withConnection(session.url, async (client) => {
     await client.query("BEGIN");
-    await loadBackup(client, file, header);
+    const jobs = await loadBackup(client, file, header);
     restoreKeys(header);
     await requireMatchingKeys(client);
-    const workspaces = options.resume ? [] : await stopUnfinished(client);
+    const stopped = options.resume ? [] : await stopUnfinished(client);
     await client.query("COMMIT");
-    return workspaces;
+    return { jobs, stopped };
   });
   await migrate(session.url);
   for (const workspace of stopped) await journalStop(workspace);
+  for (const job of jobs) await enqueueAgain(job);
+  await closeJobs();
   await closeLive();
   await closePool();
 
@@ -67,4 +71,9 @@ function journalStop({ id, name }: Workspace): Promise<void> {
       data: { by: "operator", target, after: { reason: "Restored from a backup." } },
     });
   });
+}
+
+async function enqueueAgain({ job: name, data, dueAt }: WaitingJob): Promise<void> {
+  const job = JOBS.find((known) => known.name === name);
+  if (job) await enqueue(job, data as never, { delaySeconds: Math.max(0, Math.ceil((dueAt - Date.now()) / 1000)) });
 }

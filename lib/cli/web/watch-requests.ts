@@ -1,4 +1,4 @@
-import { subscribe } from "node:diagnostics_channel";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import proxyAddr from "proxy-addr";
 import { REQUEST_DRAIN_MS } from "@/lib/base/limits/operations";
@@ -9,17 +9,20 @@ interface Exchange {
   server: Server;
 }
 
+const REQUESTS = "http.server.request.start";
 const SWEEP_MS = 100;
 
 /** Next.js does not give out its HTTP server, but Node announces each request before any handler sees it. */
-function onRequest(listener: (exchange: Exchange) => void): void {
-  subscribe("http.server.request.start", (exchange) => listener(exchange as Exchange));
+function onRequest(listener: (exchange: Exchange) => void): Disposable {
+  const relay = (exchange: unknown): void => listener(exchange as Exchange);
+  subscribe(REQUESTS, relay);
+  return { [Symbol.dispose]: () => void unsubscribe(REQUESTS, relay) };
 }
 
 /** Leaves in `X-Forwarded-For` only the client's address: the nearest one that is not a trusted proxy's. */
-export function resolveClientAddresses(trustedProxies: string[]): void {
+export function resolveClientAddresses(trustedProxies: string[]): Disposable {
   const trusted = proxyAddr.compile(trustedProxies);
-  onRequest(({ request }) => {
+  return onRequest(({ request }) => {
     request.headers["x-forwarded-for"] = proxyAddr(request, trusted);
   });
 }
@@ -28,10 +31,10 @@ export function resolveClientAddresses(trustedProxies: string[]): void {
  * Next.js stops by waiting for every connection to close. Event streams never would, so they are cut at once, and
  * their readers resume elsewhere. Other requests get a few seconds.
  */
-export function drainOn(stop: AbortSignal): void {
+export function drainOn(stop: AbortSignal): Disposable {
   const open = new Set<ServerResponse>();
   const servers = new Set<Server>();
-  onRequest(({ response, server }) => {
+  const watch = onRequest(({ response, server }) => {
     servers.add(server);
     open.add(response);
     response.once("close", () => open.delete(response));
@@ -49,4 +52,5 @@ export function drainOn(stop: AbortSignal): void {
       }
     }, SWEEP_MS).unref();
   });
+  return watch;
 }
