@@ -6,6 +6,11 @@ import { Shell } from "@/components/shell/shell";
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { email, workspace, workspaces } = await requireMember();
   return (
-    <Shell account={<AccountMenu email={email} workspace={workspace} workspaces={workspaces} />}>{children}</Shell>
+    <Shell
+      workspaceId={workspace.id}
+      account={<AccountMenu email={email} workspace={workspace} workspaces={workspaces} />}
+    >
+      {children}
+    </Shell>
   );
 }

@@ -5,16 +5,19 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Logo } from "@/components/ui/logo";
+import { useChangeStream } from "./changes";
 import { NavigationLinks } from "./navigation-links";
 import { ThemeToggle } from "./theme-toggle";
 
 interface ShellProps {
   /** The workspace switcher, with sign-out. */
   account?: ReactNode;
+  workspaceId: string;
   children: ReactNode;
 }
 
-export function Shell({ account = <Logo />, children }: ShellProps): ReactNode {
+export function Shell({ account = <Logo />, workspaceId, children }: ShellProps): ReactNode {
+  useChangeStream(workspaceId);
   const [menuOpen, setMenuOpen] = useState(false);
   return (
     <div className="flex h-dvh flex-col md:flex-row">

@@ -8,15 +8,15 @@ export function Code({ children, className }: { children: ReactNode; className?:
   return <code className={cn("rounded bg-hover px-1 py-0.5 text-xs wrap-anywhere", className)}>{children}</code>;
 }
 
-export function CodeBlock({
-  code,
-  label = "Code",
-  className,
-}: {
+interface CodeBlockProps {
   code: string;
   label?: string;
+  /** What the copy button takes, when only a part is shown. */
+  copies?: string;
   className?: string;
-}): ReactNode {
+}
+
+export function CodeBlock({ code, label = "Code", copies = code, className }: CodeBlockProps): ReactNode {
   return (
     <div className="relative min-w-0 rounded-md border bg-subtle text-fg">
       <pre
@@ -27,7 +27,7 @@ export function CodeBlock({
       >
         <Untrusted text={code} indented />
       </pre>
-      <CopyButton value={code} className="absolute top-0 right-0 md:top-1 md:right-1" />
+      <CopyButton value={copies} className="absolute top-0 right-0 md:top-1 md:right-1" />
     </div>
   );
 }

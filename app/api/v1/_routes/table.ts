@@ -1,6 +1,7 @@
 import type { Route } from "../_rest/route";
 import { agentRoutes } from "./agents";
 import { connectionRoutes } from "./connections";
+import { inboxRoutes } from "./inbox";
 import { manifestRoutes } from "./manifest";
 import { providerRoutes } from "./providers";
 import { runnerRoutes } from "./runners";
@@ -11,6 +12,7 @@ import { notificationRoutes } from "./notifications";
 
 /** Every REST route, under its heading in the API reference. */
 export const routeTable: Record<string, Route[]> = {
+  Inbox: inboxRoutes,
   Manifest: manifestRoutes,
   Agents: agentRoutes,
   Connections: connectionRoutes,

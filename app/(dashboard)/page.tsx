@@ -1,0 +1,54 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { requireActor } from "@/app/_server/session";
+import { Checklist } from "@/components/overview/checklist";
+import { NeedsYou } from "@/components/overview/needs-you";
+import { NewRunButton } from "@/components/runs/new-run-button";
+import { RunTable } from "@/components/runs/run-table";
+import { LiveRefresh } from "@/components/shell/live-refresh";
+import { Section } from "@/components/ui/card";
+import { Page, PageHeader } from "@/components/ui/page";
+import { can } from "@/lib/access/actor";
+import { getOverview } from "@/lib/runs/queries/overview";
+
+export const metadata: Metadata = { title: "Overview" };
+
+export default async function OverviewPage(): Promise<ReactNode> {
+  const actor = await requireActor();
+  const overview = await getOverview(actor);
+  const { progress, live, finished } = overview;
+  const builds = can(actor, "configure");
+  return (
+    <Page>
+      <LiveRefresh on={["runs", "inbox", "configuration", "runners"]} />
+      <PageHeader title="Overview" actions={progress.agent && <NewRunButton permitted={can(actor, "run")} />} />
+      {(progress.run || !builds) && <NeedsYou overview={overview} />}
+      {live.length > 0 && (
+        <Section
+          title="Live runs"
+          actions={
+            <Link prefetch={false} href="/runs?status=live" className="link">
+              All live runs
+            </Link>
+          }
+        >
+          <RunTable label="Live runs" runs={live} />
+        </Section>
+      )}
+      {builds && <Checklist progress={progress} />}
+      {finished.length > 0 && (
+        <Section
+          title="Finished lately"
+          actions={
+            <Link prefetch={false} href="/runs" className="link">
+              All runs
+            </Link>
+          }
+        >
+          <RunTable label="Finished runs" runs={finished} />
+        </Section>
+      )}
+    </Page>
+  );
+}

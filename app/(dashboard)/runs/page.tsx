@@ -1,0 +1,53 @@
+import { Activity, SearchX } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireActor } from "@/app/_server/session";
+import { NewRunButton } from "@/components/runs/new-run-button";
+import { RunFilters } from "@/components/runs/run-filters";
+import { RunTable } from "@/components/runs/run-table";
+import { LiveRefresh } from "@/components/shell/live-refresh";
+import { ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page, PageHeader } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
+import { can } from "@/lib/access/actor";
+import { currentAuthority } from "@/lib/catalog/authority";
+import { runFiltersSchema, searchRuns } from "@/lib/runs/queries/run-list";
+
+export const metadata: Metadata = { title: "Runs" };
+
+export default async function RunsPage({ searchParams }: { searchParams: Promise<unknown> }): Promise<ReactNode> {
+  const actor = await requireActor();
+  const filters = runFiltersSchema.parse(await searchParams);
+  const [{ data, nextCursor }, { agents }] = await Promise.all([
+    searchRuns(actor, filters),
+    currentAuthority(actor.workspaceId),
+  ]);
+  const filtered = Object.values(filters).some(Boolean);
+  const start = <NewRunButton permitted={can(actor, "run")} />;
+  return (
+    <Page>
+      <LiveRefresh on={["runs"]} />
+      <PageHeader title="Runs" actions={start} />
+      <div className="space-y-3">
+        {(filtered || data.length > 0) && <RunFilters agents={[...agents.values()].map(({ name }) => name).sort()} />}
+        {data.length > 0 && <RunTable label="Runs" runs={data} />}
+        {data.length === 0 && filtered && (
+          <EmptyState
+            icon={SearchX}
+            title="No run matches"
+            action={<ButtonLink href="/runs">Clear the filters</ButtonLink>}
+          />
+        )}
+        {data.length === 0 && !filtered && (
+          <EmptyState
+            icon={Activity}
+            title="No runs yet"
+            description="A run is one agent working on one goal. You can watch it, steer it and read its evidence here."
+          />
+        )}
+        <Pager nextCursor={nextCursor} />
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
+import { subscribe } from "@/lib/db/live";
+import { attentionSchema, getAttention } from "@/lib/runs/queries/attention";
+import { inboxEntrySchema, listInbox } from "@/lib/runs/queries/inbox";
+import { getInboxItem } from "@/lib/runs/queries/inbox-item";
+import { defineRoute } from "../_rest/route";
+
+function changeStream(workspaceId: string): Response {
+  let stop: () => void;
+  const lines = new ReadableStream<string>({
+    start(controller): void {
+      const unsubscribe = subscribe(`workspace:${workspaceId}`, ({ changed }) => {
+        // A reader that has fallen this far behind loses nothing by missing a hint.
+        if ((controller.desiredSize ?? 0) > -100) controller.enqueue(`data: ${changed}\n\n`);
+      });
+      const timer = setTimeout(() => {
+        unsubscribe();
+        controller.close();
+      }, DASHBOARD_LIMITS.changeStreamMs).unref();
+      stop = (): void => {
+        unsubscribe();
+        clearTimeout(timer);
+      };
+      controller.enqueue("retry: 1000\n\n");
+    },
+    cancel: (): void => stop(),
+  });
+  return new Response(lines.pipeThrough(new TextEncoderStream()), {
+    headers: {
+      "content-type": "text/event-stream",
+      "cache-control": "no-store, no-transform",
+      "x-accel-buffering": "no",
+    },
+  });
+}
+
+export const inboxRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/inbox",
+    summary: "List what waits for people",
+    description: `Unknown outcomes and questions, then approvals by soonest expiry: up to ${DASHBOARD_LIMITS.inboxEntries} of each.`,
+    auth: "read",
+    response: z.object({ data: z.array(inboxEntrySchema) }),
+    handle: async ({ actor }) => ({ data: await listInbox(actor) }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/inbox/{id}",
+    summary: "Read one request as its card shows it",
+    description:
+      "Takes an approval's id or an invocation's. The shape follows the dashboard and can change between releases.",
+    auth: "read",
+    produces: ["application/json"],
+    handle: async ({ actor, params }) =>
+      Response.json(await getInboxItem(actor, params), { headers: { "cache-control": "no-store" } }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/attention",
+    summary: "Count what waits for the caller, and read the stop switch",
+    auth: "read",
+    response: attentionSchema,
+    handle: ({ actor }) => getAttention(actor),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/changes",
+    summary: "Follow changes in the workspace",
+    description:
+      "Each event names what to read again: configuration, runs, inbox or runners. Events can be lost, and the stream ends after a minute.",
+    auth: "read",
+    produces: ["text/event-stream"],
+    handle: ({ actor }) => changeStream(actor.workspaceId),
+  }),
+];

@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import { Code } from "@/components/ui/code-block";
+import { JsonView } from "@/components/ui/json-view";
+import type { Preview } from "@/lib/journal/events/calls";
+import { ResultText } from "./result-text";
+
+/** What Reins looked up before asking. Each kind of preview has its renderer here. */
+export function PreviewView({ preview }: { preview: Preview }): ReactNode {
+  if (preview.kind === "runner") return <JsonView label="Preview" value={preview.show} />;
+  return (
+    <div className="space-y-2">
+      <ResultText label="Precheck" text={preview.text} />
+      <p className="text-xs text-muted">
+        Reins read this from <Code>{preview.tool}</Code>. It reads it again before sending, and withdraws the call if
+        what it watches has changed.
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import { CheckCheck } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { InboxRow } from "@/components/inbox/inbox-row";
+import { RunTable } from "@/components/runs/run-table";
+import { ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Card, Section } from "@/components/ui/card";
+import { formatCount, formatUsd } from "@/components/ui/format";
+import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
+import type { Overview } from "@/lib/runs/queries/overview";
+
+const NEARLY_SPENT = 0.8;
+
+export function NeedsYou({ overview: { inbox, troubled, offlineRunners, spend } }: { overview: Overview }): ReactNode {
+  const mine = inbox.filter((entry) => entry.mine);
+  const nearBudget = spend.budgetUsd !== undefined && spend.usd >= spend.budgetUsd * NEARLY_SPENT;
+  const calm = mine.length + troubled.length + offlineRunners.length === 0 && !nearBudget;
+  return (
+    <Section
+      title="Needs you"
+      actions={
+        inbox.length > 0 && (
+          <Link prefetch={false} href="/inbox?show=all" className="link">
+            {formatCount(inbox.length, "request")} in the inbox
+          </Link>
+        )
+      }
+    >
+      {offlineRunners.map((name) => (
+        <Callout
+          key={name}
+          tone="warning"
+          title={`The runner ${name} is offline`}
+          action={
+            <ButtonLink size="sm" href="/runners">
+              See the runners
+            </ButtonLink>
+          }
+        >
+          Calls to its tools wait until it is back.
+        </Callout>
+      ))}
+      {nearBudget && (
+        <Callout
+          tone="warning"
+          title={`${formatUsd(spend.usd)} of this month's ${formatUsd(spend.budgetUsd ?? 0)} is spent`}
+          action={
+            <ButtonLink size="sm" href="/settings">
+              Change the budget
+            </ButtonLink>
+          }
+        >
+          At the limit, runs wait until it is raised.
+        </Callout>
+      )}
+      {mine.length > 0 && (
+        <ul className="grid grid-cols-1 gap-2 md:grid-cols-2 xl:grid-cols-3">
+          {mine.slice(0, DASHBOARD_LIMITS.runsOnOverview).map((entry) => (
+            <li key={entry.id}>
+              <Link
+                prefetch={false}
+                href={`/inbox/${entry.id}`}
+                className="grid h-full rounded-lg border px-3.5 py-3 hover:bg-subtle"
+              >
+                <InboxRow entry={entry} />
+              </Link>
+            </li>
+          ))}
+        </ul>
+      )}
+      {troubled.length > 0 && <RunTable label="Stuck or failed runs" runs={troubled} />}
+      {calm && (
+        <Card className="flex items-center gap-2.5 px-4 py-3 text-muted">
+          <CheckCheck className="size-4 shrink-0 text-success" /> Nothing is waiting on you, and no run is stuck.
+        </Card>
+      )}
+    </Section>
+  );
+}

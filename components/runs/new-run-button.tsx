@@ -1,0 +1,17 @@
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, ButtonLink } from "@/components/ui/button";
+
+export function NewRunButton({ permitted }: { permitted: boolean }): ReactNode {
+  if (!permitted)
+    return (
+      <Button disabledReason="Only builders and owners can start runs.">
+        <Plus /> New run
+      </Button>
+    );
+  return (
+    <ButtonLink href="/runs/new" variant="primary">
+      <Plus /> New run
+    </ButtonLink>
+  );
+}

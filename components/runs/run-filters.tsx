@@ -1,0 +1,59 @@
+"use client";
+
+import { debounce, parseAsBoolean, parseAsString, useQueryStates } from "nuqs";
+import type { ReactNode } from "react";
+import { Checkbox, Input, Select } from "@/components/ui/input";
+import { STATUSES } from "@/components/ui/statuses";
+
+const TEXT = parseAsString.withDefault("");
+const FILTERS = { q: TEXT, status: TEXT, agent: TEXT, mine: parseAsBoolean.withDefault(false), cursor: TEXT };
+
+export function RunFilters({ agents }: { agents: string[] }): ReactNode {
+  const [filters, setFilters] = useQueryStates(FILTERS, { shallow: false });
+  const change = (some: Partial<typeof filters>): void =>
+    void setFilters({ ...some, cursor: null }, some.q ? { limitUrlUpdates: debounce(250) } : {});
+  return (
+    <div role="search" className="flex flex-wrap items-center gap-2">
+      <Input
+        type="search"
+        aria-label="Search runs"
+        placeholder="Search by goal or id"
+        maxLength={200}
+        value={filters.q}
+        onChange={(event) => change({ q: event.target.value })}
+        className="md:w-64"
+      />
+      <Select
+        aria-label="Status"
+        value={filters.status}
+        onChange={(event) => change({ status: event.target.value })}
+        className="flex-1 md:w-36 md:flex-none"
+      >
+        <option value="">Any status</option>
+        <option value="live">Not finished</option>
+        {Object.entries(STATUSES.run).map(([value, { label }]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </Select>
+      <Select
+        aria-label="Agent"
+        value={filters.agent}
+        onChange={(event) => change({ agent: event.target.value })}
+        className="flex-1 md:w-40 md:flex-none"
+      >
+        <option value="">Any agent</option>
+        {[...new Set([...agents, filters.agent])].filter(Boolean).map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </Select>
+      <Checkbox
+        label="Mine"
+        checked={filters.mine}
+        onChange={(event) => change({ mine: event.target.checked })}
+        className="ml-1"
+      />
+    </div>
+  );
+}

@@ -1,0 +1,21 @@
+/** Bounds on what one page of the dashboard loads and shows. */
+export const DASHBOARD_LIMITS = {
+  /** Of each kind. The rest appear as these are dealt with. */
+  inboxEntries: 500,
+  /** The one line that stands for a call in a list. */
+  headlineChars: 200,
+  runsInList: 50,
+  runsOnOverview: 6,
+  /** A run's neighbours in its session on each side, and its descendants. */
+  relatedRuns: 200,
+  /** The transcript starts with this many entries, and shows this many more on request. */
+  transcriptEntries: 100,
+  /** A longer result is shown from its start, with a button for the rest. */
+  resultChars: 10_000,
+  /** Longer text from a model is shown plain, because parsing it as Markdown would stall the page. */
+  markdownChars: 30_000,
+  /** How much of a running command's latest output is kept. */
+  liveOutputChars: 20_000,
+  /** A stream of changes ends after this long, so that the browser proves again who it is. */
+  changeStreamMs: 60_000,
+} as const;

@@ -1,0 +1,112 @@
+import { z } from "zod";
+import { type Actor, can, requirePermission } from "@/lib/access/actor";
+import { clock } from "@/lib/base/clock";
+import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
+import { shorten } from "@/lib/base/text";
+import { currentAuthority } from "@/lib/catalog/authority";
+import { headlineOf } from "./headline";
+import { db } from "@/lib/db/client";
+import { readEventsAt } from "@/lib/journal/read";
+import { mayVote, quorumOf } from "@/lib/policy/terms";
+import type { Terms } from "@/lib/policy/types";
+
+export const inboxEntrySchema = z.object({
+  id: z.string().describe("The approval's id, or the invocation's for an unknown outcome or a question."),
+  kind: z.enum(["approval", "unknown", "question"]),
+  runId: z.string(),
+  agent: z.string(),
+  tool: z.string(),
+  effect: z.string().nullable(),
+  headline: z.string(),
+  mine: z.boolean().describe("Whether the caller can act on it now."),
+  votes: z.number(),
+  quorum: z.number(),
+  createdAt: z.string(),
+  expiresAt: z.string().nullable(),
+});
+export type InboxEntry = z.infer<typeof inboxEntrySchema>;
+
+type Waiting = Pick<InboxEntry, "id" | "kind" | "mine" | "votes" | "quorum" | "createdAt" | "expiresAt"> & {
+  invocationId: string;
+};
+
+/** What waits for people, from rows alone: approvals by soonest expiry, after what has no deadline but blocks a run. */
+export async function findWaiting(actor: Actor): Promise<Waiting[]> {
+  const { workspaceId } = actor;
+  const take = DASHBOARD_LIMITS.inboxEntries;
+  const now = clock.now();
+  const [approvals, calls] = await Promise.all([
+    db().approval.findMany({
+      where: { workspaceId, status: "pending", expiresAt: { gt: new Date(now) } },
+      orderBy: [{ expiresAt: "asc" }, { id: "asc" }],
+      take,
+    }),
+    db().invocation.findMany({ where: { workspaceId, needsPerson: true }, orderBy: { id: "asc" }, take }),
+  ]);
+  return [
+    ...calls.map(
+      ({ id, status, createdAt }): Waiting => ({
+        id,
+        invocationId: id,
+        kind: status === "unknown" ? "unknown" : "question",
+        mine: can(actor, status === "unknown" ? "decide" : "run"),
+        votes: 0,
+        quorum: 1,
+        createdAt: createdAt.toISOString(),
+        expiresAt: null,
+      }),
+    ),
+    ...approvals.map(({ id, invocationId, requesters, createdAt, expiresAt, ...row }): Waiting => {
+      const terms = row.terms as unknown as Terms[];
+      const votes = row.votes as { memberId: string }[];
+      const eligible =
+        can(actor, "decide") && mayVote(terms, actor, { requesters, waitedMs: now - createdAt.getTime() });
+      return {
+        id,
+        invocationId,
+        kind: "approval",
+        mine: eligible && !votes.some((vote) => vote.memberId === actor.memberId),
+        votes: votes.length,
+        quorum: quorumOf(terms),
+        createdAt: createdAt.toISOString(),
+        expiresAt: expiresAt.toISOString(),
+      };
+    }),
+  ];
+}
+
+export async function listInbox(actor: Actor): Promise<InboxEntry[]> {
+  requirePermission(actor, "read");
+  const { workspaceId } = actor;
+  const [waiting, { tools }] = await Promise.all([findWaiting(actor), currentAuthority(workspaceId)]);
+  const calls = await db().invocation.findMany({
+    where: { workspaceId, id: { in: waiting.map(({ invocationId }) => invocationId) } },
+  });
+  const [runs, eventAt] = await Promise.all([
+    db().run.findMany({
+      where: { workspaceId, id: { in: calls.map(({ runId }) => runId) } },
+      select: { id: true, agentName: true },
+    }),
+    readEventsAt(
+      workspaceId,
+      calls.map(({ runId, seq }) => [runId, seq]),
+    ),
+  ]);
+  const callOf = new Map(calls.map((call) => [call.id, call]));
+  const agentOf = new Map(runs.map((run) => [run.id, run.agentName]));
+  return waiting.flatMap(({ invocationId, ...entry }) => {
+    const call = callOf.get(invocationId);
+    const event = call && eventAt(call.runId, call.seq);
+    if (!call || event?.type !== "call.frozen") return [];
+    const { runId, tool, effect } = call;
+    const headline = headlineOf(tool, event.data.frozen.arguments, tools.get(tool)?.summary);
+    return {
+      ...entry,
+      runId,
+      tool,
+      effect,
+      agent: agentOf.get(runId) ?? "",
+      headline: shorten(headline, DASHBOARD_LIMITS.headlineChars),
+    };
+  });
+}

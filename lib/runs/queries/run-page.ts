@@ -1,0 +1,94 @@
+import { type Actor, can, requirePermission } from "@/lib/access/actor";
+import { notFound } from "@/lib/base/errors";
+import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
+import type { AgentConfig } from "@/lib/catalog/agent-config";
+import { agentVersion, currentAuthority } from "@/lib/catalog/authority";
+import { db } from "@/lib/db/client";
+import { RUN_LINE, type RunLine } from "./run-list";
+
+/** What the run page needs besides the run's own journal. */
+export interface RunSurroundings {
+  run: RunLine & { sessionId: string; seq: number };
+  erased: boolean;
+  canSteer: boolean;
+  agent: Pick<AgentConfig, "name" | "model" | "limits"> & { version: number };
+  /** The session's runs around this one, oldest first, without their children. */
+  session: RunLine[];
+  /** Its root with all the root's descendants. */
+  family: RunLine[];
+  /** Summary templates, by tool. */
+  summaries: Record<string, string>;
+  /** Models that the workspace's agents use or that have a price, as suggestions. */
+  models: string[];
+}
+
+export async function getRunSurroundings(actor: Actor, { id }: { id: string }): Promise<RunSurroundings> {
+  requirePermission(actor, "read");
+  const { workspaceId } = actor;
+  const row = await db().run.findFirst({
+    where: { workspaceId, id },
+    select: { ...RUN_LINE, sessionId: true, seq: true, position: true, lineage: true, agentVersionId: true },
+  });
+  if (!row) throw notFound("That run");
+  const { position, lineage, agentVersionId, ...run } = row;
+  const { sessionId } = run;
+  const reach = DASHBOARD_LIMITS.relatedRuns;
+  const [authority, { config, version, exposed }, stored, session, family] = await Promise.all([
+    currentAuthority(workspaceId),
+    agentVersion(agentVersionId),
+    db().session.findFirst({ where: { workspaceId, id: sessionId }, select: { erasedAt: true } }),
+    position === null
+      ? []
+      : db().run.findMany({
+          where: { workspaceId, sessionId, position: { gt: position - reach, lt: position + reach } },
+          select: RUN_LINE,
+          orderBy: { position: "asc" },
+        }),
+    db().run.findMany({
+      where: { workspaceId, sessionId, lineage: { has: lineage[0] ?? id } },
+      select: RUN_LINE,
+      orderBy: { id: "asc" },
+      take: reach,
+    }),
+  ]);
+  const used = [...authority.agents.values()].flatMap((agent) => agent.config.model ?? []);
+  const priced = [...authority.providers.values()].flatMap(({ name, prices }) =>
+    Object.keys(prices).map((model) => `${name}/${model}`),
+  );
+  return {
+    run,
+    erased: Boolean(stored?.erasedAt),
+    canSteer: can(actor, "run"),
+    agent: { name: config.name, model: config.model, limits: config.limits, version },
+    session,
+    family,
+    summaries: Object.fromEntries(
+      [...authority.tools.values()].flatMap((tool) =>
+        tool.summary && exposed.has(tool.id) ? [[tool.id, tool.summary]] : [],
+      ),
+    ),
+    models: [...new Set([...used, ...priced])].sort(),
+  };
+}
+
+export interface StartableAgent {
+  name: string;
+  description: string;
+  model: string | undefined;
+  criteria: string[];
+}
+
+/** Published agents that Reins itself plans for. */
+export async function listStartableAgents(actor: Actor): Promise<StartableAgent[]> {
+  requirePermission(actor, "read");
+  const { agents } = await currentAuthority(actor.workspaceId);
+  return [...agents.values()]
+    .filter(({ config }) => config.model ?? config.playbook)
+    .map(({ name, config }) => ({
+      name,
+      description: config.description,
+      model: config.model,
+      criteria: config.criteria.map((criterion) => criterion.description || criterion.id),
+    }))
+    .sort((a, b) => a.name.localeCompare(b.name));
+}
