@@ -89,7 +89,7 @@ export const FOLDER_TOOLS = {
       unguarded: z
         .boolean()
         .optional()
-        .describe("Set only if the command was kept from changing .git (as in git commit) or reading a secret file."),
+        .describe("Set only if the command must change .git, as git commit does, or read a secret file such as .env."),
     }),
   },
 } as const satisfies Record<string, FolderTool>;

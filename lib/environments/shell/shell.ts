@@ -80,9 +80,13 @@ export class Shell {
     if (input.network && kind !== "host" && hosts.length === 0) {
       throw new Error("This runner lets commands reach no host. Its owner can allow one with --shell-host.");
     }
+    // Rules for a guarded folder count on the sandbox, and must not come to allow commands that run without one.
+    if (folder.guarded && !input.unguarded && kind === "host") {
+      throw new Error("This runner has no sandbox to guard the folder with, so every command must set unguarded.");
+    }
     return {
       network: input.network ?? false,
-      guarded: folder.guarded && !input.unguarded && kind !== "host",
+      guarded: folder.guarded && !input.unguarded,
       timeoutSeconds: input.timeoutSeconds ?? COMMAND_LIMITS.defaultSeconds,
     };
   }

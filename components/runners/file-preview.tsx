@@ -1,0 +1,56 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Callout } from "@/components/ui/callout";
+import { PatchView } from "@/components/ui/diff-view";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { Shown } from "@/lib/environments/runner/previews";
+
+const CHANGES = {
+  create: <Badge tone="success">New file</Badge>,
+  edit: <Badge tone="info">Changed</Badge>,
+  delete: <Badge tone="danger">Deleted</Badge>,
+};
+
+const isText = (line: string): boolean => !line.startsWith("\\");
+
+export function FilePreview({ path, resolved, change, hunks, omitted }: Extract<Shown, { kind: "file" }>): ReactNode {
+  const all = hunks.flatMap(({ lines }) => lines);
+  const count = (sign: string): number => all.filter((line) => line.startsWith(sign)).length;
+  // Where every line ends in CRLF that is no news. Where only some do, the mark shows which.
+  const allCrlf = all.every((line, i) => line.endsWith("\r") || !isText(line) || !isText(all[i + 1] ?? ""));
+  const lines = hunks
+    .flatMap(({ newStart, lines: own }) => (newStart > 1 ? [`@ line ${newStart}`, ...own] : own))
+    .map((line) => (allCrlf ? line.replace(/\r$/, "") : line));
+  return (
+    <div className="space-y-2">
+      <p className="flex flex-wrap items-center gap-2">
+        {CHANGES[change]}
+        <Untrusted text={path} className="font-mono text-xs" />
+        {all.length > 0 && (
+          <span className="font-mono text-xs">
+            <span className="text-success">+{count("+")}</span> <span className="text-danger">−{count("-")}</span>
+          </span>
+        )}
+      </p>
+      {resolved && (
+        <Callout tone="warning" title="This path is a link">
+          The change is made to <Untrusted text={resolved} className="font-mono text-xs" />.
+        </Callout>
+      )}
+      {omitted && (
+        <Callout tone="warning">
+          <Untrusted text={omitted} />
+        </Callout>
+      )}
+      {lines.length > 0 && (
+        <div role="group" aria-label="Diff" tabIndex={0} className="max-h-[32rem] overflow-y-auto">
+          <PatchView lines={lines} />
+        </div>
+      )}
+      {lines.length === 0 && !omitted && (
+        <p className="text-muted">{change === "edit" ? "No line changes." : "The file is empty."}</p>
+      )}
+      <p className="text-xs text-muted">If the file changes before this is carried out, the call is withdrawn.</p>
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Callout } from "@/components/ui/callout";
+import { Fact, Facts } from "@/components/ui/card";
+import { formatDuration } from "@/components/ui/format";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { Shown } from "@/lib/environments/runner/previews";
+import { parseCommand } from "@/lib/policy/shell/parse-command";
+import { HostShellWarning, SANDBOX_NAMES, Words } from "./sandbox-facts";
+
+/** The command as rules see it, and what the sandbox lets it reach. */
+export function ShellPreview({
+  command,
+  folder,
+  timeoutSeconds,
+  sandbox,
+  guarded,
+}: Extract<Shown, { kind: "shell" }>): ReactNode {
+  const { programs, redirects, assignments, unparsed } = parseCommand(command);
+  const written = redirects.filter(({ writes }) => writes).map(({ target }) => target);
+  return (
+    <div className="space-y-3">
+      {sandbox.kind === "host" && <HostShellWarning />}
+      {unparsed && (
+        <Callout tone="warning">This command could not be fully parsed, so it may run more than is listed.</Callout>
+      )}
+      {programs.length > 0 && (
+        <ol aria-label="Programs" className="divide-y rounded-md border font-mono text-xs">
+          {programs.map(({ name, args, dynamic }, index) => (
+            <li key={index} className="flex flex-wrap items-center gap-x-2 gap-y-1 px-3 py-1.5">
+              <Untrusted text={name} className="font-semibold" />
+              <Words words={args} />
+              {dynamic && (
+                <Badge tone="warning" className="font-sans">
+                  Decided as it runs
+                </Badge>
+              )}
+            </li>
+          ))}
+        </ol>
+      )}
+      <Facts>
+        {written.length > 0 && (
+          <Fact label="Redirects into">
+            <Words words={written} />
+          </Fact>
+        )}
+        {assignments.length > 0 && (
+          <Fact label="Sets">
+            <Words words={assignments} />
+          </Fact>
+        )}
+        <Fact label="Sandbox">{SANDBOX_NAMES[sandbox.kind]}</Fact>
+        {sandbox.kind === "host" ? (
+          <Fact label="Starts in">
+            <Words words={[folder]} />
+          </Fact>
+        ) : (
+          <>
+            <Fact label="Can change">
+              <Words words={[folder]} /> {guarded ? "except .git and secret files" : "with its .git and secret files"}
+            </Fact>
+            <Fact label="Can also read">
+              Installed programs <Words words={sandbox.readOnly} />
+            </Fact>
+            <Fact label="Network">
+              <Words words={sandbox.hosts} none="None" />
+            </Fact>
+          </>
+        )}
+        {sandbox.variables.length > 0 && (
+          <Fact label="Variables">
+            <Words words={sandbox.variables} />
+          </Fact>
+        )}
+        <Fact label="Time limit">{formatDuration(timeoutSeconds * 1000)}</Fact>
+      </Facts>
+    </div>
+  );
+}
