@@ -1,0 +1,161 @@
+import { z } from "zod";
+import { backtestInputSchema, backtestPolicy } from "@/lib/audit/backtest/backtest";
+import { type BacktestUpdate, backtestSchema } from "@/lib/audit/backtest/result";
+import { streamBacktest } from "@/lib/audit/backtest/stream";
+import { listSuggestions, suggestionSchema } from "@/lib/audit/backtest/suggestions";
+import { explainVerdict } from "@/lib/audit/verdicts/explain-verdict";
+import { reportShadowRules, shadowReportSchema } from "@/lib/audit/verdicts/shadow";
+import { tryCall, tryCallSchema } from "@/lib/audit/verdicts/try-call";
+import { invalidInput } from "@/lib/base/errors";
+import { type Page, pageQuerySchema } from "@/lib/base/page";
+import { nameSchema } from "@/lib/catalog/names";
+import { decideProposal, decideProposalSchema, listProposals, proposalSchema } from "@/lib/catalog/policies/proposals";
+import { getPolicy, listPolicies, listPolicyVersions, policyVersionViewSchema, policyViewSchema } from "@/lib/catalog/policies/read-policies";
+import { deletePolicy, savedPolicySchema, savePolicy, savePolicySchema } from "@/lib/catalog/policies/save-policy";
+import { STARTER_IDS, starterPolicy } from "@/lib/policy/editing/starters";
+import { explanationSchema } from "@/lib/policy/explanation";
+import { policySchema } from "@/lib/policy/schema";
+import { defineRoute, pageOf } from "../_rest/route";
+
+const JSON_LINES = "application/jsonl";
+
+function onePage<Item>(data: Item[]): Page<Item> {
+  return { data, nextCursor: null };
+}
+
+function asJsonLines(updates: ReadableStream<BacktestUpdate>): Response {
+  const lines = new TransformStream<BacktestUpdate, string>({ transform: (update, out) => out.enqueue(`${JSON.stringify(update)}\n`) });
+  return new Response(updates.pipeThrough(lines).pipeThrough(new TextEncoderStream()), {
+    headers: { "Content-Type": JSON_LINES, "Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no" },
+  });
+}
+
+export const policyRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/policies",
+    summary: "List policies",
+    auth: "read",
+    query: pageQuerySchema,
+    response: pageOf(policyViewSchema),
+    handle: ({ actor, query }) => listPolicies(actor, query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/policies/{name}",
+    summary: "Get a policy",
+    auth: "read",
+    response: policyViewSchema,
+    handle: ({ actor, params }) => getPolicy(actor, params),
+  }),
+  defineRoute({
+    method: "PUT",
+    path: "/policies/{name}",
+    summary: "Publish a policy",
+    description: "Its examples must hold. If it loosens and the workspace has `reviewLoosening` on, it becomes a proposal.",
+    auth: "configure",
+    body: savePolicySchema,
+    response: savedPolicySchema,
+    handle: ({ actor, params, body }) => {
+      if (body.policy.name !== params.name) throw invalidInput([{ path: "policy.name", message: "Use the name in the path." }]);
+      return savePolicy(actor, body);
+    },
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/policies/{name}",
+    summary: "Delete a policy",
+    description: "409 while an agent is under it.",
+    auth: "configure",
+    handle: ({ actor, params }) => deletePolicy(actor, params),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/policies/{name}/versions",
+    summary: "List a policy's versions",
+    auth: "read",
+    query: pageQuerySchema,
+    response: pageOf(policyVersionViewSchema),
+    handle: ({ actor, params, query }) => listPolicyVersions(actor, { ...params, ...query }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/policies/{name}/shadow",
+    summary: "See what a policy's shadow rules would have done",
+    auth: "read",
+    response: pageOf(shadowReportSchema),
+    handle: async ({ actor, params }) => onePage(await reportShadowRules(actor, params)),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/policies/backtest",
+    summary: "Replay past calls under a draft",
+    description: `With \`Accept: ${JSON_LINES}\`, answers with lines of \`{progress: {done, of}}\`, then one of \`{result}\` or \`{error}\`.`,
+    auth: "read",
+    body: backtestInputSchema,
+    response: backtestSchema,
+    produces: [JSON_LINES],
+    handle: ({ actor, body, request }) =>
+      request.headers.get("accept")?.includes(JSON_LINES)
+        ? asJsonLines(streamBacktest(actor, body))
+        : backtestPolicy(actor, body, { signal: request.signal }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/policies/try",
+    summary: "Try a call",
+    description: "Judges a made-up call and explains the verdict. Nothing is sent or recorded.",
+    auth: "read",
+    body: tryCallSchema,
+    response: explanationSchema,
+    handle: ({ actor, body }) => tryCall(actor, body),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/invocations/{id}/explanation",
+    summary: "Explain a recorded verdict",
+    auth: "read",
+    response: explanationSchema,
+    handle: ({ actor, params }) => explainVerdict(actor, params),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/policy-proposals",
+    summary: "List changes that wait for a second person",
+    auth: "read",
+    response: pageOf(proposalSchema),
+    handle: async ({ actor }) => onePage(await listProposals(actor)),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/policy-proposals/{id}/decision",
+    summary: "Approve or reject a proposal",
+    description: "Approving publishes it, and takes a person other than the proposer.",
+    auth: "configure",
+    body: decideProposalSchema.omit({ id: true }),
+    handle: ({ actor, params, body }) => decideProposal(actor, { ...params, ...body }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/policy-suggestions",
+    summary: "List rules that recent decisions suggest",
+    auth: "read",
+    response: pageOf(suggestionSchema),
+    handle: async ({ actor }) => onePage(await listSuggestions(actor)),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/policy-starters/{id}",
+    summary: "Get a starter policy",
+    description: "Gives a draft, fitted to the tools that you name. Nothing is saved.",
+    auth: "read",
+    params: z.object({ id: z.enum(STARTER_IDS) }),
+    query: z.object({
+      name: nameSchema.optional(),
+      tools: z.string().default("*").describe("Tool patterns, separated by commas."),
+      amount: z.string().default("amount").describe("The argument that holds an amount of money."),
+    }),
+    response: policySchema,
+    handle: ({ params: { id }, query: { name = id, tools, amount } }) => starterPolicy(id, name, { tools: tools.split(","), amount }),
+  }),
+];

@@ -1,0 +1,88 @@
+import { setImmediate } from "node:timers/promises";
+import { z } from "zod";
+import { type Actor, requirePermission } from "@/lib/access/actor";
+import { clock } from "@/lib/base/clock";
+import { AppError } from "@/lib/base/errors";
+import { POLICY_LIMITS } from "@/lib/base/limits/policy";
+import { processWide } from "@/lib/base/process-wide";
+import { currentAuthority } from "@/lib/catalog/authority";
+import { db } from "@/lib/db/client";
+import { policySchema } from "@/lib/policy/schema";
+import { Comparison } from "./comparison";
+import { agentsForDraft, draftAgentsSchema } from "./draft";
+import { pastCalls } from "./past-calls";
+import type { Backtest, BacktestProgress } from "./result";
+import { journalBatches } from "./sessions";
+
+export const backtestInputSchema = z.strictObject({
+  policy: policySchema.describe("A draft, put in place of the policy of that name."),
+  agents: draftAgentsSchema.optional(),
+  days: z.int().min(1).max(3660).optional().describe("Only the calls of this many days. By default, all."),
+});
+
+export type BacktestInput = z.output<typeof backtestInputSchema>;
+
+export interface BacktestOptions {
+  onProgress?: (progress: BacktestProgress) => void;
+  signal?: AbortSignal;
+}
+
+const running = processWide("backtests", () => new Map<string, number>());
+
+/** Gives a function to await between calls, which lets the process serve other requests now and then. */
+function pacer(onSlice: () => void): () => Promise<void> {
+  let sliceEnds = performance.now() + POLICY_LIMITS.backtestSliceMs;
+  return async () => {
+    if (performance.now() < sliceEnds) return;
+    onSlice();
+    await setImmediate();
+    sliceEnds = performance.now() + POLICY_LIMITS.backtestSliceMs;
+  };
+}
+
+async function replay(workspaceId: string, { policy, agents: also, days }: BacktestInput, { onProgress, signal }: BacktestOptions): Promise<Backtest> {
+  const authority = await currentAuthority(workspaceId);
+  const agents = agentsForDraft(authority, policy, also);
+  const since = new Date(days === undefined ? 0 : clock.now() - days * 86_400_000);
+  const where = { workspaceId, createdAt: { gte: since }, verdict: { not: null }, origin: { notIn: ["precheck", "preview"] } };
+  const expected = onProgress ? await db().invocation.count({ where }) : 0;
+  const comparison = new Comparison(authority, policy, agents);
+  const pause = pacer(() => {
+    signal?.throwIfAborted();
+    onProgress?.({ done: comparison.total, of: Math.max(expected, comparison.total) });
+  });
+  const deadline = performance.now() + POLICY_LIMITS.backtestMs;
+  let skipped = 0;
+
+  async function replayAll(): Promise<"whole" | "truncated"> {
+    for await (const batch of journalBatches(workspaceId, since)) {
+      for await (const past of pastCalls(workspaceId, batch, (calls) => (skipped += calls))) {
+        if (comparison.total >= POLICY_LIMITS.backtestCalls || performance.now() > deadline) return "truncated";
+        if (past.subject.now >= since.getTime()) comparison.add(past);
+        await pause();
+      }
+    }
+    return "whole";
+  }
+
+  const truncated = (await replayAll()) === "truncated";
+  return { ...(await comparison.finish(pause)), agents, skipped, truncated };
+}
+
+/** Replays the workspace's past calls under the published policies and under a draft, and says what would change. */
+export async function backtestPolicy(actor: Actor, input: BacktestInput, options: BacktestOptions = {}): Promise<Backtest> {
+  requirePermission(actor, "read");
+  const { workspaceId } = actor;
+  const others = running.get(workspaceId) ?? 0;
+  if (others >= POLICY_LIMITS.parallelBacktests) {
+    throw new AppError("rate_limited", `${others} backtests are running in this workspace. Try again when one has finished.`);
+  }
+  running.set(workspaceId, others + 1);
+  try {
+    return await replay(workspaceId, input, options);
+  } finally {
+    const left = (running.get(workspaceId) ?? 1) - 1;
+    if (left > 0) running.set(workspaceId, left);
+    else running.delete(workspaceId);
+  }
+}

@@ -1,0 +1,28 @@
+import { POLICY_LIMITS } from "@/lib/base/limits/policy";
+import { strictness } from "@/lib/policy/strictness";
+import type { Verdict } from "@/lib/policy/types";
+import type { ListedCall, VerdictChange } from "./result";
+
+function newest(calls: ListedCall[]): ListedCall[] {
+  const keyOf = ({ at, invocationId }: ListedCall): string => at + invocationId;
+  return calls.sort((a, b) => (keyOf(a) < keyOf(b) ? 1 : -1)).slice(0, POLICY_LIMITS.listedCalls);
+}
+
+/** Counts calls by how their verdict changes, and keeps the most recent of each kind. */
+export class ChangeList {
+  private readonly changes = new Map<string, VerdictChange>();
+
+  add(from: Verdict, to: Verdict, call: ListedCall): void {
+    const change = this.changes.get(`${from} ${to}`) ?? { from, to, count: 0, calls: [] };
+    this.changes.set(`${from} ${to}`, change);
+    change.count += 1;
+    if (change.calls.push(call) > POLICY_LIMITS.listedCalls * 2) change.calls = newest(change.calls);
+  }
+
+  /** Newly allowed first, since that is where the risk is. */
+  list(): VerdictChange[] {
+    return [...this.changes.values()]
+      .map((change) => ({ ...change, calls: newest(change.calls) }))
+      .sort((a, b) => strictness(a.to) - strictness(b.to) || strictness(b.from) - strictness(a.from));
+  }
+}
