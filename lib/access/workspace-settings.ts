@@ -6,6 +6,8 @@ import { displayNameSchema, roleSchema } from "./fields";
 export const workspaceSettingsSchema = z.strictObject({
   /** What all runs together may spend on models in a calendar month (UTC). */
   monthlyBudgetUsd: z.number().min(0).max(1e9).optional(),
+  /** Whether a change that loosens a policy needs a second person. */
+  reviewLoosening: z.boolean().optional(),
   /** Members can enter in the browser only after a single sign-on. */
   ssoRequired: z.boolean().optional(),
   /** Whoever signs in with one of these groups becomes a member, with its role. */

@@ -40,11 +40,20 @@ function pacer(onSlice: () => void): () => Promise<void> {
   };
 }
 
-async function replay(workspaceId: string, { policy, agents: also, days }: BacktestInput, { onProgress, signal }: BacktestOptions): Promise<Backtest> {
+async function replay(
+  workspaceId: string,
+  { policy, agents: also, days }: BacktestInput,
+  { onProgress, signal }: BacktestOptions,
+): Promise<Backtest> {
   const authority = await currentAuthority(workspaceId);
   const agents = agentsForDraft(authority, policy, also);
   const since = new Date(days === undefined ? 0 : clock.now() - days * 86_400_000);
-  const where = { workspaceId, createdAt: { gte: since }, verdict: { not: null }, origin: { notIn: ["precheck", "preview"] } };
+  const where = {
+    workspaceId,
+    createdAt: { gte: since },
+    verdict: { not: null },
+    origin: { notIn: ["precheck", "preview"] },
+  };
   const expected = onProgress ? await db().invocation.count({ where }) : 0;
   const comparison = new Comparison(authority, policy, agents);
   const pause = pacer(() => {
@@ -70,12 +79,19 @@ async function replay(workspaceId: string, { policy, agents: also, days }: Backt
 }
 
 /** Replays the workspace's past calls under the published policies and under a draft, and says what would change. */
-export async function backtestPolicy(actor: Actor, input: BacktestInput, options: BacktestOptions = {}): Promise<Backtest> {
+export async function backtestPolicy(
+  actor: Actor,
+  input: BacktestInput,
+  options: BacktestOptions = {},
+): Promise<Backtest> {
   requirePermission(actor, "read");
   const { workspaceId } = actor;
   const others = running.get(workspaceId) ?? 0;
   if (others >= POLICY_LIMITS.parallelBacktests) {
-    throw new AppError("rate_limited", `${others} backtests are running in this workspace. Try again when one has finished.`);
+    throw new AppError(
+      "rate_limited",
+      `${others} backtests are running in this workspace. Try again when one has finished.`,
+    );
   }
   running.set(workspaceId, others + 1);
   try {

@@ -83,7 +83,9 @@ export class Comparison {
   }
 
   /** `pause` is awaited between calls. */
-  async finish(pause: () => Promise<void>): Promise<Pick<Backtest, "total" | "changes" | "since" | "extraApprovalsPerDay">> {
+  async finish(
+    pause: () => Promise<void>,
+  ): Promise<Pick<Backtest, "total" | "changes" | "since" | "extraApprovalsPerDay">> {
     const ledgers = { published: new Ledger(), draft: new Ledger() };
     this.limited.sort((a, b) => a.at - b.at || (a.listed.invocationId < b.listed.invocationId ? -1 : 1));
     for (const call of this.limited) {
@@ -91,7 +93,10 @@ export class Comparison {
       await pause();
     }
     const changes = this.changes.list();
-    const extra = changes.reduce((sum, { from, to, count }) => sum + count * (Number(to === "ask") - Number(from === "ask")), 0);
+    const extra = changes.reduce(
+      (sum, { from, to, count }) => sum + count * (Number(to === "ask") - Number(from === "ask")),
+      0,
+    );
     const days = Math.max(1, (clock.now() - this.oldest) / DAY_MS);
     const since = this.total > 0 ? new Date(this.oldest).toISOString() : null;
     return { total: this.total, changes, since, extraApprovalsPerDay: Number((extra / days).toFixed(1)) };
@@ -105,10 +110,16 @@ export class Comparison {
   private levelsOf(run: RunState): { published: Level[]; draft?: Level[] } {
     let levels = this.levels.get(run);
     if (!levels) {
-      const published = run.created.lineage.map(({ runId, agent }) => ({ runId, agent, policies: policiesOf(this.authority, agent.id) }));
+      const published = run.created.lineage.map(({ runId, agent }) => ({
+        runId,
+        agent,
+        policies: policiesOf(this.authority, agent.id),
+      }));
       const isTried = ({ agent, policies }: Level): boolean =>
         this.agents.includes(agent.name) || policies.some(({ name }) => name === this.draft.name);
-      const draft = published.map((level) => (isTried(level) ? { ...level, policies: withDraft(level.policies, this.draft) } : level));
+      const draft = published.map((level) =>
+        isTried(level) ? { ...level, policies: withDraft(level.policies, this.draft) } : level,
+      );
       levels = { published, ...(published.some(isTried) && { draft }) };
       this.levels.set(run, levels);
     }

@@ -21,7 +21,10 @@ export function lookBackStart(): Date {
 /** What people decided lately. A call that someone had to edit counts as refused. */
 export async function recentDecisions(workspaceId: string): Promise<(Decision & { agentId: string; tool: string })[]> {
   const rows = await selectRequests([workspaceId, lookBackStart(), POLICY_LIMITS.lookBackRows]);
-  const requests = rows.map(({ payload, ...row }) => ({ ...row, call: JSON.parse(payload) as CallEvents["call.frozen"] }));
+  const requests = rows.map(({ payload, ...row }) => ({
+    ...row,
+    call: JSON.parse(payload) as CallEvents["call.frozen"],
+  }));
   const edited = new Set(requests.flatMap(({ call: { origin } }) => (origin.kind === "edit" ? [origin.of] : [])));
   return requests.flatMap(({ agentId, status, voted, call: { id, frozen } }) => {
     const approved = status === "approved" && voted;

@@ -15,7 +15,8 @@ export const draftAgentsSchema = z
 export function agentsForDraft(authority: Authority, draft: PolicyDocument, also: readonly string[] = []): string[] {
   const all = [...authority.agents.values()].map(({ name }) => name);
   const unknown = also.findIndex((name) => !all.includes(name));
-  if (unknown >= 0) throw invalidInput([{ path: `agents[${unknown}]`, message: "There is no published agent of this name." }]);
+  if (unknown >= 0)
+    throw invalidInput([{ path: `agents[${unknown}]`, message: "There is no published agent of this name." }]);
   const chosen = [...new Set([...agentsUnder(authority, draft.name), ...also])];
   return chosen.length > 0 ? chosen : all;
 }

@@ -18,7 +18,16 @@ export class Ledger {
   judge(byRules: Judgement, usages: readonly Usage[], now: number): Judgement {
     const matches = usages
       .filter((usage) => usage.error !== undefined || exceeds(this.used(usage, now), usage.amount, usage.limit.max))
-      .map(({ policy, limit: { id, then, reason }, error }): Match => ({ policy, rule: id, then, reason, error, limit: true }));
+      .map(
+        ({ policy, limit: { id, then, reason }, error }): Match => ({
+          policy,
+          rule: id,
+          then,
+          reason,
+          error,
+          limit: true,
+        }),
+      );
     const verdict = matches.map(({ then }) => then).reduce(stricter, byRules.verdict);
     return { verdict, matches: [...byRules.matches, ...matches] };
   }

@@ -28,13 +28,19 @@ function parseJournal(rows: EventRow[]): Journal | undefined {
   const [first] = rows;
   if (!first || rows.some(({ payload }) => payload === null)) return undefined;
   const events = rows.map(
-    ({ seq, type, at, payload }) => ({ seq, type, at: Math.round(at), data: JSON.parse(payload ?? "") as unknown }) as RunEvent,
+    ({ seq, type, at, payload }) =>
+      ({ seq, type, at: Math.round(at), data: JSON.parse(payload ?? "") as unknown }) as RunEvent,
   );
   return { events, final: foldJournal(first.runId, events) };
 }
 
 /** Adds the journals that a run names, as they stood then. False if one of them was erased. */
-async function relate(workspaceId: string, run: RunState, journals: Map<string, Journal>, related: Map<string, RunState>): Promise<boolean> {
+async function relate(
+  workspaceId: string,
+  run: RunState,
+  journals: Map<string, Journal>,
+  related: Map<string, RunState>,
+): Promise<boolean> {
   const wanted: JournalHead[] = headsNamedBy(run);
   const added: string[] = [];
   try {
@@ -44,7 +50,13 @@ async function relate(workspaceId: string, run: RunState, journals: Map<string, 
       const journal = journals.get(runId);
       added.push(keyOf(head));
       if (journal) {
-        const state = journal.final.seq <= seq ? journal.final : foldJournal(runId, journal.events.filter((event) => event.seq <= seq));
+        const state =
+          journal.final.seq <= seq
+            ? journal.final
+            : foldJournal(
+                runId,
+                journal.events.filter((event) => event.seq <= seq),
+              );
         related.set(keyOf(head), state);
         wanted.push(...headsNamedBy(state));
       } else {
@@ -81,7 +93,11 @@ function* callsIn({ events, final }: Journal, related: Related): Generator<PastC
 }
 
 /** Each judged call in these journals, with the history that it had. Prechecks and previews are left out. */
-export async function* pastCalls(workspaceId: string, batch: EventRow[][], onSkipped: (calls: number) => void): AsyncGenerator<PastCall> {
+export async function* pastCalls(
+  workspaceId: string,
+  batch: EventRow[][],
+  onSkipped: (calls: number) => void,
+): AsyncGenerator<PastCall> {
   const journals = new Map<string, Journal>();
   for (const rows of batch) {
     const journal = parseJournal(rows);

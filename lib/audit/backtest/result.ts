@@ -20,7 +20,9 @@ export const verdictChangeSchema = z.object({
 
 export const backtestSchema = z.object({
   total: z.number().describe("Calls replayed."),
-  changes: z.array(verdictChangeSchema).describe("From the published policies' verdict to the draft's. Newly allowed comes first."),
+  changes: z
+    .array(verdictChangeSchema)
+    .describe("From the published policies' verdict to the draft's. Newly allowed comes first."),
   agents: z.array(z.string()).describe("The agents that the draft was applied to."),
   since: z.iso.datetime().nullable().describe("When the oldest of the calls was judged."),
   extraApprovalsPerDay: z.number().describe("Negative when the draft asks less often."),

@@ -24,7 +24,9 @@ export function streamBacktest(actor: Actor, input: BacktestInput): ReadableStre
         (result) => end({ result }),
         (error: unknown) => {
           if (!isAppError(error) && !signal.aborted) log.error({ err: error }, "A backtest failed");
-          end({ error: { message: isAppError(error) ? error.message : "The backtest failed. The server's log says why." } });
+          end({
+            error: { message: isAppError(error) ? error.message : "The backtest failed. The server's log says why." },
+          });
         },
       );
     },

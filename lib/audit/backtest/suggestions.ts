@@ -32,10 +32,23 @@ export type SuggestedDraft = Omit<Suggestion, "backtest">;
 /** A rule that asks anyone about every call. One with a condition or special terms was meant, and is left alone. */
 function asksByDefault(rule: Rule, tool: ToolFacts): boolean {
   const { quorum = 1, from, excludeRequester } = rule.approval ?? {};
-  return rule.then === "ask" && !rule.shadow && !rule.when && covers(rule, tool) && quorum === 1 && !from && !excludeRequester;
+  return (
+    rule.then === "ask" &&
+    !rule.shadow &&
+    !rule.when &&
+    covers(rule, tool) &&
+    quorum === 1 &&
+    !from &&
+    !excludeRequester
+  );
 }
 
-function draftFor(authority: Authority, agent: AgentVersion, tool: LiveTool, decisions: Decision[]): SuggestedDraft | undefined {
+function draftFor(
+  authority: Authority,
+  agent: AgentVersion,
+  tool: LiveTool,
+  decisions: Decision[],
+): SuggestedDraft | undefined {
   const found = generalize(tool, decisions);
   const policies = policiesOf(authority, agent.id);
   const target = policies.find(({ rules }) => rules.some((rule) => asksByDefault(rule, tool))) ?? policies.at(-1);
@@ -45,7 +58,13 @@ function draftFor(authority: Authority, agent: AgentVersion, tool: LiveTool, dec
   const comparisons = [...ofAgent, ...found.comparisons];
   const when = conditionSource(comparisons);
   const id = `suggested-${hashJson([tool.id, comparisons]).slice(0, 8)}`;
-  const rule: Rule = { id, tools: [tool.id], when, then: "allow", reason: `People approved all ${found.approved} such requests.` };
+  const rule: Rule = {
+    id,
+    tools: [tool.id],
+    when,
+    then: "allow",
+    reason: `People approved all ${found.approved} such requests.`,
+  };
   // `ask` beats `allow`, so the rule that asked must make way.
   const exception = `!(${conditionSource([{ field: "tool.id", test: "==", value: tool.id }, ...comparisons])})`;
   const rules = target.rules.map((other) => (asksByDefault(other, tool) ? { ...other, when: exception } : other));

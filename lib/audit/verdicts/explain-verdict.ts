@@ -13,17 +13,26 @@ export const explainVerdictSchema = z.strictObject({ id: z.string().regex(/^\w{1
 
 async function loadVersions(workspaceId: string, ids: string[]): Promise<Map<string, PolicyVersion>> {
   const rows = await db().policyVersion.findMany({ where: { id: { in: ids }, policy: { workspaceId } } });
-  return new Map(rows.map(({ id, version, document }) => [id, { ...(JSON.parse(document) as PolicyDocument), versionId: id, version }]));
+  return new Map(
+    rows.map(({ id, version, document }) => [
+      id,
+      { ...(JSON.parse(document) as PolicyDocument), versionId: id, version },
+    ]),
+  );
 }
 
 /** A call's latest recorded verdict, clause by clause, under the policy versions and on the evidence of that moment. */
-export async function explainVerdict(actor: Actor, { id }: z.output<typeof explainVerdictSchema>): Promise<Explanation> {
+export async function explainVerdict(
+  actor: Actor,
+  { id }: z.output<typeof explainVerdictSchema>,
+): Promise<Explanation> {
   requirePermission(actor, "read");
   const { workspaceId } = actor;
   const row = await db().invocation.findFirst({ where: { id, workspaceId }, select: { runId: true } });
   if (!row) throw notFound("That call");
   const call = (await loadRun(workspaceId, row.runId)).state.calls.get(id);
-  if (!call?.judgement || !isFrozen(call)) throw new AppError("conflict", "This call has no verdict: it was never judged.");
+  if (!call?.judgement || !isFrozen(call))
+    throw new AppError("conflict", "This call has no verdict: it was never judged.");
   const { judgement } = call;
   const state = await loadRunAt(workspaceId, { runId: row.runId, seq: judgement.seq - 1 });
   const versions = await loadVersions(workspaceId, judgement.policies.flat());
@@ -32,5 +41,10 @@ export async function explainVerdict(actor: Actor, { id }: z.output<typeof expla
     agent,
     policies: judgement.policies[index]?.flatMap((versionId) => versions.get(versionId) ?? []) ?? [],
   }));
-  return explain(levels, subjectOf(call, state, await loadRelated(workspaceId, state), judgement.at), judgement.totals, judgement);
+  return explain(
+    levels,
+    subjectOf(call, state, await loadRelated(workspaceId, state), judgement.at),
+    judgement.totals,
+    judgement,
+  );
 }

@@ -47,7 +47,8 @@ export async function reportShadowRules(actor: Actor, { name }: { name: string }
   const { policies, tools } = await currentAuthority(actor.workspaceId);
   const rules = policies.get(name)?.rules.filter(({ shadow }) => shadow);
   if (!rules) throw notFound("That policy");
-  const rows = rules.length > 0 ? await selectJudged([actor.workspaceId, lookBackStart(), POLICY_LIMITS.lookBackRows]) : [];
+  const rows =
+    rules.length > 0 ? await selectJudged([actor.workspaceId, lookBackStart(), POLICY_LIMITS.lookBackRows]) : [];
   const parsed = rows.map((row) => ({ ...row, judgement: JSON.parse(row.judged) as CallEvents["call.judged"] }));
   const latest = [...new Map(parsed.map((row) => [row.judgement.id, row])).values()];
   return rules.map(({ id }) => {
@@ -62,7 +63,14 @@ export async function reportShadowRules(actor: Actor, { name }: { name: string }
       const call = (JSON.parse(frozen) as CallEvents["call.frozen"]).frozen;
       const summary = describeCall(tools.get(call.tool) ?? { id: call.tool }, call.arguments);
       const reason = reasonFor({ verdict, matches: [{ ...match, shadow: undefined }] });
-      changes.add(judgement.verdict, verdict, { invocationId: judgement.id, runId, agent, summary, at: at.toISOString(), reason });
+      changes.add(judgement.verdict, verdict, {
+        invocationId: judgement.id,
+        runId,
+        agent,
+        summary,
+        at: at.toISOString(),
+        reason,
+      });
     }
     return { rule: id, matched, changes: changes.list() };
   });

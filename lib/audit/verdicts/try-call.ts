@@ -35,10 +35,21 @@ export async function tryCall(actor: Actor, input: z.output<typeof tryCallSchema
   const authority = await currentAuthority(actor.workspaceId);
   const tool = authority.tools.get(input.tool);
   if (!tool) throw invalidInput([{ path: "tool", message: "There is no such tool, or it is held back." }]);
-  const agent = input.agent === undefined ? { id: "", name: "" } : [...authority.agents.values()].find(({ name }) => name === input.agent);
+  const agent =
+    input.agent === undefined
+      ? { id: "", name: "" }
+      : [...authority.agents.values()].find(({ name }) => name === input.agent);
   if (!agent) throw invalidInput([{ path: "agent", message: "There is no published agent of this name." }]);
   const published = policiesOf(authority, agent.id);
   const levels = [{ runId: "", agent, policies: policy ? withDraft(published, policy) : published }];
-  const subject: Subject = { args, tool, run: { depth: 0, requester: actor.email }, now: clock.now(), labels, history, unsettled: [] };
+  const subject: Subject = {
+    args,
+    tool,
+    run: { depth: 0, requester: actor.email },
+    now: clock.now(),
+    labels,
+    history,
+    unsettled: [],
+  };
   return explain(levels, subject, await presentTotals(actor.workspaceId, chargesFor(levels, subject)));
 }

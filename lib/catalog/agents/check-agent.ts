@@ -21,7 +21,7 @@ export async function loadReferences(tx: Transaction, workspaceId: string): Prom
   return {
     providers: names(await tx.provider.findMany(query)),
     connections: names(await tx.connection.findMany(query)),
-    policies: names(await tx.policy.findMany(query)),
+    policies: names(await tx.policy.findMany({ ...query, where: { workspaceId, version: { gt: 0 } } })),
     agents: names(await tx.agent.findMany({ ...query, where: { workspaceId, version: { gt: 0 } } })),
     tools: await loadKnownTools(tx, workspaceId),
   };

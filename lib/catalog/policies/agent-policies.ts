@@ -13,5 +13,7 @@ export function policiesOf(authority: Authority, agentId: string): PolicyVersion
 
 /** The names of the published agents that are under a policy. */
 export function agentsUnder(authority: Authority, policy: string): string[] {
-  return [...authority.agents.values()].filter(({ id }) => policyNamesOf(authority, id).includes(policy)).map(({ name }) => name);
+  return [...authority.agents.values()]
+    .filter(({ id }) => policyNamesOf(authority, id).includes(policy))
+    .map(({ name }) => name);
 }

@@ -27,23 +27,52 @@ export const proposalSchema = z.object({
 export type Proposal = z.output<typeof proposalSchema>;
 
 /** Replaces this member's earlier proposal for the policy with a new id, so that nobody approves text they never saw. */
-export async function propose({ tx, record }: WorkspaceChange, actor: Actor, stored: StoredPolicy, document: PolicyDocument): Promise<string> {
+export async function propose(
+  { tx, record }: WorkspaceChange,
+  actor: Actor,
+  stored: StoredPolicy,
+  document: PolicyDocument,
+): Promise<string> {
   const { workspaceId, memberId: proposerId } = actor;
   const { name } = document;
   await tx.policyProposal.deleteMany({ where: { workspaceId, name, proposerId } });
   if ((await tx.policyProposal.count({ where: { workspaceId } })) >= POLICY_LIMITS.proposals) {
-    throw new AppError("conflict", `${POLICY_LIMITS.proposals} proposals are waiting already. Decide some of them first.`);
+    throw new AppError(
+      "conflict",
+      `${POLICY_LIMITS.proposals} proposals are waiting already. Decide some of them first.`,
+    );
   }
   const id = newId("prop");
   await tx.policyProposal.create({
-    data: { id, workspaceId, name, proposerId, proposedBy: actor.email, document: JSON.stringify(document), baseVersion: stored.version, createdAt: clock.date() },
+    data: {
+      id,
+      workspaceId,
+      name,
+      proposerId,
+      proposedBy: actor.email,
+      document: JSON.stringify(document),
+      baseVersion: stored.version,
+      createdAt: clock.date(),
+    },
   });
   const before = stored.document && asJson(stored.document);
-  record({ type: "proposal.made", data: { by: authorOf(actor), target: { kind: "proposal", id, name }, ...(before && { before }), after: asJson(document) } });
+  record({
+    type: "proposal.made",
+    data: {
+      by: authorOf(actor),
+      target: { kind: "proposal", id, name },
+      ...(before && { before }),
+      after: asJson(document),
+    },
+  });
   return id;
 }
 
-function objection(actor: Actor, row: { name: string; proposerId: string; baseVersion: number }, version: number): AppError | undefined {
+function objection(
+  actor: Actor,
+  row: { name: string; proposerId: string; baseVersion: number },
+  version: number,
+): AppError | undefined {
   if (actor.kind !== "person") return new AppError("forbidden", "Only a person can approve a proposal.");
   if (row.proposerId === actor.memberId) return new AppError("forbidden", "Someone else must approve your proposal.");
   if (row.name === WORKSPACE_POLICY && !can(actor, "loosen")) {
@@ -58,7 +87,10 @@ function objection(actor: Actor, row: { name: string; proposerId: string; baseVe
 export async function listProposals(actor: Actor): Promise<Proposal[]> {
   requirePermission(actor, "read");
   const { policies } = await currentAuthority(actor.workspaceId);
-  const rows = await db().policyProposal.findMany({ where: { workspaceId: actor.workspaceId }, orderBy: { id: "asc" } });
+  const rows = await db().policyProposal.findMany({
+    where: { workspaceId: actor.workspaceId },
+    orderBy: { id: "asc" },
+  });
   return rows.map((row) => {
     const policy = JSON.parse(row.document) as PolicyDocument;
     const current = policies.get(row.name);
@@ -74,10 +106,16 @@ export async function listProposals(actor: Actor): Promise<Proposal[]> {
   });
 }
 
-export const decideProposalSchema = z.strictObject({ id: z.string().regex(/^\w{1,100}$/), decision: z.enum(["approve", "reject"]) });
+export const decideProposalSchema = z.strictObject({
+  id: z.string().regex(/^\w{1,100}$/),
+  decision: z.enum(["approve", "reject"]),
+});
 
 /** Approving publishes it. The proposer may only reject it. */
-export async function decideProposal(actor: Actor, { id, decision }: z.output<typeof decideProposalSchema>): Promise<void> {
+export async function decideProposal(
+  actor: Actor,
+  { id, decision }: z.output<typeof decideProposalSchema>,
+): Promise<void> {
   requirePermission(actor, "configure");
   const { workspaceId } = actor;
   await changeWorkspace(workspaceId, async (change) => {
@@ -89,7 +127,11 @@ export async function decideProposal(actor: Actor, { id, decision }: z.output<ty
     await change.tx.policyProposal.delete({ where: { id } });
     change.record({
       type: decision === "approve" ? "proposal.approved" : "proposal.rejected",
-      data: { by: authorOf(actor), target: { kind: "proposal", id, name: row.name }, before: { proposedBy: row.proposedBy } },
+      data: {
+        by: authorOf(actor),
+        target: { kind: "proposal", id, name: row.name },
+        before: { proposedBy: row.proposedBy },
+      },
     });
     if (decision === "approve") await writeVersion(change, actor, stored, JSON.parse(row.document) as PolicyDocument);
   });

@@ -30,13 +30,23 @@ export async function readStoredPolicy(tx: Transaction, workspaceId: string, nam
 }
 
 /** Why a change needs a second person. Empty if it does not. */
-export async function reasonsForReview(tx: Transaction, workspaceId: string, stored: StoredPolicy, document: PolicyDocument): Promise<string[]> {
+export async function reasonsForReview(
+  tx: Transaction,
+  workspaceId: string,
+  stored: StoredPolicy,
+  document: PolicyDocument,
+): Promise<string[]> {
   const { settings } = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId }, select: { settings: true } });
   return workspaceSettingsSchema.parse(settings).reviewLoosening ? looseningsOf(stored.document, document) : [];
 }
 
 /** Writes the next version. Only `putPolicy`, and the approval of a proposal, may call this. */
-export async function writeVersion(change: WorkspaceChange, actor: Actor, stored: StoredPolicy, document: PolicyDocument): Promise<Change> {
+export async function writeVersion(
+  change: WorkspaceChange,
+  actor: Actor,
+  stored: StoredPolicy,
+  document: PolicyDocument,
+): Promise<Change> {
   const { workspaceId } = actor;
   const { name } = document;
   if (name === WORKSPACE_POLICY) requirePermission(actor, "loosen");
@@ -45,16 +55,32 @@ export async function writeVersion(change: WorkspaceChange, actor: Actor, stored
   const version = stored.lastVersion + 1;
   await change.tx.policy.upsert({ where: { id }, create: { id, workspaceId, name, version }, update: { version } });
   await change.tx.policyVersion.create({
-    data: { id: versionId, policyId: id, version, document: JSON.stringify(document), createdBy: actor.email, createdAt: clock.date() },
+    data: {
+      id: versionId,
+      policyId: id,
+      version,
+      document: JSON.stringify(document),
+      createdBy: actor.email,
+      createdAt: clock.date(),
+    },
   });
-  return recordChange(change, actor, { kind: "policy", id, name, version, versionId, before: stored.document, after: document });
+  return recordChange(change, actor, {
+    kind: "policy",
+    id,
+    name,
+    version,
+    versionId,
+    before: stored.document,
+    after: document,
+  });
 }
 
 /** Publishes a checked policy as a new version, unless it is the current one or needs a second person. */
 export async function putPolicy(change: WorkspaceChange, actor: Actor, document: PolicyDocument): Promise<Change> {
   const { name } = document;
   const stored = await readStoredPolicy(change.tx, actor.workspaceId, name);
-  if (sameJson(stored.document, document)) return { kind: "policy", name, action: "unchanged", version: stored.version };
+  if (sameJson(stored.document, document))
+    return { kind: "policy", name, action: "unchanged", version: stored.version };
   const [reason] = await reasonsForReview(change.tx, actor.workspaceId, stored, document);
   if (reason) {
     throw new AppError(

@@ -38,8 +38,14 @@ function viewOf(authority: Authority, current: PolicyVersion): PolicyView {
 export async function listPolicies(actor: Actor, { limit, cursor = "" }: PageQuery): Promise<Page<PolicyView>> {
   requirePermission(actor, "read");
   const authority = await currentAuthority(actor.workspaceId);
-  const after = [...authority.policies.values()].filter(({ name }) => name > cursor).sort((a, b) => (a.name < b.name ? -1 : 1));
-  return toPage(after.slice(0, limit + 1).map((policy) => viewOf(authority, policy)), limit, ({ policy }) => policy.name);
+  const after = [...authority.policies.values()]
+    .filter(({ name }) => name > cursor)
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  return toPage(
+    after.slice(0, limit + 1).map((policy) => viewOf(authority, policy)),
+    limit,
+    ({ policy }) => policy.name,
+  );
 }
 
 export async function findPolicy(actor: Actor, { name }: { name: string }): Promise<PolicyView | undefined> {
@@ -56,12 +62,21 @@ export async function getPolicy(actor: Actor, input: { name: string }): Promise<
 }
 
 /** Newest first. A deleted policy still has its versions. */
-export async function listPolicyVersions(actor: Actor, { name, limit, cursor }: PageQuery & { name: string }): Promise<Page<PolicyVersionView>> {
+export async function listPolicyVersions(
+  actor: Actor,
+  { name, limit, cursor }: PageQuery & { name: string },
+): Promise<Page<PolicyVersionView>> {
   requirePermission(actor, "read");
-  const policy = await db().policy.findUnique({ where: { workspaceId_name: { workspaceId: actor.workspaceId, name } } });
+  const policy = await db().policy.findUnique({
+    where: { workspaceId_name: { workspaceId: actor.workspaceId, name } },
+  });
   if (!policy) throw notFound("That policy");
   const before = z.coerce.number().pipe(z.int32()).optional().catch(0).parse(cursor);
-  const rows = await db().policyVersion.findMany({ where: { policyId: policy.id, version: { lt: before } }, orderBy: { version: "desc" }, take: limit + 1 });
+  const rows = await db().policyVersion.findMany({
+    where: { policyId: policy.id, version: { lt: before } },
+    orderBy: { version: "desc" },
+    take: limit + 1,
+  });
   const views = rows.map(({ document, version, createdBy, createdAt }) => ({
     policy: JSON.parse(document) as PolicyDocument,
     version,
@@ -85,7 +100,9 @@ export async function getPolicyVocabulary(actor: Actor): Promise<PolicyVocabular
   requirePermission(actor, "read");
   const authority = await currentAuthority(actor.workspaceId);
   const tools = [...authority.tools.values()];
-  const voters = [...authority.members.values()].filter(({ roles }) => roles.includes("approver") || roles.includes("owner"));
+  const voters = [...authority.members.values()].filter(
+    ({ roles }) => roles.includes("approver") || roles.includes("owner"),
+  );
   const groups = voters.flatMap((voter) => voter.groups.map((group) => `group:${group}`));
   return {
     tools: tools.map(({ id, effect, tags, kind, input }) => ({ id, effect, tags, kind, input })),

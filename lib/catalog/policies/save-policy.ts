@@ -14,7 +14,11 @@ import { putPolicy, readStoredPolicy, reasonsForReview } from "./publish-policy"
 
 export const savePolicySchema = z.strictObject({
   policy: policySchema,
-  baseVersion: z.int().min(0).optional().describe("The version that was edited, or 0 for a new policy. 409 if it is no longer current."),
+  baseVersion: z
+    .int()
+    .min(0)
+    .optional()
+    .describe("The version that was edited, or 0 for a new policy. 409 if it is no longer current."),
 });
 
 export const savedPolicySchema = z.object({
@@ -26,7 +30,10 @@ export const savedPolicySchema = z.object({
 export type SavedPolicy = z.output<typeof savedPolicySchema>;
 
 /** Publishes a policy, or proposes it if it loosens and the workspace wants a second person for that. */
-export async function savePolicy(actor: Actor, { policy, baseVersion }: z.output<typeof savePolicySchema>): Promise<SavedPolicy> {
+export async function savePolicy(
+  actor: Actor,
+  { policy, baseVersion }: z.output<typeof savePolicySchema>,
+): Promise<SavedPolicy> {
   requirePermission(actor, "configure");
   const { workspaceId } = actor;
   const unstorable = findUnstorable(policy);
@@ -34,8 +41,16 @@ export async function savePolicy(actor: Actor, { policy, baseVersion }: z.output
   return changeWorkspace(workspaceId, async (change) => {
     const stored = await readStoredPolicy(change.tx, workspaceId, policy.name);
     if (baseVersion !== undefined && baseVersion !== stored.version) {
-      const cause = stored.version === 0 ? "was deleted" : baseVersion === 0 ? "exists already" : `is now at version ${stored.version}`;
-      throw new AppError("conflict", `The policy "${policy.name}" ${cause}. Load it again, and compare before you publish.`);
+      const cause =
+        stored.version === 0
+          ? "was deleted"
+          : baseVersion === 0
+            ? "exists already"
+            : `is now at version ${stored.version}`;
+      throw new AppError(
+        "conflict",
+        `The policy "${policy.name}" ${cause}. Load it again, and compare before you publish.`,
+      );
     }
     refuseIssues(under("policy", checkExamples(policy, withBuiltins(await loadKnownTools(change.tx, workspaceId)))));
     if ((await reasonsForReview(change.tx, workspaceId, stored, policy)).length > 0) {
@@ -65,6 +80,9 @@ export async function deletePolicy(actor: Actor, { name }: z.output<typeof polic
     }
     await tx.policy.update({ where: { id }, data: { version: 0 } });
     await tx.policyProposal.deleteMany({ where: { workspaceId, name } });
-    record({ type: "policy.deleted", data: { by: authorOf(actor), target: { kind: "policy", id, name }, before: asJson(document) } });
+    record({
+      type: "policy.deleted",
+      data: { by: authorOf(actor), target: { kind: "policy", id, name }, before: asJson(document) },
+    });
   });
 }

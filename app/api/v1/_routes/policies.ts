@@ -10,7 +10,13 @@ import { invalidInput } from "@/lib/base/errors";
 import { type Page, pageQuerySchema } from "@/lib/base/page";
 import { nameSchema } from "@/lib/catalog/names";
 import { decideProposal, decideProposalSchema, listProposals, proposalSchema } from "@/lib/catalog/policies/proposals";
-import { getPolicy, listPolicies, listPolicyVersions, policyVersionViewSchema, policyViewSchema } from "@/lib/catalog/policies/read-policies";
+import {
+  getPolicy,
+  listPolicies,
+  listPolicyVersions,
+  policyVersionViewSchema,
+  policyViewSchema,
+} from "@/lib/catalog/policies/read-policies";
 import { deletePolicy, savedPolicySchema, savePolicy, savePolicySchema } from "@/lib/catalog/policies/save-policy";
 import { STARTER_IDS, starterPolicy } from "@/lib/policy/editing/starters";
 import { explanationSchema } from "@/lib/policy/explanation";
@@ -24,7 +30,9 @@ function onePage<Item>(data: Item[]): Page<Item> {
 }
 
 function asJsonLines(updates: ReadableStream<BacktestUpdate>): Response {
-  const lines = new TransformStream<BacktestUpdate, string>({ transform: (update, out) => out.enqueue(`${JSON.stringify(update)}\n`) });
+  const lines = new TransformStream<BacktestUpdate, string>({
+    transform: (update, out) => out.enqueue(`${JSON.stringify(update)}\n`),
+  });
   return new Response(updates.pipeThrough(lines).pipeThrough(new TextEncoderStream()), {
     headers: { "Content-Type": JSON_LINES, "Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no" },
   });
@@ -52,12 +60,14 @@ export const policyRoutes = [
     method: "PUT",
     path: "/policies/{name}",
     summary: "Publish a policy",
-    description: "Its examples must hold. If it loosens and the workspace has `reviewLoosening` on, it becomes a proposal.",
+    description:
+      "Its examples must hold. If it loosens and the workspace has `reviewLoosening` on, it becomes a proposal.",
     auth: "configure",
     body: savePolicySchema,
     response: savedPolicySchema,
     handle: ({ actor, params, body }) => {
-      if (body.policy.name !== params.name) throw invalidInput([{ path: "policy.name", message: "Use the name in the path." }]);
+      if (body.policy.name !== params.name)
+        throw invalidInput([{ path: "policy.name", message: "Use the name in the path." }]);
       return savePolicy(actor, body);
     },
   }),
@@ -156,6 +166,7 @@ export const policyRoutes = [
       amount: z.string().default("amount").describe("The argument that holds an amount of money."),
     }),
     response: policySchema,
-    handle: ({ params: { id }, query: { name = id, tools, amount } }) => starterPolicy(id, name, { tools: tools.split(","), amount }),
+    handle: ({ params: { id }, query: { name = id, tools, amount } }) =>
+      starterPolicy(id, name, { tools: tools.split(","), amount }),
   }),
 ];

@@ -4,6 +4,7 @@ import { connectionRoutes } from "./connections";
 import { inboxRoutes } from "./inbox";
 import { manifestRoutes } from "./manifest";
 import { providerRoutes } from "./providers";
+import { policyRoutes } from "./policies";
 import { runnerRoutes } from "./runners";
 import { systemRoutes } from "./system";
 import { memberRoutes, workspaceRoutes } from "./team";
@@ -17,6 +18,7 @@ export const routeTable: Record<string, Route[]> = {
   Agents: agentRoutes,
   Connections: connectionRoutes,
   Providers: providerRoutes,
+  Policies: policyRoutes,
   Runners: runnerRoutes,
   Workspace: workspaceRoutes,
   Members: memberRoutes,
