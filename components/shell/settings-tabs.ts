@@ -1,4 +1,11 @@
 import type { LinkTab } from "@/components/ui/tabs";
 
 /** The pages under /settings, in the order of their tabs. The command palette lists them too. */
-export const SETTINGS_TABS: LinkTab[] = [{ href: "/settings/notifications", label: "Notifications" }];
+export const SETTINGS_TABS: LinkTab[] = [
+  { href: "/settings", label: "Workspace" },
+  { href: "/settings/members", label: "Members" },
+  { href: "/settings/notifications", label: "Notifications" },
+  { href: "/settings/tokens", label: "Tokens" },
+  { href: "/settings/api", label: "API" },
+  { href: "/settings/account", label: "Your account" },
+];

@@ -10,9 +10,9 @@ import type { WorkspaceEvent } from "@/lib/journal/events/workspace";
 import { type Actor, type Permission, authorOf, can, requirePermission } from "./actor";
 import { newBearer } from "./bearer";
 import { displayNameSchema } from "./fields";
+import { SCOPES } from "./scopes";
 
-export const TOKEN_KINDS = ["person", "service", "gateway"] as const;
-export const SCOPES = ["read", "run", "configure", "decide", "stop", "loosen", "administer"] as const;
+const TOKEN_KINDS = ["person", "service", "gateway"] as const;
 
 const DAY_MS = 86_400_000;
 

@@ -1,0 +1,165 @@
+"use client";
+
+import { Pencil, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { removeMemberAction, revokeInvitationAction, updateMemberAction } from "@/app/(dashboard)/settings/actions";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import type { InvitationView } from "@/lib/access/invitations";
+import type { MemberView } from "@/lib/access/members";
+import { MembershipFields, membershipOf } from "./membership-fields";
+
+function Roles({ roles }: { roles: string[] }): ReactNode {
+  return (
+    <div className="flex flex-wrap gap-1">
+      {roles.map((role) => (
+        <Badge key={role} tone={role === "owner" ? "accent" : "neutral"} className="capitalize">
+          {role}
+        </Badge>
+      ))}
+    </div>
+  );
+}
+
+function MemberControls({
+  member,
+  knownGroups,
+  self,
+}: {
+  member: MemberView;
+  knownGroups: string[];
+  self: boolean;
+}): ReactNode {
+  const { id, email, roles, groups, synced } = member;
+  return (
+    <div className="flex justify-end gap-1">
+      <Confirm
+        title={`Edit ${email}`}
+        description={synced ? "Once you save, single sign-on no longer sets their roles, nor removes them." : undefined}
+        trigger={
+          <Button variant="ghost" size="icon" aria-label={`Edit ${email}`}>
+            <Pencil />
+          </Button>
+        }
+        confirm="Save member"
+        success="Member saved"
+        action={(data) => updateMemberAction({ id, ...membershipOf(data) })}
+      >
+        <MembershipFields roles={roles} groups={groups} knownGroups={knownGroups} />
+      </Confirm>
+      <Confirm
+        danger
+        title={`Remove ${email}?`}
+        description="Their sign-ins end at once, and so does every token that they made, service and gateway tokens included."
+        trigger={
+          <Button variant="ghost" size="icon" aria-label={`Remove ${email}`} className={self ? "invisible" : undefined}>
+            <Trash2 />
+          </Button>
+        }
+        confirm="Remove member"
+        success="Member removed"
+        action={() => removeMemberAction({ id })}
+      />
+    </div>
+  );
+}
+
+interface MemberTableProps {
+  members: MemberView[];
+  knownGroups: string[];
+  selfId: string;
+  canManage: boolean;
+}
+
+export function MemberTable({ members, knownGroups, selfId, canManage }: MemberTableProps): ReactNode {
+  return (
+    <Table label="Members">
+      <thead>
+        <tr>
+          <Th>Person</Th>
+          <Th>Roles</Th>
+          <Th className="max-md:hidden">Groups</Th>
+          <Th className="max-md:hidden">Joined</Th>
+          {canManage && (
+            <Th>
+              <span className="sr-only">Actions</span>
+            </Th>
+          )}
+        </tr>
+      </thead>
+      <tbody>
+        {members.map((member) => (
+          <Tr key={member.id}>
+            <Td className="wrap-anywhere">
+              <p className="font-medium">
+                {member.name || member.email} {member.id === selfId && <Badge>You</Badge>}{" "}
+                {member.synced && <Badge tone="info">Single sign-on</Badge>}
+              </p>
+              {member.name && <p className="text-xs text-muted">{member.email}</p>}
+            </Td>
+            <Td>
+              <Roles roles={member.roles} />
+            </Td>
+            <Td className="text-muted max-md:hidden">{member.groups.join(", ")}</Td>
+            <Td className="text-muted max-md:hidden">
+              <RelativeTime value={member.createdAt} />
+            </Td>
+            {canManage && (
+              <Td>
+                <MemberControls member={member} knownGroups={knownGroups} self={member.id === selfId} />
+              </Td>
+            )}
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+export function InvitationTable({ invitations }: { invitations: InvitationView[] }): ReactNode {
+  return (
+    <Table label="Open invitations">
+      <thead>
+        <tr>
+          <Th>Email</Th>
+          <Th>Roles</Th>
+          <Th className="max-md:hidden">Expires</Th>
+          <Th>
+            <span className="sr-only">Actions</span>
+          </Th>
+        </tr>
+      </thead>
+      <tbody>
+        {invitations.map(({ id, email, roles, expiresAt }) => (
+          <Tr key={id}>
+            <Td className="font-medium wrap-anywhere">{email}</Td>
+            <Td>
+              <Roles roles={roles} />
+            </Td>
+            <Td className="text-muted max-md:hidden">
+              <RelativeTime value={expiresAt} />
+            </Td>
+            <Td className="text-right">
+              <Confirm
+                danger
+                title={`Revoke the invitation for ${email}?`}
+                description="Its link stops working."
+                trigger={
+                  <Button size="sm" aria-label={`Revoke the invitation for ${email}`}>
+                    Revoke
+                  </Button>
+                }
+                confirm="Revoke invitation"
+                success="Invitation revoked"
+                action={() => revokeInvitationAction({ id })}
+              />
+            </Td>
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
