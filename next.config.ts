@@ -12,7 +12,11 @@ const config: NextConfig = {
   typescript: { ignoreBuildErrors: true },
   poweredByHeader: false,
   agentRules: false,
-  experimental: { authInterrupts: true, turbopackSourceMaps: process.env.NODE_ENV === "development" },
+  experimental: {
+    agentUpgrade: false,
+    authInterrupts: true,
+    turbopackSourceMaps: process.env.NODE_ENV === "development",
+  },
 };
 
 export default config;
