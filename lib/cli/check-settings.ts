@@ -1,4 +1,5 @@
 import proxyAddr from "proxy-addr";
+import { loadAccessSettings } from "@/lib/access/access-settings";
 import { AppError, messageOf } from "@/lib/base/errors";
 import { MIN_OPERATOR_TOKEN_CHARS } from "@/lib/base/limits/operations";
 import { LOG_LEVELS, listIn } from "@/lib/base/settings";
@@ -24,6 +25,8 @@ const CHECKS: Record<string, Check> = {
     unless(/^postgres(ql)?:\/\//.test(value), "must look like postgresql://user:password@host:5432/database"),
   REINS_OPERATOR_TOKEN: (value) =>
     unless(value.length >= MIN_OPERATOR_TOKEN_CHARS, `must have at least ${MIN_OPERATOR_TOKEN_CHARS} characters`),
+  REINS_SMTP_URL: (value) =>
+    unless(/^smtps?:$/.test(URL.parse(value)?.protocol ?? ""), "must look like smtp://user:password@host:587"),
   REINS_LOG_LEVEL: (value) => unless(LOG_LEVELS.includes(value), `must be one of ${LOG_LEVELS.join(", ")}`),
   REINS_PRIVATE_HOSTS: (value) =>
     unless(
@@ -40,11 +43,17 @@ const CHECKS: Record<string, Check> = {
   },
 };
 
-export function settingProblems(env: Record<string, string | undefined> = process.env): string[] {
-  return Object.entries(CHECKS).flatMap(([name, check]) => {
-    const problem = env[name] && check(env[name]);
+export function settingProblems(): string[] {
+  const problems = Object.entries(CHECKS).flatMap(([name, check]) => {
+    const problem = process.env[name] && check(process.env[name]);
     return problem ? [`${name} ${problem}.`] : [];
   });
+  try {
+    loadAccessSettings();
+  } catch (error) {
+    problems.push(messageOf(error));
+  }
+  return problems;
 }
 
 export function requireValidSettings(): void {

@@ -40,6 +40,8 @@ test.each([
   ["REINS_OPERATOR_TOKEN", "hunter2", /REINS_OPERATOR_TOKEN must have at least/],
   ["REINS_TRUSTED_PROXIES", "nginx", /REINS_TRUSTED_PROXIES must list addresses/],
   ["REINS_PRIVATE_HOSTS", "http://wiki.internal", /REINS_PRIVATE_HOSTS must list/],
+  ["REINS_SMTP_URL", "app:hunter2@mail", /REINS_SMTP_URL must look like/],
+  ["REINS_SIGN_UP", "maybe", /^fail +Settings +REINS_SIGN_UP/m],
   ["REINS_LOG_LEVEL", "loud", /REINS_LOG_LEVEL must be one of/],
 ])("%s=%s fails, by name and without showing a secret", async (name, value, line) => {
   vi.stubEnv(name, value);

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { loadAccessSettings } from "@/lib/access/access-settings";
 import { needsSetUp, setUpLink } from "@/lib/access/registration";
 import { AppError } from "@/lib/base/errors";
 import { tryListening } from "@/lib/base/free-port";
@@ -13,6 +12,7 @@ import { beginShutdown, shutdownSignal, untilShutdown } from "@/lib/base/shutdow
 import { adoptKeys } from "@/lib/db/key-check";
 import { migrate } from "@/lib/db/migrate";
 import { closePool } from "@/lib/db/pool";
+import { requireValidSettings } from "../check-settings";
 import { openSession } from "../database-session";
 import { localFolder, runLocalRunner } from "../local-runner";
 import { localUrl } from "../local-url";
@@ -40,7 +40,7 @@ const READY_POLL_MS = 200;
 
 export async function start(options: StartOptions, entries: Entries = BUILT): Promise<void> {
   void untilShutdown();
-  loadAccessSettings();
+  requireValidSettings();
   const folder = options.runner ? localFolder(options.dir) : undefined;
   await using session = await openSession({ embedded: "own", create: true });
   await requireFreePort();

@@ -1,11 +1,12 @@
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { withConnection } from "@/lib/db/connect";
 import { migrate, readMigrations } from "@/lib/db/migrate";
 import { openCluster } from "./cluster";
-import { packagedPrograms } from "./programs";
+import { packagedPrograms, SERVER_USER } from "./programs";
 
 let dataDir: string;
 
@@ -43,4 +44,21 @@ test("a data folder whose PostgreSQL is not installed is refused by version", as
 test("REINS_PG_BIN is never passed over", async () => {
   vi.stubEnv("REINS_PG_BIN", dataDir);
   await expect(openCluster(dataDir)).rejects.toThrow(/REINS_PG_BIN .* does not hold a working PostgreSQL 15 or later/);
+});
+
+test("a data folder that cannot be made is named", async () => {
+  writeFileSync(join(dataDir, "file"), "");
+  await expect(openCluster(join(dataDir, "file", "data"))).rejects.toThrow(/Cannot write to .* \(ENOTDIR\)/);
+});
+
+test("a lock file whose process id now belongs to another program is reported", async () => {
+  const cluster = await openCluster(dataDir, { durable: false });
+  const lockFile = join(dataDir, "postgres", "data", "postmaster.pid");
+  await cluster.start();
+  const lock = readFileSync(lockFile, "utf8");
+  await cluster.stop();
+  const other = spawn("cat", { ...SERVER_USER, cwd: "/" });
+  writeFileSync(lockFile, lock.replace(/^\d+/, String(other.pid)));
+  await expect(cluster.start()).rejects.toThrow(/locked, but does not answer.* delete .*postmaster\.pid/);
+  other.stdin.end();
 });

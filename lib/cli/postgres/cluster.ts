@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
 import {
+  accessSync,
   chmodSync,
   chownSync,
+  constants,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -53,8 +55,7 @@ export function clusterUrl(dataDir: string): string | undefined {
 export async function openCluster(dataDir: string, options: ClusterOptions = {}): Promise<Cluster> {
   const { durable = true } = options;
   const { data, log } = pathsIn(homeIn(dataDir));
-  mkdirSync(dataDir, { recursive: true });
-  if (SERVER_USER) chmodSync(dataDir, statSync(dataDir).mode | 0o001);
+  prepareFolder(dataDir);
 
   const major = hasCluster(dataDir) ? Number(readFileSync(join(data, "PG_VERSION"), "utf8")) : undefined;
   const programs = options.programs ?? (await findPrograms(join(dataDir, "postgres-programs"), major));
@@ -76,6 +77,11 @@ export async function openCluster(dataDir: string, options: ClusterOptions = {})
       if (!(await running())) await launch().catch(() => undefined);
       const url = (await running()) && clusterUrl(dataDir);
       if (!url) throw new AppError("unavailable", `The embedded PostgreSQL did not start. Its log is ${log}.`);
+      if (await isFree(Number(new URL(url).port))) {
+        // After a power cut, another program may have the process id that the lock file names.
+        const advice = `If no PostgreSQL is running on that folder, delete ${join(data, "postmaster.pid")}.`;
+        throw new AppError("unavailable", `The embedded database is locked, but does not answer. ${advice}`);
+      }
       return url;
     },
     async stop(): Promise<void> {
@@ -84,11 +90,28 @@ export async function openCluster(dataDir: string, options: ClusterOptions = {})
   };
 }
 
+const isFree = (port: number): Promise<boolean> =>
+  tryListening(port, "127.0.0.1").then(
+    () => true,
+    () => false,
+  );
+
 /** The port of the last start if it is free, so that workers find the server again after a restart. */
 async function portFor(data: string): Promise<number> {
   const lastOptions = join(data, "postmaster.opts");
   const last = existsSync(lastOptions) && Number(/"-p" "(\d+)"/.exec(readFileSync(lastOptions, "utf8"))?.[1]);
-  return last ? tryListening(last, "127.0.0.1").then(() => last, freePort) : freePort();
+  return last && (await isFree(last)) ? last : freePort();
+}
+
+function prepareFolder(dataDir: string): void {
+  try {
+    mkdirSync(dataDir, { recursive: true });
+    accessSync(dataDir, constants.W_OK);
+    if (SERVER_USER) chmodSync(dataDir, statSync(dataDir).mode | 0o001);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new AppError("invalid", `Cannot write to ${dataDir} (${code}). Set REINS_DATA_DIR to a folder of your own.`);
+  }
 }
 
 /** Works in a folder of its own and renames it, so that an interrupted first start leaves no half-made database. */
