@@ -38,7 +38,8 @@ async function measure(): Promise<void> {
     void process.stdout.write(`${label}: ${ms.toFixed(2)} ms a step, ${cpuMs.toFixed(2)} ms of CPU\n`);
   try {
     const short = [];
-    for (let run = 0; run < 100; run++) short.push(await perStep(new Conversation(providers, { model: "mock/small" }), 20));
+    for (let run = 0; run < 100; run++)
+      short.push(await perStep(new Conversation(providers, { model: "mock/small" }), 20));
     const median = short.toSorted((a, b) => a.ms - b.ms)[short.length / 2];
     if (median) show("The median of 100 runs of 20 steps", median);
 

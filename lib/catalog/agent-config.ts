@@ -38,6 +38,8 @@ export const agentConfigSchema = z
     context: contextSchema.optional(),
     playbook: playbookSchema.optional(),
     filters: filtersSchema.optional(),
+    /** Refuses managed harnesses, for its own runs and their children. */
+    localOnly: z.boolean().optional(),
     instructions: z.string().max(200_000).default(""),
     tools: z.array(z.string().min(1).max(300)).max(5000).default([]),
     policies: z.array(nameSchema).max(50).default([]),

@@ -50,8 +50,21 @@ export interface LiveTool extends ToolFacts {
   route?: ToolRoute;
 }
 
-export const PROVIDER_KINDS = ["openai", "anthropic", "google", "bedrock", "openai-compatible"] as const;
+/** Harnesses that run the agent's loop themselves, and keep its session. */
+const MANAGED_KINDS = ["openai-agents", "claude-managed"] as const;
+export const PROVIDER_KINDS = [
+  "openai",
+  "anthropic",
+  "google",
+  "bedrock",
+  "openai-compatible",
+  ...MANAGED_KINDS,
+] as const;
 export type ProviderKind = (typeof PROVIDER_KINDS)[number];
+
+export function isManagedKind(kind: string): boolean {
+  return MANAGED_KINDS.some((managed) => managed === kind);
+}
 
 /** USD for a million tokens. */
 export interface Price {

@@ -1,6 +1,8 @@
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
+import { isManagedKind } from "@/lib/catalog/authority-types";
 import { splitModel } from "@/lib/catalog/planner-config";
 import { freeStep } from "./free-step";
+import { managedStep } from "./managed/step";
 import type { ModelTarget } from "./model/clients";
 import type { Prompt } from "./model/prompt";
 import { modelStep, nextRequest } from "./model/step";
@@ -22,7 +24,7 @@ export function planStep(request: PlanRequest): PlannedStep {
   const { agent, model = "" } = request;
   if (agent.playbook && !model) return freeStep(playbookTurn(request, agent.playbook));
   const target = chooseTarget(request);
-  if (target) return modelStep(request, target);
+  if (target) return isManagedKind(target.provider.kind) ? managedStep(request, target) : modelStep(request, target);
   const reason = model
     ? `The provider ${splitModel(model).providerName} no longer exists. Add it again, or give the agent another model.`
     : `The agent ${agent.name} has neither a model nor a playbook.`;
@@ -37,8 +39,9 @@ export interface SentPrompt extends Omit<Prompt, "size"> {
 /** Exactly what `planStep` sends for this request. Undefined when it asks no model. */
 export function promptFor(request: PlanRequest): SentPrompt | undefined {
   const target = chooseTarget(request);
-  const next = target && nextRequest(request, target);
-  if (!target || !next || next.purpose === "window") return undefined;
+  if (!target || isManagedKind(target.provider.kind)) return undefined;
+  const next = nextRequest(request, target);
+  if (next.purpose === "window") return undefined;
   const { size: _size, ...prompt } = next.prompt;
   return { model: target.model, purpose: next.purpose, ...prompt };
 }

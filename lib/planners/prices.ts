@@ -10,6 +10,8 @@ const VENDORS: Partial<Record<ProviderKind, string>> = {
   anthropic: "anthropic",
   google: "google",
   bedrock: "aws",
+  "openai-agents": "openai",
+  "claude-managed": "anthropic",
 };
 
 const listings = new LRUCache<string, { vendor?: Provider }>({ max: 1000 });

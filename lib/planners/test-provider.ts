@@ -1,8 +1,11 @@
 import { z } from "zod";
+import { clock } from "@/lib/base/clock";
 import { jsonOrText } from "@/lib/base/json";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
-import type { LiveProvider } from "@/lib/catalog/authority-types";
+import { isManagedKind, type LiveProvider } from "@/lib/catalog/authority-types";
 import { describeFailure } from "./failure";
+import { connectHarness } from "./managed/connect";
+import { harnessError } from "./managed/harness";
 import { askModel } from "./model/ask";
 import { baseUrlOf, providerFetch } from "./model/clients";
 import { userPassage } from "./model/messages";
@@ -31,7 +34,8 @@ const errorSchema = z.object({ error: z.object({ message: z.string() }) });
 
 function listRequest({ kind, credentials: { apiKey = "" } }: LiveProvider): [string, Record<string, string>] {
   const page = PLANNER_LIMITS.listedModels;
-  if (kind === "anthropic") return [`?limit=${page}`, { "x-api-key": apiKey, "anthropic-version": "2023-06-01" }];
+  if (kind === "anthropic" || kind === "claude-managed")
+    return [`?limit=${page}`, { "x-api-key": apiKey, "anthropic-version": "2023-06-01" }];
   if (kind === "google") return [`?pageSize=${page}`, { "x-goog-api-key": apiKey }];
   return ["", apiKey ? { authorization: `Bearer ${apiKey}` } : {}];
 }
@@ -73,6 +77,17 @@ async function tryModel(provider: LiveProvider, modelId: string): Promise<string
   return answer.cause === "aborted" ? `${modelId} did not answer in ${PLANNER_LIMITS.testMs / 1000} s.` : answer.reason;
 }
 
+/** Looks for a session that does not exist, which tests the key's access and creates nothing. */
+async function testHarness(provider: LiveProvider, models: string[]): Promise<ProviderTest> {
+  try {
+    const harness = await connectHarness(provider, AbortSignal.timeout(PLANNER_LIMITS.testMs));
+    await harness.find("none", clock.date());
+    return { ok: true, message: "Connected, and the key can list sessions. No model was asked.", models };
+  } catch (error) {
+    return { ok: false, message: describeFailure(harnessError(error), provider).reason, models };
+  }
+}
+
 /** Lists a provider's models and, given one, asks it for a word, which costs a few tokens. Never throws. */
 export async function testProvider(provider: LiveProvider, modelId?: string): Promise<ProviderTest> {
   // Bedrock lists its models on another service, under another permission.
@@ -83,6 +98,7 @@ export async function testProvider(provider: LiveProvider, modelId?: string): Pr
           (models) => ({ ok: true, message: `Connected. Models offered: ${models.length}.`, models }),
           (error: unknown) => ({ ok: false, message: describeFailure(error, provider).reason, models: [] }),
         );
+  if (isManagedKind(provider.kind)) return testHarness(provider, listing.models);
   if (!modelId) return listing;
   const fault = await tryModel(provider, modelId);
   return { ok: !fault, message: fault ?? `Connected, and ${modelId} answered.`, models: listing.models };

@@ -56,6 +56,8 @@ export interface PlanRequest {
   /** The session's latest. */
   compaction: Compaction | undefined;
   tools: readonly OfferedTool[];
+  /** Whether the agent or an ancestor is local-only, as it was published or as it is now. */
+  localOnly?: boolean;
   /** Failures since the last turn. `overflow` says that the latest was a context too long, not yet compacted. */
   failures: { count: number; overflow: boolean };
 }

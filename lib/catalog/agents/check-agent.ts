@@ -2,6 +2,7 @@ import type { FieldIssue } from "@/lib/base/errors";
 import type { Transaction } from "@/lib/db/client";
 import { matchesAny } from "@/lib/policy/patterns";
 import type { AgentConfig } from "../agent-config";
+import { isManagedKind } from "../authority-types";
 import { BUILTIN_TOOLS } from "../builtin-tools";
 import { splitModel } from "../planner-config";
 import { type KnownTool, loadKnownTools } from "../tools/connection-tools";
@@ -9,6 +10,7 @@ import { type KnownTool, loadKnownTools } from "../tools/connection-tools";
 /** The names that an agent may refer to. */
 export interface References {
   providers: Set<string>;
+  managedProviders: Set<string>;
   connections: Set<string>;
   policies: Set<string>;
   agents: Set<string>;
@@ -18,8 +20,10 @@ export interface References {
 export async function loadReferences(tx: Transaction, workspaceId: string): Promise<References> {
   const query = { where: { workspaceId }, select: { name: true } } as const;
   const names = (rows: { name: string }[]): Set<string> => new Set(rows.map((row) => row.name));
+  const providers = await tx.provider.findMany({ ...query, select: { name: true, kind: true } });
   return {
-    providers: names(await tx.provider.findMany(query)),
+    providers: names(providers),
+    managedProviders: names(providers.filter(({ kind }) => isManagedKind(kind))),
     connections: names(await tx.connection.findMany(query)),
     policies: names(await tx.policy.findMany({ ...query, where: { workspaceId, version: { gt: 0 } } })),
     agents: names(await tx.agent.findMany({ ...query, where: { workspaceId, version: { gt: 0 } } })),
@@ -33,10 +37,15 @@ export function checkAgent(config: AgentConfig, references: References): FieldIs
   function need(path: string, what: string, name: string, among: Set<string>): void {
     if (!among.has(name)) issues.push({ path, message: `There is no ${what} named "${name}".` });
   }
-  if (config.model) need("model", "provider", splitModel(config.model).providerName, references.providers);
-  for (const [i, model] of (config.fallbackModels ?? []).entries()) {
-    need(`fallbackModels[${i}]`, "provider", splitModel(model).providerName, references.providers);
+  function needModel(path: string, model: string): void {
+    const { providerName } = splitModel(model);
+    need(path, "provider", providerName, references.providers);
+    if (config.localOnly && references.managedProviders.has(providerName)) {
+      issues.push({ path, message: `"${providerName}" is a managed harness, which a local-only agent cannot use.` });
+    }
   }
+  if (config.model) needModel("model", config.model);
+  for (const [i, model] of (config.fallbackModels ?? []).entries()) needModel(`fallbackModels[${i}]`, model);
   for (const [i, name] of config.policies.entries()) need(`policies[${i}]`, "policy", name, references.policies);
   for (const [i, name] of config.delegates.entries()) {
     if (name !== config.name) need(`delegates[${i}]`, "published agent", name, references.agents);

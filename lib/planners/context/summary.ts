@@ -26,7 +26,7 @@ function recordOf(entry: TranscriptEntry, chars: number): string {
 }
 
 /** Every entry is shortened alike until the record fits, so that no call goes unmentioned. */
-function fittingRecord(entries: readonly TranscriptEntry[], chars: number, bytes: number): string {
+export function fittingRecord(entries: readonly TranscriptEntry[], chars: number, bytes: number): string {
   const record = entries.map((entry) => recordOf(entry, chars)).join("\n\n");
   if (Buffer.byteLength(record) <= bytes) return record;
   return chars > 100 ? fittingRecord(entries, chars >> 1, bytes) : record.slice(-bytes);

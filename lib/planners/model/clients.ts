@@ -18,10 +18,10 @@ const DEFAULT_REGION = "us-east-1";
 
 export function baseUrlOf({ kind, baseUrl, region = DEFAULT_REGION }: LiveProvider): string {
   if (baseUrl) return baseUrl.replace(/\/+$/, "");
-  if (kind === "anthropic") return "https://api.anthropic.com/v1";
+  if (kind === "anthropic" || kind === "claude-managed") return "https://api.anthropic.com/v1";
   if (kind === "google") return "https://generativelanguage.googleapis.com/v1beta";
   if (kind === "bedrock") return `https://bedrock-runtime.${region}.amazonaws.com`;
-  if (kind === "openai") return "https://api.openai.com/v1";
+  if (kind === "openai" || kind === "openai-agents") return "https://api.openai.com/v1";
   throw new Error("It has no base URL.");
 }
 
@@ -45,6 +45,9 @@ function connect(provider: LiveProvider, modelId: string): LanguageModelV4 {
     }
     case "openai-compatible":
       return createOpenAICompatible({ ...settings, name: "compatible", includeUsage: true })(modelId);
+    case "openai-agents":
+    case "claude-managed":
+      throw new Error("A managed harness is not asked like a model.");
   }
 }
 

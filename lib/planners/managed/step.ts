@@ -1,0 +1,40 @@
+import { describeFailure, type Failure } from "../failure";
+import { freeStep } from "../free-step";
+import type { ModelTarget } from "../model/clients";
+import { maxCostOf } from "../prices";
+import type { PlanHooks, PlannedStep, PlanRequest, PlanResult } from "../types";
+import { bindingFor } from "./binding";
+import { connectHarness } from "./connect";
+import { harnessError } from "./harness";
+import { reconcile } from "./reconcile";
+
+async function perform(request: PlanRequest, target: ModelTarget, hooks: PlanHooks): Promise<PlanResult> {
+  try {
+    const step = { request, target, hooks, harness: await connectHarness(target.provider, hooks.signal) };
+    return await reconcile(step, await bindingFor(step));
+  } catch (error) {
+    const failure: Failure = hooks.signal.aborted
+      ? { cause: "aborted", reason: "The request was interrupted." }
+      : describeFailure(harnessError(error), target.provider, request.authority.mask);
+    // A harness compacts its own context, so there is nothing that Reins could shorten.
+    return {
+      kind: "failed",
+      model: target.model,
+      ...failure,
+      ...(failure.cause === "overflow" && { cause: "refused" }),
+    };
+  }
+}
+
+export function managedStep(request: PlanRequest, target: ModelTarget): PlannedStep {
+  const { agent, localOnly = agent.localOnly } = request;
+  if (localOnly) {
+    const reason = `This run is local-only, so it cannot use the managed harness ${target.provider.name}.`;
+    return freeStep({ kind: "failed", model: target.model, cause: "refused", reason });
+  }
+  return {
+    // The harness makes the model's requests, so this is a full context by the agent's limits, and not a bound.
+    maxCostUsd: () => maxCostOf(target, agent.limits.contextTokens, agent.limits.maxOutputTokens),
+    perform: (hooks) => perform(request, target, hooks),
+  };
+}
