@@ -31,6 +31,15 @@ function linearRegExp(pattern: string): { test(text: string): boolean; toString(
   }
 }
 
+export function isUsablePattern(pattern: string): boolean {
+  try {
+    linearRegExp(pattern);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 const OPTIONS: Options = {
   strict: false,
   logger: false,

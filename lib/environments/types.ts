@@ -1,16 +1,7 @@
 import type { Json, JsonObject } from "@/lib/base/json";
+import type { HttpRouteOptions } from "./http/route-options";
 
-/** Where one argument goes, when the method alone does not say. */
-export interface Placement {
-  /** With `body`, the argument is the whole body. */
-  in: "path" | "query" | "header" | "body";
-  /** Its name on the wire, if that differs. */
-  name?: string;
-  /** Joins a list into one value. Without it, a list repeats its name in a query. */
-  separator?: string;
-}
-
-export interface HttpRoute {
+export interface HttpRoute extends HttpRouteOptions {
   kind: "http";
   baseUrl: string;
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -18,9 +9,6 @@ export interface HttpRoute {
   encoding: "json" | "form";
   fixed: JsonObject;
   headers: Record<string, string>;
-  placements?: Record<string, Placement>;
-  /** The body's media type, where it is not the usual one of its encoding. */
-  contentType?: string;
 }
 
 /** OAuth access tokens, which change while the credential stays the same. */
@@ -29,6 +17,8 @@ export interface TokenSource {
   id: string;
   /** A token other than `refused`. Throws an `unauthenticated` AppError when a person must sign in again. */
   get(refused?: string): Promise<string>;
+  /** Masks the tokens given out, which may be newer than the secrets that the caller knows. */
+  mask(text: string): string;
 }
 
 export interface McpRoute {

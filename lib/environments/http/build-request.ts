@@ -2,7 +2,8 @@ import qs from "qs";
 import { AppError } from "@/lib/base/errors";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/base/json";
 import type { OutboundRequest } from "@/lib/base/outbound/send";
-import type { HttpRoute, Placement } from "../types";
+import type { HttpRoute } from "../types";
+import type { Placement } from "./route-options";
 
 const PLACEHOLDER = /\{([^{}]+)\}/g;
 const MEDIA_TYPES = { json: "application/json", form: "application/x-www-form-urlencoded" } as const;
@@ -41,8 +42,8 @@ function headerValue(name: string, value: Json): string {
   throw new AppError("invalid", `${name} goes in a header, so it may hold only printable ASCII.`);
 }
 
-function encodeBody({ encoding, contentType }: HttpRoute, body: Json): string {
-  if (encoding === "form") return qs.stringify(body);
+function encodeBody({ encoding, contentType, repeatLists }: HttpRoute, body: Json): string {
+  if (encoding === "form") return qs.stringify(body, { arrayFormat: repeatLists ? "repeat" : "indices" });
   return typeof body === "string" && contentType && !contentType.includes("json") ? body : JSON.stringify(body);
 }
 
@@ -58,10 +59,10 @@ export function buildRequest(
   );
   const values = new Map([...given, ...Object.entries(fixed)]);
   const placements = new Map<string, Placement>(Object.entries(route.placements ?? {}));
-  for (const [, name = ""] of route.path.matchAll(PLACEHOLDER)) placements.set(name, { in: "path" });
 
   const url = new URL(route.baseUrl);
   const [path = "", pathQuery] = fillPath(route.path, values).split(/\?(.*)/s);
+  for (const [, name = ""] of route.path.matchAll(PLACEHOLDER)) values.delete(name);
   url.pathname = url.pathname.replace(/\/$/, "") + (path === "" || path.startsWith("/") ? path : `/${path}`);
   url.search = [url.search.slice(1), pathQuery].filter(Boolean).join("&");
 
