@@ -18,7 +18,11 @@ type Stored = Pick<OAuthGrant, "id" | "client"> & Pick<Tokens, "refreshAt">;
 
 /** Each credential is a secret by itself, so that it is masked wherever it turns up. No grant removes them all. */
 export function secretsOfGrant(grant: OAuthGrant | undefined): GivenCredentials {
-  const stored: Stored | undefined = grant && { id: grant.id, client: { ...grant.client, secret: undefined }, refreshAt: grant.tokens.refreshAt };
+  const stored: Stored | undefined = grant && {
+    id: grant.id,
+    client: { ...grant.client, secret: undefined },
+    refreshAt: grant.tokens.refreshAt,
+  };
   return {
     [GRANT_SECRET]: stored ? JSON.stringify(stored) : null,
     [ACCESS_SECRET]: grant?.tokens.access ?? null,
@@ -28,7 +32,12 @@ export function secretsOfGrant(grant: OAuthGrant | undefined): GivenCredentials 
 }
 
 export function grantAmong(secrets: Credentials = {}): OAuthGrant | undefined {
-  const { [GRANT_SECRET]: stored, [ACCESS_SECRET]: access, [REFRESH_SECRET]: refresh, [CLIENT_SECRET]: secret } = secrets;
+  const {
+    [GRANT_SECRET]: stored,
+    [ACCESS_SECRET]: access,
+    [REFRESH_SECRET]: refresh,
+    [CLIENT_SECRET]: secret,
+  } = secrets;
   if (!stored || !access) return undefined;
   const { id, client, refreshAt } = JSON.parse(stored) as Stored;
   return { id, client: { ...client, secret }, tokens: { access, refresh, refreshAt } };

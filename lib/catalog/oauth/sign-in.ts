@@ -30,9 +30,21 @@ import { grantAmong, secretsOfGrant } from "./grant";
 export const startSignInSchema = z.strictObject({
   name: connectionFields.name.describe("The MCP connection to create, or to sign in to again."),
   url: urlSchema.optional().describe("The server of a new connection."),
-  clientId: z.string().trim().min(1).max(2000).optional().describe("Without it, Reins registers itself, or is the client that it was before."),
+  clientId: z
+    .string()
+    .trim()
+    .min(1)
+    .max(2000)
+    .optional()
+    .describe("Without it, Reins registers itself, or is the client that it was before."),
   clientSecret: secretSchema.optional(),
-  scope: z.string().trim().min(1).max(2000).optional().describe("Separated by spaces. By default, what the server asks for."),
+  scope: z
+    .string()
+    .trim()
+    .min(1)
+    .max(2000)
+    .optional()
+    .describe("Separated by spaces. By default, what the server asks for."),
 });
 
 export const finishSignInSchema = z.object({
@@ -50,19 +62,29 @@ export function redirectUri(): string {
 }
 
 /** The connection of that name, if there is one. It must be one that Reins itself reaches, at `url` if that is given. */
-async function findRemote(store: Transaction, workspaceId: string, name: string, url?: string): Promise<{ row?: Connection; url?: string; secrets: Credentials }> {
+async function findRemote(
+  store: Transaction,
+  workspaceId: string,
+  name: string,
+  url?: string,
+): Promise<{ row?: Connection; url?: string; secrets: Credentials }> {
   const row = await store.connection.findUnique({ where: { workspaceId_name: { workspaceId, name } } });
   if (!row) return { url, secrets: {} };
   const config = connectionConfigOf(row);
   if (config.kind !== "mcp" || config.runner || (url && config.url !== url)) {
-    const message = config.runner ? "OAuth cannot go through a runner." : "A connection to another server has this name.";
+    const message = config.runner
+      ? "OAuth cannot go through a runner."
+      : "A connection to another server has this name.";
     throw invalidInput([{ path: "name", message }]);
   }
   return { row, url: config.url, secrets: await readSecrets(store, { workspaceId, ownerId: row.id }) };
 }
 
 /** Gives the address at which this member signs in. Nothing changes until they come back. */
-export async function startSignIn(actor: Actor, input: z.output<typeof startSignInSchema>): Promise<{ authorizationUrl: string }> {
+export async function startSignIn(
+  actor: Actor,
+  input: z.output<typeof startSignInSchema>,
+): Promise<{ authorizationUrl: string }> {
   requirePermission(actor, "configure");
   const { workspaceId, memberId } = actor;
   const { name, scope, clientId } = input;
@@ -70,13 +92,26 @@ export async function startSignIn(actor: Actor, input: z.output<typeof startSign
   if (!url) throw invalidInput([{ path: "url", message: "Give the server's address." }]);
   const state = randomBytes(32).toString("base64url");
   const given = clientId ? { id: clientId, secret: input.clientSecret ?? undefined } : undefined;
-  const { authorizationUrl, ...started } = await beginSignIn({ url, redirectUri: redirectUri(), state, scope, given, earlier: grantAmong(secrets)?.client });
+  const { authorizationUrl, ...started } = await beginSignIn({
+    url,
+    redirectUri: redirectUri(),
+    state,
+    scope,
+    given,
+    earlier: grantAmong(secrets)?.client,
+  });
 
   const hash = sha256Hex(state);
   const pending: Pending = { ...started, name, url };
-  const sealed = encryptSecret(readKey("secrets"), { workspaceId, ownerId: memberId, name: hash }, JSON.stringify(pending));
+  const sealed = encryptSecret(
+    readKey("secrets"),
+    { workspaceId, ownerId: memberId, name: hash },
+    JSON.stringify(pending),
+  );
   await db().mcpSignIn.deleteMany({ where: { expiresAt: { lt: clock.date() } } });
-  await db().mcpSignIn.create({ data: { hash, workspaceId, memberId, ...sealed, expiresAt: new Date(clock.now() + OAUTH_LIMITS.signInMs) } });
+  await db().mcpSignIn.create({
+    data: { hash, workspaceId, memberId, ...sealed, expiresAt: new Date(clock.now() + OAUTH_LIMITS.signInMs) },
+  });
   return { authorizationUrl };
 }
 
@@ -85,32 +120,56 @@ async function takePending({ workspaceId, memberId }: Actor, state: string): Pro
   const where = { hash: sha256Hex(state), workspaceId, memberId, expiresAt: { gt: clock.date() } };
   const row = await db().mcpSignIn.findFirst({ where });
   if (!row || (await db().mcpSignIn.deleteMany({ where })).count === 0) {
-    throw new AppError("conflict", "This sign-in was already used, has expired, or was begun by someone else. Start again.");
+    throw new AppError(
+      "conflict",
+      "This sign-in was already used, has expired, or was begun by someone else. Start again.",
+    );
   }
   return JSON.parse(decryptSecret(readKey("secrets"), { ...row, ownerId: memberId, name: row.hash })) as Pending;
 }
 
 /** A person has supplied another credential, so calls frozen under the old one are withdrawn. */
-async function replaceGrant({ tx, record }: WorkspaceChange, actor: Actor, name: string, verb: string, given: GivenCredentials): Promise<void> {
+async function replaceGrant(
+  { tx, record }: WorkspaceChange,
+  actor: Actor,
+  name: string,
+  verb: string,
+  given: GivenCredentials,
+): Promise<void> {
   const { workspaceId } = actor;
-  const { id } = await tx.connection.update({ where: { workspaceId_name: { workspaceId, name } }, data: { credentialVersion: { increment: 1 } } });
+  const { id } = await tx.connection.update({
+    where: { workspaceId_name: { workspaceId, name } },
+    data: { credentialVersion: { increment: 1 } },
+  });
   const { before, after } = await putCredentials(tx, workspaceId, id, { given, discard: false });
-  record({ type: `connection.${verb}`, data: { by: authorOf(actor), target: { kind: "connection", id, name }, before, after } });
+  record({
+    type: `connection.${verb}`,
+    data: { by: authorOf(actor), target: { kind: "connection", id, name }, before, after },
+  });
 }
 
 /** Takes the query that the authorization server sent the person back with, and creates the connection if it is new. */
-export async function finishSignIn(actor: Actor, callback: z.output<typeof finishSignInSchema>): Promise<{ name: string }> {
+export async function finishSignIn(
+  actor: Actor,
+  callback: z.output<typeof finishSignInSchema>,
+): Promise<{ name: string }> {
   requirePermission(actor, "configure");
   const { workspaceId } = actor;
   const pending = await takePending(actor, callback.state);
   const { name, url, client } = pending;
   if (!callback.code) {
-    throw new AppError("invalid", `The server did not sign you in: ${shorten(callback.error_description ?? callback.error ?? "it sent no code", 300)}`);
+    throw new AppError(
+      "invalid",
+      `The server did not sign you in: ${shorten(callback.error_description ?? callback.error ?? "it sent no code", 300)}`,
+    );
   }
   const tokens = await redeemCode(pending, callback.code, callback.iss);
   const mask = createMasker([tokens.access]);
   const { secrets } = await findRemote(db(), workspaceId, name, url);
-  const tools = await listMcpTools({ url, headers: { ...headersAmong(secrets), authorization: `Bearer ${tokens.access}` } }).catch((error: unknown) => {
+  const tools = await listMcpTools({
+    url,
+    headers: { ...headersAmong(secrets), authorization: `Bearer ${tokens.access}` },
+  }).catch((error: unknown) => {
     throw isAppError(error) ? new AppError(error.code, mask(error.message)) : error;
   });
 
@@ -118,7 +177,12 @@ export async function finishSignIn(actor: Actor, callback: z.output<typeof finis
     // Signing in again accepts no changed tools.
     if (!(await findRemote(change.tx, workspaceId, name, url)).row) {
       const listings = new Map([[name, tools.map((tool) => checkListing(mcpListing(tool), mask))]]);
-      await putManifest(change, actor, { connections: [mcpConnectionSchema.parse({ kind: "mcp", name, url })] }, listings);
+      await putManifest(
+        change,
+        actor,
+        { connections: [mcpConnectionSchema.parse({ kind: "mcp", name, url })] },
+        listings,
+      );
     }
     const given = { ...secretsOfGrant({ id: newId("oauth"), client, tokens }), "header:authorization": null };
     await replaceGrant(change, actor, name, "signed_in", given);

@@ -24,7 +24,8 @@ interface Held {
 const heldTokens = processWide("oauth", () => new LRUCache<string, Held>({ max: OAUTH_LIMITS.cachedGrants }));
 
 const isDue = ({ refreshAt = Infinity }: Tokens): boolean => clock.now() >= refreshAt;
-const maskerOf = (...all: Tokens[]): Masker => createMasker(all.flatMap(({ access, refresh = "" }) => [access, refresh]));
+const maskerOf = (...all: Tokens[]): Masker =>
+  createMasker(all.flatMap(({ access, refresh = "" }) => [access, refresh]));
 
 /** The credential version stays, since no person supplied anything: calls that wait for approval are not withdrawn. */
 function store({ workspaceId, ownerId }: SecretOwner, grant: OAuthGrant): Promise<void> {

@@ -69,8 +69,11 @@ function credentialOf({ type, scheme, in: place, name }: JsonObject): Api["crede
 
 /** The operation's own replace its path's. A credential is the connection's to give, never the model's. */
 function parametersOf(document: JsonObject, { item, operation }: Found): JsonObject[] {
-  const keyOf = ({ in: place, name }: JsonObject): string => `${textOf(place)} ${place === "header" ? textOf(name).toLowerCase() : textOf(name)}`;
-  const all = [...listOf(item.parameters), ...listOf(operation.parameters)].map((parameter) => resolve(document, parameter));
+  const keyOf = ({ in: place, name }: JsonObject): string =>
+    `${textOf(place)} ${place === "header" ? textOf(name).toLowerCase() : textOf(name)}`;
+  const all = [...listOf(item.parameters), ...listOf(operation.parameters)].map((parameter) =>
+    resolve(document, parameter),
+  );
   const byKey = new Map(all.map((parameter) => [keyOf(parameter), parameter]));
   for (const scheme of securitySchemes(document)) byKey.delete(keyOf(scheme));
   return [...byKey.values()];
@@ -80,10 +83,18 @@ function toolOf(document: JsonObject, found: Found, name: string): Pick<ApiOpera
   const { method, operation } = found;
   // Some documents tell operations on one path apart by a fragment.
   const path = found.path.replace(/#.*/, "").replaceAll(" ", "%20");
-  const { notes, ...wire } = toolInputOf(document, { method, path, parameters: parametersOf(document, found), requestBody: operation.requestBody });
+  const { notes, ...wire } = toolInputOf(document, {
+    method,
+    path,
+    parameters: parametersOf(document, found),
+    requestBody: operation.requestBody,
+  });
   const texts = new Set([operation.summary, operation.description].map((text) => textOf(text).trim()).filter(Boolean));
   const description = shorten([...texts].join("\n\n") || `${method} ${path}`, OPENAPI_LIMITS.descriptionChars);
-  return { notes, tool: parseConfig(httpToolSchema, { name, description, effect: EFFECT_OF_METHOD[method], method, ...wire }) };
+  return {
+    notes,
+    tool: parseConfig(httpToolSchema, { name, description, effect: EFFECT_OF_METHOD[method], method, ...wire }),
+  };
 }
 
 function findOperations(document: JsonObject, notes: string[]): Found[] {
@@ -93,7 +104,12 @@ function findOperations(document: JsonObject, notes: string[]): Found[] {
       const item = resolve(document, given);
       return Object.entries(item)
         .filter(([method]) => Object.hasOwn(EFFECT_OF_METHOD, method.toUpperCase()))
-        .map(([method, operation]) => ({ method: method.toUpperCase() as Method, path, item, operation: objectOf(operation) }));
+        .map(([method, operation]) => ({
+          method: method.toUpperCase() as Method,
+          path,
+          item,
+          operation: objectOf(operation),
+        }));
     } catch (error) {
       if (!isAppError(error)) throw error;
       notes.push(`${path} is left out. ${error.message}`);
@@ -107,8 +123,10 @@ export async function describeApi(document: JsonObject, documentUrl?: string): P
   const notes: string[] = [];
   const found = findOperations(document, notes);
   if (found.length === 0) throw new AppError("invalid", notes[0] ?? "The document has no operations under `paths`.");
-  if (found.length > OPENAPI_LIMITS.operations) throw new AppError("too_large", `The document has more than ${OPENAPI_LIMITS.operations} operations.`);
-  const ownServers = ({ item, operation }: Found): string[] => serverUrls(operation.servers ?? item.servers, documentUrl);
+  if (found.length > OPENAPI_LIMITS.operations)
+    throw new AppError("too_large", `The document has more than ${OPENAPI_LIMITS.operations} operations.`);
+  const ownServers = ({ item, operation }: Found): string[] =>
+    serverUrls(operation.servers ?? item.servers, documentUrl);
   const stated = document.servers ?? found[0]?.operation.servers ?? found[0]?.item.servers;
   const servers = serverUrls(listOf(stated).length > 0 ? stated : [{ url: "/" }], documentUrl);
 
@@ -116,26 +134,50 @@ export async function describeApi(document: JsonObject, documentUrl?: string): P
   let size = 0;
   for (const each of found) {
     const { method, path, operation } = each;
-    const name = freeName(textOf(operation.operationId) || `${method.toLowerCase()}${path}`, (taken) => operations.has(taken));
+    const name = freeName(textOf(operation.operationId) || `${method.toLowerCase()}${path}`, (taken) =>
+      operations.has(taken),
+    );
     const summary = shorten(textOf(operation.summary ?? operation.description).trim(), OPENAPI_LIMITS.helpChars);
-    const listed = { name, method, path, summary, effect: EFFECT_OF_METHOD[method], deprecated: operation.deprecated === true };
+    const listed = {
+      name,
+      method,
+      path,
+      summary,
+      effect: EFFECT_OF_METHOD[method],
+      deprecated: operation.deprecated === true,
+    };
     try {
       const elsewhere = ownServers(each);
-      if (elsewhere.length > 0 && !elsewhere.some((url) => servers.includes(url))) throw unsupported(`It is served from ${elsewhere[0]}.`);
+      if (elsewhere.length > 0 && !elsewhere.some((url) => servers.includes(url)))
+        throw unsupported(`It is served from ${elsewhere[0]}.`);
       const made = toolOf(document, each, name);
       size += JSON.stringify(made).length;
       operations.set(name, { ...listed, ...made });
     } catch (error) {
       if (!isAppError(error) && !(error instanceof RangeError)) throw error;
-      operations.set(name, { ...listed, notes: [], fault: isAppError(error) ? error.message : "Its schema nests too deeply." });
+      operations.set(name, {
+        ...listed,
+        notes: [],
+        fault: isAppError(error) ? error.message : "Its schema nests too deeply.",
+      });
     }
-    if (size > OPENAPI_LIMITS.toolsChars) throw new AppError("too_large", "The document's tools are too large together. Import a part of it.");
+    if (size > OPENAPI_LIMITS.toolsChars)
+      throw new AppError("too_large", "The document's tools are too large together. Import a part of it.");
     await yieldToOthers();
   }
 
   const schemes = securitySchemes(document);
   const credential = schemes.map(credentialOf).find(Boolean);
   const unsent = schemes.find((scheme) => scheme.type === "apiKey");
-  if (!credential && unsent) notes.push(`The API takes its key in the ${textOf(unsent.in)} (${textOf(unsent.name)}), and a connection keeps secrets only in headers.`);
-  return { title: textOf(objectOf(document.info).title), servers, ...(credential && { credential }), notes, operations: [...operations.values()] };
+  if (!credential && unsent)
+    notes.push(
+      `The API takes its key in the ${textOf(unsent.in)} (${textOf(unsent.name)}), and a connection keeps secrets only in headers.`,
+    );
+  return {
+    title: textOf(objectOf(document.info).title),
+    servers,
+    ...(credential && { credential }),
+    notes,
+    operations: [...operations.values()],
+  };
 }

@@ -43,7 +43,11 @@ export const importOpenApiSchema = openApiSourceSchema.extend({
   name: connectionFields.name.describe("The HTTP connection to create, or to add to."),
   baseUrl: urlSchema.optional().describe("By default, the connection's own, or else the document's first server."),
   headers: headersSchema,
-  operations: z.array(z.string()).min(1, "Choose at least one operation.").optional().describe("Names from the preview. By default, all that can become tools."),
+  operations: z
+    .array(z.string())
+    .min(1, "Choose at least one operation.")
+    .optional()
+    .describe("Names from the preview. By default, all that can become tools."),
 });
 
 export const importedSchema = z.object({
@@ -81,7 +85,10 @@ function updated(existing: HttpTool, imported: HttpTool): HttpTool {
   return { ...kept, ...wire, ...(existing.method !== imported.method && { effect }) };
 }
 
-export async function importOpenApi(actor: Actor, input: z.output<typeof importOpenApiSchema>): Promise<z.output<typeof importedSchema>> {
+export async function importOpenApi(
+  actor: Actor,
+  input: z.output<typeof importOpenApiSchema>,
+): Promise<z.output<typeof importedSchema>> {
   requirePermission(actor, "configure");
   const { name, headers } = input;
   const api = await loadApi(input);
@@ -89,17 +96,28 @@ export async function importOpenApi(actor: Actor, input: z.output<typeof importO
   await changeWorkspace(actor.workspaceId, async (change) => {
     const [row] = await loadConnections(change.tx, actor.workspaceId, name);
     const existing = row && connectionConfigOf(row);
-    if (existing && existing.kind !== "http") throw invalidInput([{ path: "name", message: `${name} is a connection of another kind.` }]);
+    if (existing && existing.kind !== "http")
+      throw invalidInput([{ path: "name", message: `${name} is a connection of another kind.` }]);
     const baseUrl = input.baseUrl ?? existing?.baseUrl ?? api.servers[0];
-    if (!baseUrl) throw invalidInput([{ path: "baseUrl", message: "The document names no full server address, so give one." }]);
+    if (!baseUrl)
+      throw invalidInput([{ path: "baseUrl", message: "The document names no full server address, so give one." }]);
     const tools = new Map(existing?.tools.map((tool) => [tool.name, tool]));
     for (const tool of imported) {
       const before = tools.get(tool.name);
       tools.set(tool.name, before ? updated(before, tool) : tool);
     }
-    const config = { ...existing, kind: "http", name, baseUrl, ...(headers && { headers }), tools: [...tools.values()] };
+    const config = {
+      ...existing,
+      kind: "http",
+      name,
+      baseUrl,
+      ...(headers && { headers }),
+      tools: [...tools.values()],
+    };
     await putManifest(change, actor, { connections: [parseConfig(httpConnectionSchema, config)] });
   });
-  const skipped = api.operations.flatMap((operation) => (operation.fault ? [{ name: operation.name, fault: operation.fault }] : []));
+  const skipped = api.operations.flatMap((operation) =>
+    operation.fault ? [{ name: operation.name, fault: operation.fault }] : [],
+  );
   return { name, tools: imported.map((tool) => tool.name), skipped };
 }

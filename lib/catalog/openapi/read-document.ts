@@ -23,7 +23,8 @@ export async function fetchDocument(url: string): Promise<string> {
       followRedirects: true,
     });
     const { bytes, complete } = await readUpTo(body, OPENAPI_LIMITS.documentBytes);
-    if (status >= 300) throw new Error(`The server answered ${status}. If it needs a sign-in, upload the file instead.`);
+    if (status >= 300)
+      throw new Error(`The server answered ${status}. If it needs a sign-in, upload the file instead.`);
     if (!complete) throw new Error(TOO_LARGE);
     return documentText(bytes);
   } catch (error) {
@@ -34,11 +35,19 @@ export async function fetchDocument(url: string): Promise<string> {
 function parseText(text: string): unknown {
   const isJson = text.trimStart().startsWith("{");
   if (!isJson && text.length > OPENAPI_LIMITS.yamlChars) {
-    throw new AppError("too_large", `A YAML document can have ${OPENAPI_LIMITS.yamlChars / 1e6} MB. Use its JSON form.`);
+    throw new AppError(
+      "too_large",
+      `A YAML document can have ${OPENAPI_LIMITS.yamlChars / 1e6} MB. Use its JSON form.`,
+    );
   }
   try {
     if (isJson) return JSON.parse(text.trimStart());
-    const options = { merge: true, uniqueKeys: false, maxAliasCount: CATALOG_LIMITS.yamlAliases, logLevel: "error" } as const;
+    const options = {
+      merge: true,
+      uniqueKeys: false,
+      maxAliasCount: CATALOG_LIMITS.yamlAliases,
+      logLevel: "error",
+    } as const;
     // Aliases share objects, which the upgrade would change twice.
     return JSON.parse(JSON.stringify(parse(text, options) ?? null));
   } catch (error) {
@@ -50,11 +59,17 @@ function parseText(text: string): unknown {
 /** Fills in what Swagger documents often leave out, where the upgrade would guess less well. */
 function completeSwagger(document: JsonObject): JsonObject {
   for (const operation of Object.values(objectOf(document.paths)).flatMap((item) => Object.values(objectOf(item)))) {
-    if (!isJsonObject(operation) || !listOf(operation.parameters).some((it) => objectOf(it).in === "formData")) continue;
-    if (!listOf(operation.consumes ?? document.consumes).some((type) => textOf(type).includes("form"))) operation.consumes = [FORM];
+    if (!isJsonObject(operation) || !listOf(operation.parameters).some((it) => objectOf(it).in === "formData"))
+      continue;
+    if (!listOf(operation.consumes ?? document.consumes).some((type) => textOf(type).includes("form")))
+      operation.consumes = [FORM];
   }
   const schemes = listOf(document.schemes);
-  return { ...document, swagger: "2.0", schemes: schemes.length === 0 || schemes.includes("https") ? ["https"] : schemes };
+  return {
+    ...document,
+    swagger: "2.0",
+    schemes: schemes.length === 0 || schemes.includes("https") ? ["https"] : schemes,
+  };
 }
 
 /** An OpenAPI 3 or Swagger 2 document, in JSON or YAML, as OpenAPI 3.1 or later. */
@@ -70,12 +85,18 @@ export function readDocument(text: string): JsonObject {
   const stated = document.openapi ?? document.swagger;
   const version = typeof stated === "number" ? stated.toFixed(1) : textOf(stated);
   if (!/^[23]\./.test(version)) {
-    throw new AppError("invalid", "This is not an OpenAPI document: it has neither `openapi: 3.x` nor `swagger: 2.0` at its top.");
+    throw new AppError(
+      "invalid",
+      "This is not an OpenAPI document: it has neither `openapi: 3.x` nor `swagger: 2.0` at its top.",
+    );
   }
   try {
     const versioned = version.startsWith("2") ? completeSwagger(document) : { ...document, openapi: version };
     return upgrade(versioned).specification as JsonObject;
   } catch (error) {
-    throw new AppError("invalid", `The document could not be read as version ${shorten(version, 20)}: ${shorten(messageOf(error), 300)}`);
+    throw new AppError(
+      "invalid",
+      `The document could not be read as version ${shorten(version, 20)}: ${shorten(messageOf(error), 300)}`,
+    );
   }
 }

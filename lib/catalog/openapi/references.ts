@@ -15,9 +15,16 @@ export function unsupported(reason: string): AppError {
 }
 
 export function targetOf(document: JsonObject, reference: string): Json {
-  if (!reference.startsWith("#/")) throw unsupported(`It refers to another file, ${reference}. Bundle the document into one.`);
-  const keys = reference.split("/").slice(1).map((key) => unescape(key).replaceAll("~1", "/").replaceAll("~0", "~"));
-  const target = keys.reduce<Json | undefined>((at, key) => (Array.isArray(at) ? at[Number(key)] : own(objectOf(at), key)), document);
+  if (!reference.startsWith("#/"))
+    throw unsupported(`It refers to another file, ${reference}. Bundle the document into one.`);
+  const keys = reference
+    .split("/")
+    .slice(1)
+    .map((key) => unescape(key).replaceAll("~1", "/").replaceAll("~0", "~"));
+  const target = keys.reduce<Json | undefined>(
+    (at, key) => (Array.isArray(at) ? at[Number(key)] : own(objectOf(at), key)),
+    document,
+  );
   if (target === undefined) throw unsupported(`It refers to ${reference}, which is not in the document.`);
   return target;
 }

@@ -55,7 +55,8 @@ export class SchemaConverter {
     const { allOf, ...rest } = resolved;
     if (!Array.isArray(allOf) || depth > OPENAPI_LIMITS.referenceHops) return resolved;
     const parts = [...allOf.map((part) => this.flatten(part, depth + 1)), rest];
-    if (parts.some((part) => part.allOf ?? part.oneOf ?? part.anyOf) || !parts.some((part) => part.properties)) return resolved;
+    if (parts.some((part) => part.allOf ?? part.oneOf ?? part.anyOf) || !parts.some((part) => part.properties))
+      return resolved;
     return {
       type: "object",
       properties: Object.fromEntries(parts.flatMap((part) => Object.entries(objectOf(part.properties)))),
@@ -104,13 +105,17 @@ export class SchemaConverter {
     const all = objectOf(properties);
     // Older documents mark the property itself.
     const marked = Object.keys(all).filter((name) => objectOf(all[name]).required === true);
-    return [...new Set([...listOf(required).map(textOf), ...marked])].filter((name) => name && this.#isWritable(all[name]));
+    return [...new Set([...listOf(required).map(textOf), ...marked])].filter(
+      (name) => name && this.#isWritable(all[name]),
+    );
   }
 
   #convertKeyword(keyword: string, value: Json): Json | undefined {
     if (BOUNDS.test(keyword)) return typeof value === "number" ? value : undefined;
-    if (SUBSCHEMAS.has(keyword)) return isJsonObject(value) ? this.convert(value) : typeof value === "boolean" ? value : undefined;
-    if (SUBSCHEMA_LISTS.has(keyword)) return listOf(value).length > 0 ? listOf(value).map((part) => this.convert(part)) : undefined;
+    if (SUBSCHEMAS.has(keyword))
+      return isJsonObject(value) ? this.convert(value) : typeof value === "boolean" ? value : undefined;
+    if (SUBSCHEMA_LISTS.has(keyword))
+      return listOf(value).length > 0 ? listOf(value).map((part) => this.convert(part)) : undefined;
     switch (keyword) {
       case "type":
         return [value].flat().every((type) => TYPES.has(type)) ? value : undefined;

@@ -20,7 +20,13 @@ type Wire = Pick<HttpRoute, "path" | "encoding" | "placements" | "contentType" |
 const SEPARATORS: Record<string, string> = { form: ",", spaceDelimited: " ", pipeDelimited: "|" };
 const JSON_TYPE = "application/json";
 const FORM_TYPE = "application/x-www-form-urlencoded";
-const BODY_TYPES = [/^application\/json\b/, /^application\/x-www-form-urlencoded/, /[+/]json\b/, /^(\*|application)\/\*/, /^text\/\w|[+/](xml|yaml)\b/];
+const BODY_TYPES = [
+  /^application\/json\b/,
+  /^application\/x-www-form-urlencoded/,
+  /[+/]json\b/,
+  /^(\*|application)\/\*/,
+  /^text\/\w|[+/](xml|yaml)\b/,
+];
 
 const hasType = (schema: JsonObject, type: string): boolean => [schema.type].flat().includes(type);
 
@@ -49,10 +55,12 @@ class InputBuilder {
     const schema = { ...given, ...(parameter.description && { description: parameter.description }) };
     const style = textOf(parameter.style) || "form";
     if (parameter.in === "path") {
-      if (style === "label" || style === "matrix") throw unsupported(`Its path parameter ${name} has the ${style} style.`);
+      if (style === "label" || style === "matrix")
+        throw unsupported(`Its path parameter ${name} has the ${style} style.`);
       this.#wire.path = this.#wire.path.replaceAll(`{${name}}`, `{${this.#add(name, schema, true)}}`);
     } else if (parameter.in === "header") {
-      if (!RESERVED_HEADER.test(name) && !/^accept$/i.test(name)) this.#add(name, schema, isRequired, { in: "header", name });
+      if (!RESERVED_HEADER.test(name) && !/^accept$/i.test(name))
+        this.#add(name, schema, isRequired, { in: "header", name });
     } else if (parameter.in === "query") {
       this.#addQuery(name, schema, isRequired, style, parameter.explode ?? style === "form");
     } else {
@@ -74,7 +82,8 @@ class InputBuilder {
     else if (type !== JSON_TYPE && !type.includes("*")) this.#wire.contentType = type;
 
     const whole = isForm || isJson ? objectOf(schema) : { type: "string", description: `The body, as ${type}.` };
-    if (!this.#addFields(this.#schemas.flatten(whole))) this.#add("body", whole, body.required === true, { in: "body" });
+    if (!this.#addFields(this.#schemas.flatten(whole)))
+      this.#add("body", whole, body.required === true, { in: "body" });
   }
 
   finish(): Wire & { input: JsonObject; notes: string[] } {
@@ -124,8 +133,12 @@ class InputBuilder {
   /** Makes each field of a plain body an argument, which is easier on models and on rules. Says whether it could. */
   #addFields(shape: JsonObject): boolean {
     const names = Object.keys(objectOf(shape.properties));
-    const isPlain = shape.properties && !(shape.oneOf ?? shape.anyOf ?? shape.allOf) && (names.length > 0 || shape.additionalProperties === false);
-    const fits = (name: string): boolean => /^[\w.-]+$/.test(name) && name.length <= OPENAPI_LIMITS.nameChars && !this.#properties.has(name);
+    const isPlain =
+      shape.properties &&
+      !(shape.oneOf ?? shape.anyOf ?? shape.allOf) &&
+      (names.length > 0 || shape.additionalProperties === false);
+    const fits = (name: string): boolean =>
+      /^[\w.-]+$/.test(name) && name.length <= OPENAPI_LIMITS.nameChars && !this.#properties.has(name);
     if (!this.#hasFields || !isPlain || !names.every(fits)) return false;
     const { properties, required, additionalProperties = false } = this.#schemas.convert(shape);
     for (const [name, field] of Object.entries(objectOf(properties))) this.#properties.set(name, field);
@@ -141,7 +154,8 @@ export function toolInputOf(document: JsonObject, operation: Operation): ReturnT
   const inPath = [...new Set(operation.path.match(/(?<=\{)[^{}]+(?=\})/g))].map(
     (name) => declared.find((parameter) => parameter.name === name) ?? { name, in: "path", schema: { type: "string" } },
   );
-  for (const parameter of [...inPath, ...operation.parameters.filter((it) => it.in !== "path")]) builder.addParameter(parameter);
+  for (const parameter of [...inPath, ...operation.parameters.filter((it) => it.in !== "path")])
+    builder.addParameter(parameter);
   if (operation.method !== "GET") builder.addBody(operation.requestBody);
   return builder.finish();
 }

@@ -9,7 +9,10 @@ export type Placement = z.output<typeof placementSchema>;
 
 /** How a request departs from the usual mapping of arguments. Manifests and runners' permits both carry these. */
 export const httpRouteOptions = {
-  placements: z.record(z.string(), placementSchema).optional().describe("Where arguments go, by name, when the method does not say."),
+  placements: z
+    .record(z.string(), placementSchema)
+    .optional()
+    .describe("Where arguments go, by name, when the method does not say."),
   contentType: z
     .string()
     .regex(/^[\w.+-]+\/[\x20-\x7e]{1,200}$/, "Write a media type, as in application/merge-patch+json.")

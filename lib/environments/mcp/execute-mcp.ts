@@ -55,7 +55,9 @@ export async function executeMcp(route: McpRoute, request: ToolRequest, outbound
   const attempt = new Attempt(request);
   // Some servers take their key in the path or the query.
   const source: Source = { kind: "mcp", server: URL.parse(route.url)?.origin ?? "" };
-  const outcome = await call(route, attempt, outbound).catch((error: unknown) => failureOutcome(error, attempt, source));
+  const outcome = await call(route, attempt, outbound).catch((error: unknown) =>
+    failureOutcome(error, attempt, source),
+  );
   attempt.end();
   return { ...outcome, text: route.tokens?.mask(outcome.text) ?? outcome.text, source };
 }

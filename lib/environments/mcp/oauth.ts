@@ -70,7 +70,13 @@ function reasonOf(error: unknown): string {
   return error instanceof OAuthError && !text.includes(error.code) ? `${text} (${error.code})` : text;
 }
 
-function clientOptions({ id, secret, authMethod, metadata, resource }: OAuthClient): Omit<Parameters<typeof refreshAuthorization>[1], "refreshToken"> {
+function clientOptions({
+  id,
+  secret,
+  authMethod,
+  metadata,
+  resource,
+}: OAuthClient): Omit<Parameters<typeof refreshAuthorization>[1], "refreshToken"> {
   const clientInformation = { client_id: id, client_secret: secret, token_endpoint_auth_method: authMethod };
   return { clientInformation, metadata, resource, fetchFn };
 }
@@ -81,7 +87,9 @@ function tokensOf({ access_token, refresh_token, expires_in }: OAuthTokens): Tok
   return { access: access_token, refresh: refresh_token, refreshAt };
 }
 
-async function discover(url: string): Promise<Pick<OAuthClient, "server" | "metadata" | "resource"> & { scope?: string }> {
+async function discover(
+  url: string,
+): Promise<Pick<OAuthClient, "server" | "metadata" | "resource"> & { scope?: string }> {
   const refusal = await fetchFn(url, {
     method: "POST",
     headers: { "content-type": "application/json", accept: "application/json, text/event-stream" },
@@ -97,10 +105,19 @@ async function discover(url: string): Promise<Pick<OAuthClient, "server" | "meta
     throw new Error(`It asks for a token for ${resource}, which is not its own address.`);
   }
   if (!/^https?:/.test(metadata.authorization_endpoint)) throw new Error("Its sign-in address is not a web page.");
-  return { server: found.authorizationServerUrl, metadata, resource, scope: scope ?? found.resourceMetadata?.scopes_supported?.join(" ") };
+  return {
+    server: found.authorizationServerUrl,
+    metadata,
+    resource,
+    scope: scope ?? found.resourceMetadata?.scopes_supported?.join(" "),
+  };
 }
 
-async function register({ server, metadata }: Pick<OAuthClient, "server" | "metadata">, redirectUri: string, scope: string | undefined): Promise<Pick<OAuthClient, "id" | "secret" | "authMethod">> {
+async function register(
+  { server, metadata }: Pick<OAuthClient, "server" | "metadata">,
+  redirectUri: string,
+  scope: string | undefined,
+): Promise<Pick<OAuthClient, "id" | "secret" | "authMethod">> {
   if (!metadata.registration_endpoint) {
     const message = `This server does not register clients by itself. Register one with the redirect address ${redirectUri}, and give its id.`;
     throw new AppError("invalid", message, [{ path: "clientId", message: "This server needs one." }]);
@@ -125,21 +142,41 @@ export async function beginSignIn(options: SignInOptions): Promise<PendingSignIn
     const { scope: suggested, ...found } = await discover(url);
     // OpenID providers give a refresh token only to those who ask for this scope.
     const offline = suggested && found.metadata.scopes_supported?.includes("offline_access") ? ["offline_access"] : [];
-    const scope = options.scope ?? ([...new Set([...(suggested?.split(" ") ?? []), ...offline])].join(" ") || undefined);
+    const scope =
+      options.scope ?? ([...new Set([...(suggested?.split(" ") ?? []), ...offline])].join(" ") || undefined);
     // A client's secret must never go to another server than the one that issued it.
     const kept = earlier?.server === found.server && !found.metadata.registration_endpoint ? earlier : undefined;
     const client = { ...(given ?? kept ?? (await register(found, redirectUri, scope))), ...found };
-    const started = await startAuthorization(client.server, { ...clientOptions(client), redirectUrl: redirectUri, scope, state });
+    const started = await startAuthorization(client.server, {
+      ...clientOptions(client),
+      redirectUrl: redirectUri,
+      scope,
+      state,
+    });
     return { client, redirectUri, codeVerifier: started.codeVerifier, authorizationUrl: started.authorizationUrl.href };
   } catch (error) {
-    throw isAppError(error) ? error : new AppError("invalid", `Could not start signing in to ${new URL(url).host}: ${reasonOf(error)}`);
+    throw isAppError(error)
+      ? error
+      : new AppError("invalid", `Could not start signing in to ${new URL(url).host}: ${reasonOf(error)}`);
   }
 }
 
 /** `iss` is the callback's parameter of that name (RFC 9207). */
-export async function redeemCode({ client, codeVerifier, redirectUri }: PendingSignIn, code: string, iss: string | undefined): Promise<Tokens> {
+export async function redeemCode(
+  { client, codeVerifier, redirectUri }: PendingSignIn,
+  code: string,
+  iss: string | undefined,
+): Promise<Tokens> {
   try {
-    return tokensOf(await exchangeAuthorization(client.server, { ...clientOptions(client), authorizationCode: code, iss, codeVerifier, redirectUri }));
+    return tokensOf(
+      await exchangeAuthorization(client.server, {
+        ...clientOptions(client),
+        authorizationCode: code,
+        iss,
+        codeVerifier,
+        redirectUri,
+      }),
+    );
   } catch (error) {
     throw new AppError("invalid", `The sign-in could not be completed: ${reasonOf(error)}`);
   }
@@ -152,7 +189,9 @@ export async function refreshTokens(client: OAuthClient, { refresh }: Tokens): P
   try {
     return tokensOf(await refreshAuthorization(client.server, { ...clientOptions(client), refreshToken: refresh }));
   } catch (error) {
-    const isRefusal = error instanceof OAuthError && !["server_error", "temporarily_unavailable", "too_many_requests"].includes(error.code);
+    const isRefusal =
+      error instanceof OAuthError &&
+      !["server_error", "temporarily_unavailable", "too_many_requests"].includes(error.code);
     if (isRefusal) throw new AppError("unauthenticated", `${ended} The server said: ${reasonOf(error)}`);
     throw new AppError("unavailable", `The OAuth token could not be refreshed: ${reasonOf(error)}`);
   }

@@ -1,6 +1,13 @@
 import { z } from "zod";
 import { finishSignIn, finishSignInSchema, signOut, startSignIn, startSignInSchema } from "@/lib/catalog/oauth/sign-in";
-import { apiPreviewSchema, importedSchema, importOpenApi, importOpenApiSchema, openApiSourceSchema, previewOpenApi } from "@/lib/catalog/openapi/import-openapi";
+import {
+  apiPreviewSchema,
+  importedSchema,
+  importOpenApi,
+  importOpenApiSchema,
+  openApiSourceSchema,
+  previewOpenApi,
+} from "@/lib/catalog/openapi/import-openapi";
 import { defineRoute } from "../_rest/route";
 
 export const openApiImportRoutes = [
@@ -17,7 +24,8 @@ export const openApiImportRoutes = [
     method: "POST",
     path: "/openapi-imports",
     summary: "Import operations as tools",
-    description: "Creates an HTTP connection or adds to one. A tool of the same name keeps its effect, wording and safeguards.",
+    description:
+      "Creates an HTTP connection or adds to one. A tool of the same name keeps its effect, wording and safeguards.",
     auth: "configure",
     body: importOpenApiSchema,
     response: importedSchema,
