@@ -15,6 +15,9 @@ const config: NextConfig = {
   experimental: {
     agentUpgrade: false,
     authInterrupts: true,
+    // An uploaded OpenAPI document passes through both.
+    serverActions: { bodySizeLimit: "16mb" },
+    proxyClientMaxBodySize: "16mb",
     turbopackSourceMaps: process.env.NODE_ENV === "development",
   },
 };

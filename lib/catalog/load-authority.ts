@@ -11,6 +11,7 @@ import type { Authority } from "./authority-types";
 import { BUILTIN_TOOLS } from "./builtin-tools";
 import { headersAmong } from "./connections/headers";
 import type { Credentials } from "./credentials";
+import { tokenSourceOf } from "./oauth/token-source";
 import { providerConfigOf } from "./providers/provider-config";
 import { inSnapshot } from "./snapshot";
 import { loadConnections, loadRunners, toolsOfConnection } from "./tools/connection-tools";
@@ -50,10 +51,12 @@ async function loadTools(
   secrets: CredentialsByOwner,
 ): Promise<Authority["tools"]> {
   const runners = await loadRunners(tx, workspaceId);
-  const live = (await loadConnections(tx, workspaceId))
-    .flatMap((row) => toolsOfConnection(row, runners, headersAmong(secrets.get(row.id))))
-    .filter(({ status }) => status === "live")
-    .map(({ tool }) => tool);
+  const live = (await loadConnections(tx, workspaceId)).flatMap((row) => {
+    const tokens = tokenSourceOf({ workspaceId, ownerId: row.id }, secrets.get(row.id));
+    return toolsOfConnection(row, runners, headersAmong(secrets.get(row.id)))
+      .filter(({ status }) => status === "live")
+      .map(({ tool }) => (tokens && tool.route?.kind === "mcp" ? { ...tool, route: { ...tool.route, tokens } } : tool));
+  });
   return new Map([...live, ...BUILTIN_TOOLS].map((tool) => [tool.id, tool]));
 }
 

@@ -6,6 +6,7 @@ import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
 import { shorten, storable } from "@/lib/base/text";
 import { mergeCredentials } from "../credentials";
 import { findUnstorable } from "../fields";
+import { tokenSourceOf } from "../oauth/token-source";
 import { inSnapshot } from "../snapshot";
 import { type ConnectionConfig, connectionConfigOf, kindOf, originOf } from "./connection-config";
 import { givenHeaders, headersAmong } from "./headers";
@@ -15,16 +16,18 @@ import type { ToolListing } from "./kind";
 export async function discoverTools(workspaceId: string, config: ConnectionConfig): Promise<ToolListing[] | undefined> {
   const kind = kindOf(config);
   if (!kind.discover) return undefined;
-  const stored = await inSnapshot(async (tx) => {
+  const { stored, tokens } = await inSnapshot(async (tx) => {
     const row = await tx.connection.findUnique({ where: { workspaceId_name: { workspaceId, name: config.name } } });
-    return row && originOf(connectionConfigOf(row)) === originOf(config)
-      ? readSecrets(tx, { workspaceId, ownerId: row.id })
-      : {};
+    if (!row || originOf(connectionConfigOf(row)) !== originOf(config)) return { stored: {} };
+    const owner = { workspaceId, ownerId: row.id };
+    const owned = await readSecrets(tx, owner);
+    return { stored: owned, tokens: tokenSourceOf(owner, owned) };
   });
   const secrets = mergeCredentials(stored, givenHeaders(config));
-  const mask = createMasker(Object.entries(secrets).map(([name, value]) => ({ name, value })));
+  const maskStored = createMasker(Object.entries(secrets).map(([name, value]) => ({ name, value })));
+  const mask = (text: string): string => maskStored(tokens?.mask(text) ?? text);
   try {
-    const listings = await kind.discover(config, { workspaceId, headers: headersAmong(secrets) });
+    const listings = await kind.discover(config, { workspaceId, headers: headersAmong(secrets), tokens });
     if (listings.length > CATALOG_LIMITS.toolsPerConnection) {
       throw new AppError("invalid", `The server lists more than ${CATALOG_LIMITS.toolsPerConnection} tools.`);
     }

@@ -1,5 +1,5 @@
 import type { JsonObject } from "@/lib/base/json";
-import type { ToolRoute } from "@/lib/environments/types";
+import type { TokenSource, ToolRoute } from "@/lib/environments/types";
 import type { LiveTool } from "../authority-types";
 
 /** A tool as a server describes it. This is what gets pinned. */
@@ -32,7 +32,10 @@ export interface ConnectionKind<Config> {
    * Asks what tools there are now, for a kind whose configuration does not say. It runs before the workspace is locked,
    * and an `AppError` that it throws is shown to the person.
    */
-  discover?(config: Config, context: { workspaceId: string; headers: Record<string, string> }): Promise<ToolListing[]>;
+  discover?(
+    config: Config,
+    context: { workspaceId: string; headers: Record<string, string>; tokens?: TokenSource },
+  ): Promise<ToolListing[]>;
   /** `listings` are the pinned results of `discover`. */
   tools(config: Config, context: { listings: ToolListing[]; headers: Record<string, string> }): ToolSpec[];
 }

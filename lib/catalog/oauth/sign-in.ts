@@ -16,7 +16,7 @@ import type { Connection } from "@/lib/db/generated/client";
 import { listMcpTools } from "@/lib/environments/mcp/list-tools";
 import { beginSignIn, type PendingSignIn, redeemCode } from "@/lib/environments/mcp/oauth";
 import { changeWorkspace, type WorkspaceChange } from "@/lib/journal/change-workspace";
-import { putManifest } from "../apply";
+import { putOne } from "../apply";
 import { connectionConfigOf } from "../connections/connection-config";
 import { checkListing } from "../connections/discover";
 import { headersAmong } from "../connections/headers";
@@ -177,12 +177,7 @@ export async function finishSignIn(
     // Signing in again accepts no changed tools.
     if (!(await findRemote(change.tx, workspaceId, name, url)).row) {
       const listings = new Map([[name, tools.map((tool) => checkListing(mcpListing(tool), mask))]]);
-      await putManifest(
-        change,
-        actor,
-        { connections: [mcpConnectionSchema.parse({ kind: "mcp", name, url })] },
-        listings,
-      );
+      await putOne(change, actor, { connections: [mcpConnectionSchema.parse({ kind: "mcp", name, url })] }, listings);
     }
     const given = { ...secretsOfGrant({ id: newId("oauth"), client, tokens }), "header:authorization": null };
     await replaceGrant(change, actor, name, "signed_in", given);

@@ -3,7 +3,7 @@ import { type Actor, requirePermission } from "@/lib/access/actor";
 import { invalidInput } from "@/lib/base/errors";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
 import { EFFECTS } from "@/lib/policy/types";
-import { putManifest } from "../apply";
+import { putOne } from "../apply";
 import { connectionConfigOf } from "../connections/connection-config";
 import { type HttpTool, httpConnectionSchema } from "../connections/kinds/http";
 import { connectionFields, headersSchema } from "../connections/shared-fields";
@@ -114,7 +114,7 @@ export async function importOpenApi(
       ...(headers && { headers }),
       tools: [...tools.values()],
     };
-    await putManifest(change, actor, { connections: [parseConfig(httpConnectionSchema, config)] });
+    await putOne(change, actor, { connections: [parseConfig(httpConnectionSchema, config)] });
   });
   const skipped = api.operations.flatMap((operation) =>
     operation.fault ? [{ name: operation.name, fault: operation.fault }] : [],

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { FOLDER_LIMITS, LINK_LIMITS } from "@/lib/base/limits/runners";
 import { jsonObjectSchema, mcpToolsSchema, offerSchema } from "./offer";
+import { httpRouteOptions } from "../http/route-options";
 
 /**
  * A runner POSTs each message as JSON to `LINK_PATH/NAME`, with this number in `PROTOCOL_HEADER`. Both ends ignore
@@ -18,11 +19,6 @@ export type Attempt = z.infer<typeof attemptSchema>;
 export const keyOf = ({ invocationId, attempt }: Attempt): string => `${invocationId}.${attempt}`;
 
 const headers = z.record(z.string(), z.string());
-const placementSchema = z.object({
-  in: z.enum(["path", "query", "header", "body"]),
-  name: z.string().optional(),
-  separator: z.string().optional(),
-});
 const routeSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("folder"), name: z.string(), guarded: z.boolean().optional() }),
   z.object({ kind: z.literal("command"), name: z.string(), argv: z.array(z.string()).optional() }),
@@ -36,8 +32,7 @@ const routeSchema = z.discriminatedUnion("kind", [
     encoding: z.enum(["json", "form"]),
     fixed: jsonObjectSchema,
     headers,
-    placements: z.record(z.string(), placementSchema).optional(),
-    contentType: z.string().optional(),
+    ...httpRouteOptions,
   }),
 ]);
 export type PermitRoute = z.infer<typeof routeSchema>;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isJsonObject } from "@/lib/base/json";
 import { checkSchema } from "@/lib/base/json-schema";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { httpRouteOptions } from "@/lib/environments/http/route-options";
 import { EFFECTS } from "@/lib/policy/types";
 import { checkSummary } from "../../describe-call";
 import { jsonObjectSchema, uniqueNames, urlSchema } from "../../fields";
@@ -25,6 +26,7 @@ export const httpToolSchema = z
     input: jsonObjectSchema.default({ type: "object", properties: {} }).describe("A JSON Schema for the arguments."),
     encoding: z.enum(["json", "form"]).default("json"),
     fixed: jsonObjectSchema.default({}).describe("Sent with every call. The model cannot set these."),
+    ...httpRouteOptions,
     ...toolFields,
   })
   .superRefine(({ input, path, fixed, summary }, context) => {
@@ -53,8 +55,8 @@ export const httpConnectionSchema = z.strictObject({
 export const httpKind: ConnectionKind<z.output<typeof httpConnectionSchema>> = {
   target: ({ baseUrl }) => baseUrl,
   tools: ({ baseUrl, tools }, { headers }) =>
-    tools.map(({ method, path, encoding, fixed, ...tool }) => ({
+    tools.map(({ method, path, encoding, fixed, placements, contentType, repeatLists, ...tool }) => ({
       ...tool,
-      route: { kind: "http", baseUrl, method, path, encoding, fixed, headers },
+      route: { kind: "http", baseUrl, method, path, encoding, fixed, placements, contentType, repeatLists, headers },
     })),
 };
