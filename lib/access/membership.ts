@@ -40,7 +40,11 @@ export async function putMember({ tx, record }: WorkspaceChange, by: By, members
   const { workspaceId, user, synced = false } = membership;
   const after = { roles: membership.roles.toSorted(), groups: membership.groups.toSorted() };
   const existing = await findMembership(tx, workspaceId, user.id);
-  if (existing && !after.roles.includes("owner")) await refuseLastOwner(tx, existing);
+  if (existing?.roles.includes("owner") && !after.roles.includes("owner")) {
+    await refuseLastOwner(tx, existing);
+    // They have seen these links, and could use one to become an owner again.
+    await tx.invitation.deleteMany({ where: { workspaceId, invitedBy: existing.id } });
+  }
   const id = existing?.id ?? membership.newId ?? newId("mem");
   await tx.member.upsert({
     where: { id },
@@ -55,7 +59,7 @@ export async function putMember({ tx, record }: WorkspaceChange, by: By, members
   return id;
 }
 
-/** Also ends their tokens, sign-ins and open invitations here, so that rejoining revives none of them. */
+/** Also ends their sign-ins, and their tokens and open invitations here, so that rejoining revives none of them. */
 export async function endMembership(
   { tx, record }: WorkspaceChange,
   by: By,
@@ -67,7 +71,8 @@ export async function endMembership(
   // Single sign-on brings back only the people that it removed itself.
   await tx.member.update({ where: { id }, data: { removedAt: now, synced: by === "reins" } });
   await tx.token.updateMany({ where: { workspaceId, memberId: id, revokedAt: null }, data: { revokedAt: now } });
-  await tx.signIn.deleteMany({ where: { userId, workspaceId } });
+  const leftByChoice = typeof by === "object" && by.memberId === id;
+  if (!leftByChoice) await tx.signIn.deleteMany({ where: { userId } });
   await tx.invitation.deleteMany({ where: { workspaceId, OR: [{ invitedBy: id }, { email: user.email }] } });
   record({
     type: "member.removed",

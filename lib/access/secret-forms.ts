@@ -24,15 +24,11 @@ function credentialsIn(value: string): string[] {
 const jsonEscaped = (text: string): string => JSON.stringify(text).slice(1, -1);
 const unicodeEscape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-/** Encoders differ: PHP escapes the slash, Python all but ASCII, and Go the characters of HTML. */
+/** Encoders differ: Python escapes all but ASCII, PHP the slash too, and Go the characters of HTML. */
 function jsonForms(value: string): string[] {
   const once = jsonEscaped(value);
-  const forms = [
-    once,
-    once.replaceAll("/", "\\/"),
-    once.replace(/[\u0080-\uffff]/g, unicodeEscape),
-    once.replace(/[<>&]/g, unicodeEscape),
-  ];
+  const ascii = once.replace(/[\u0080-\uffff]/g, unicodeEscape);
+  const forms = [once, ascii, ascii.replaceAll("/", "\\/"), once.replace(/[<>&]/g, unicodeEscape)];
   return [...forms, ...forms.map(jsonEscaped)];
 }
 

@@ -1,0 +1,132 @@
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { useDatabase } from "@/e2e/support/database";
+import { newPerson, uniqueEmail } from "@/e2e/support/people";
+import { clock } from "@/lib/base/clock";
+import { ACCESS_LIMITS, RATES } from "@/lib/base/limits/access";
+import { db } from "@/lib/db/client";
+import { loadAccessSettings } from "./access-settings";
+import { changePassword, createResetLink, requestPasswordReset, resetPassword } from "./account";
+import { inviteMember } from "./invitations";
+import { createApiLimiter } from "./rate-limit";
+import { maySetUp, setUp, setUpLink, signUp } from "./registration";
+import { signInWithPassword } from "./sign-ins";
+import { findViewer } from "./viewer";
+import { createWorkspace } from "./workspaces";
+
+useDatabase();
+afterEach(() => {
+  vi.unstubAllEnvs();
+  loadAccessSettings({});
+});
+
+const ADDRESS = "192.0.2.1";
+const password = "mot de passé";
+const account = (workspace: string) => ({ name: "Ada", email: uniqueEmail(), password, workspace });
+const tokenOf = (link: string) => new URL(link).searchParams.get("token") ?? "";
+const startWindow = ({ windowMs }: { windowMs: number }) => clock.advance(windowMs - (clock.now() % windowMs));
+const codesOf = async (attempts: Promise<unknown>[]) =>
+  (await Promise.allSettled(attempts))
+    .map((outcome) => (outcome.status === "rejected" ? String(outcome.reason.code) : "ok"))
+    .sort();
+
+describe("a new install", () => {
+  test("needs its set-up link unless only this machine can reach it", async () => {
+    expect([maySetUp(undefined, "localhost:3000"), maySetUp(undefined, "tunnel.example.com")]).toEqual([true, false]);
+    vi.stubEnv("REINS_HOST", "0.0.0.0");
+    expect([undefined, "wrong", tokenOf(setUpLink())].map((token) => maySetUp(token, "localhost"))).toEqual([
+      false,
+      false,
+      true,
+    ]);
+    await expect(setUp(account("first"), "localhost")).rejects.toMatchObject({ code: "forbidden" });
+  });
+
+  test("gets exactly one owner from visitors who race", async () => {
+    expect(await codesOf(["a", "b", "c"].map((name) => setUp(account(name), "localhost")))).toEqual([
+      "conflict",
+      "conflict",
+      "ok",
+    ]);
+    expect([await db().user.count(), await db().workspace.count(), await db().policy.count()]).toEqual([1, 1, 1]);
+  });
+});
+
+describe("passwords", () => {
+  test("guesses made at once stop at the limit, for that address and window only", async () => {
+    const { email } = await newPerson({ password });
+    const { max } = RATES.guessesPerPair;
+    startWindow(RATES.guessesPerPair);
+    await signInWithPassword({ email, password }, ADDRESS);
+    const codes = await codesOf(
+      Array.from({ length: max + 2 }, () => signInWithPassword({ email, password: "wrong" }, ADDRESS)),
+    );
+    expect(codes).toEqual(["rate_limited", "rate_limited", ...Array(max).fill("unauthenticated")]);
+    await expect(signInWithPassword({ email, password }, ADDRESS)).rejects.toThrow(/Try again in 15 minutes/);
+    await signInWithPassword({ email, password: password.normalize("NFD") }, "192.0.2.2");
+    startWindow(RATES.guessesPerPair);
+    await signInWithPassword({ email, password }, ADDRESS);
+  });
+
+  test("a change needs the current password, and ends the other sign-ins", async () => {
+    const { email, viewer } = await newPerson({ password });
+    const elsewhere = await signInWithPassword({ email, password }, ADDRESS);
+    await expect(changePassword(viewer, { current: "wrong", password: "another one" }, ADDRESS)).rejects.toMatchObject({
+      code: "invalid",
+    });
+    await changePassword(viewer, { current: password, password: "another one" }, ADDRESS);
+    expect([await findViewer(elsewhere), (await findViewer(viewer.signInId))?.email]).toEqual([undefined, email]);
+  });
+
+  test("a reset link works once and expires, and an unknown address is answered alike but gets no mail", async () => {
+    const { email } = await newPerson();
+    const sendMail = vi.fn(async (_mail: { to: string }) => undefined);
+    for (const address of [uniqueEmail(), email])
+      await (await requestPasswordReset({ email: address }, ADDRESS, sendMail))();
+    expect(sendMail.mock.calls).toMatchObject([[{ to: email }]]);
+
+    const token = tokenOf((await createResetLink({ email })).link);
+    expect(await codesOf([1, 2].map(() => resetPassword({ token, password })))).toEqual(["not_found", "ok"]);
+    const late = tokenOf((await createResetLink({ email })).link);
+    clock.advance(ACCESS_LIMITS.resetMs);
+    await expect(resetPassword({ token: late, password })).rejects.toMatchObject({ code: "not_found" });
+  });
+
+  test("a sign-in expires", async () => {
+    const { viewer } = await newPerson();
+    clock.advance(ACCESS_LIMITS.signInMs);
+    expect(await findViewer(viewer.signInId)).toBeUndefined();
+  });
+});
+
+test("sign-up is closed until it is opened, and its workspaces have quotas", async () => {
+  const input = account("hosted");
+  await expect(signUp(input, ADDRESS)).rejects.toMatchObject({ code: "forbidden" });
+  loadAccessSettings({ REINS_SIGN_UP: "open", REINS_QUOTA_MEMBERS: "2", REINS_QUOTA_WORKSPACES: "1" });
+  await signUp(input, ADDRESS);
+  const actor = (await findViewer(await signInWithPassword(input, ADDRESS)))?.actor ?? expect.unreachable();
+  const invite = () => inviteMember(actor, { email: uniqueEmail(), roles: ["auditor"], groups: [], send: false });
+  expect(await codesOf([invite(), invite()])).toEqual(["conflict", "ok"]);
+  await expect(createWorkspace(actor, { workspace: "more" })).rejects.toMatchObject({ code: "conflict" });
+  await expect(newPerson({ email: input.email })).rejects.toThrow(/without proving/);
+});
+
+test("two web processes share one API limit, and draw it in parts", async () => {
+  loadAccessSettings({ REINS_API_RATE: "1000" });
+  startWindow(RATES.apiRequests);
+  const [first, second] = [createApiLimiter(), createApiLimiter()];
+  await first("mem_1");
+  const drawn = {
+    where: { endsAt: { gt: clock.date(), lte: new Date(clock.now() + RATES.apiRequests.windowMs) }, used: 10 },
+  };
+  expect(await db().rateWindow.count(drawn)).toBe(1);
+  const codes = await codesOf(Array.from({ length: 1200 }, (_, i) => (i % 2 ? first : second)("mem_1")));
+  expect(codes.filter((code) => code === "ok")).toHaveLength(999);
+  await second("mem_2");
+  startWindow(RATES.apiRequests);
+  await second("mem_1");
+});
+
+test("a bad setting is named", () => {
+  expect(() => loadAccessSettings({ REINS_SIGN_UP: "yes" })).toThrow(/^REINS_SIGN_UP: /);
+  expect(() => loadAccessSettings({ REINS_OIDC_ISSUER: "https://id.example.com" })).toThrow(/REINS_OIDC_CLIENT_ID/);
+});
