@@ -13,21 +13,44 @@ export function statement<Row extends pg.QueryResultRow = never>(text: string): 
   return async (values, on = pool()) => (await on.query<Row>({ name, text, values })).rows;
 }
 
-/** `work` must use only the connection it is given: asking the pool for a second one can deadlock. */
-export async function inTransaction<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
-  const connection = await pool().connect();
+/** A transaction that is opened only if it turns out to be needed, since most commits are one statement. */
+export interface LateTransaction {
+  begin: () => Promise<Connection>;
+  /** The transaction's connection once it has begun, and until then the pool. */
+  current: () => Connection;
+}
+
+/**
+ * Commits if `keep` accepts the result. Once it has begun, `work` must use no other connection: asking the pool for a
+ * second one can deadlock.
+ */
+export async function withLateTransaction<Result>(
+  work: (transaction: LateTransaction) => Promise<Result>,
+  keep: (result: Result) => boolean = () => true,
+): Promise<Result> {
+  let client: pg.PoolClient | undefined;
+  async function begin(): Promise<Connection> {
+    if (!client) {
+      client = await pool().connect();
+      await client.query("BEGIN");
+    }
+    return client;
+  }
   try {
-    await connection.query("BEGIN");
-    const result = await work(connection);
-    await connection.query("COMMIT");
-    connection.release();
+    const result = await work({ begin, current: () => client ?? pool() });
+    await client?.query(keep(result) ? "COMMIT" : "ROLLBACK");
+    client?.release();
     return result;
   } catch (error) {
     // A connection that cannot roll back is closed rather than reused.
-    await connection.query("ROLLBACK").then(
-      () => connection.release(),
-      () => connection.release(true),
+    await client?.query("ROLLBACK").then(
+      () => client?.release(),
+      () => client?.release(true),
     );
     throw error;
   }
+}
+
+export function inTransaction<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
+  return withLateTransaction(async ({ begin }) => work(await begin()));
 }

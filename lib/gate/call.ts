@@ -117,7 +117,7 @@ export function isChange(call: Call): boolean {
 }
 
 /** Prechecks and previews are for approvers: they enter neither `history` nor the prompt. */
-export function isLook(call: Call): boolean {
+export function isLook(call: Pick<Call, "origin">): boolean {
   return call.origin.kind === "precheck" || call.origin.kind === "preview";
 }
 

@@ -82,7 +82,7 @@ export async function loadRun(
   atLeast = Infinity,
   held?: LoadedRun,
 ): Promise<LoadedRun> {
-  const known = held ?? cached(workspaceId, runId);
+  const known = [held, cached(workspaceId, runId)].find((run) => run?.state.id === runId);
   return known && known.state.seq >= atLeast ? known : remember(await readOn(workspaceId, runId, known));
 }
 

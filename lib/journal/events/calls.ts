@@ -29,7 +29,10 @@ export type CallOrigin =
 /** A narrow, expiring yes for similar calls by one agent. */
 export interface Grant {
   id: string;
+  /** It lapses if the tool's definition or target changes. */
   tool: string;
+  definition: string;
+  target: string;
   agentId: string;
   /** Limits it to this run. */
   runId?: string;
@@ -89,8 +92,11 @@ export interface CallEvents {
   >;
   /** It could not be frozen. `tool` is what was asked for, which may not exist. */
   "call.invalid": { id: string; origin: CallOrigin; tool: string; raw: string; reason: string };
-  /** Judged at this event's time on the evidence before it. `policies` holds version ids for each level, root first. */
-  "call.judged": { id: string; policies: string[][]; totals?: Totals } & Judgement;
+  /**
+   * Judged at this event's time on the evidence before it. `policies` holds version ids for each level, root first.
+   * `tags` is there if the tool's tags have changed since the call was frozen.
+   */
+  "call.judged": { id: string; policies: string[][]; totals?: Totals; tags?: string[] } & Judgement;
   "call.previewed": { id: string; preview: Preview };
   /** The intent. An attempt after the first follows `call.retrying`. */
   "call.dispatched": {

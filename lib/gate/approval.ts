@@ -1,0 +1,69 @@
+import { canonicalJson } from "@/lib/base/hash";
+import { newId } from "@/lib/base/ids";
+import type { Authorization } from "@/lib/journal/events/calls";
+import { type Circumstances, mayVote, termsMet } from "@/lib/policy/terms";
+import type { Judgement, Terms, Voter } from "@/lib/policy/types";
+import type { Approval, Call } from "./call";
+import { current, type Gate, type Hold } from "./gate";
+
+export function circumstancesOf(gate: Gate, approval: Approval | undefined): Circumstances {
+  return { requesters: gate.state.requesters, waitedMs: approval ? gate.now - approval.requestedAt : 0 };
+}
+
+/**
+ * What people must do for a call to go ahead; nothing, if it needs nobody. A card that people have seen needs a vote
+ * even if policy is loosened meanwhile, and an edit never needs less than the call that it replaces.
+ */
+export function termsFor(gate: Gate, call: Call, judgement: Judgement): Terms[] {
+  const replaced = call.origin.kind === "edit" ? gate.state.calls.get(call.origin.of) : undefined;
+  const all = [...(replaced?.approval?.terms ?? []), ...(judgement.terms ?? call.approval?.terms ?? [])];
+  return [...new Map(all.map((terms) => [canonicalJson(terms), terms])).values()];
+}
+
+/** Those who approved and who, as they stand now, may still vote. */
+function standingVoters(gate: Gate, approval: Approval, terms: readonly Terms[]): Voter[] {
+  return approval.votes
+    .filter(({ decision }) => decision === "approve")
+    .flatMap(({ by }) => gate.authority.members.get(by.memberId) ?? [])
+    .filter((voter) => mayVote(terms, voter, circumstancesOf(gate, approval)));
+}
+
+/** The authority that a card's votes give under these terms, if they meet them. */
+export function authorizationBy(gate: Gate, approval: Approval, terms: readonly Terms[]): Authorization | undefined {
+  const voters = standingVoters(gate, approval, terms);
+  if (voters.length === 0 || !termsMet(terms, voters, circumstancesOf(gate, approval))) return undefined;
+  return { kind: "approval", approvalId: approval.id, voters };
+}
+
+/** Opens a call's card or brings it in line with the present terms and members, and approves it once they are met. */
+export function reviewApproval(gate: Gate, call: Call, terms: Terms[]): Approval {
+  const { approval } = current(gate, call);
+  const standing = approval ? standingVoters(gate, approval, terms).map(({ memberId }) => memberId) : [];
+  const voided = approval?.votes.map(({ by }) => by.memberId).filter((id) => !standing.includes(id)) ?? [];
+  const unmet = approval?.status === "approved" && !authorizationBy(gate, approval, terms);
+  if (!approval || unmet || voided.length > 0 || canonicalJson(approval.terms) !== canonicalJson(terms)) {
+    const fresh = gate.now + Math.min(...terms.map(({ expiresInSeconds }) => expiresInSeconds)) * 1000;
+    gate.add("approval.requested", {
+      id: call.id,
+      approvalId: approval?.id ?? newId("apr"),
+      terms,
+      expiresAt: approval && !unmet ? Math.min(approval.expiresAt, fresh) : fresh,
+      ...(voided.length > 0 && { voided }),
+    });
+  }
+  const reviewed = current(gate, call).approval as Approval;
+  if (reviewed.status === "pending" && authorizationBy(gate, reviewed, terms)) gate.add("approval.approved", { id: call.id });
+  return current(gate, call).approval as Approval;
+}
+
+/** Reminds and escalates when it is time, and says when to look again. */
+export function awaitVotes(gate: Gate, call: Call, approval: Approval): Hold {
+  const firstOf = (seconds: (terms: Terms) => number | undefined): number =>
+    approval.requestedAt + Math.min(...approval.terms.map((terms) => seconds(terms) ?? Infinity)) * 1000;
+  const nudges = [
+    { at: approval.reminded ? Infinity : firstOf((terms) => terms.remindAfterSeconds), escalated: false },
+    { at: approval.escalated ? Infinity : firstOf((terms) => terms.escalate?.afterSeconds), escalated: true },
+  ];
+  for (const { at, escalated } of nudges) if (at <= gate.now) gate.add("approval.reminded", { id: call.id, escalated });
+  return { on: "approval", until: Math.min(...nudges.map(({ at }) => at).filter((at) => at > gate.now)) };
+}

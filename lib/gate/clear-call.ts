@@ -1,0 +1,63 @@
+import type { LiveTool } from "@/lib/catalog/authority-types";
+import type { Authorization } from "@/lib/journal/events/calls";
+import { reasonFor } from "@/lib/policy/judge";
+import { authorizationBy, awaitVotes, reviewApproval, termsFor } from "./approval";
+import { type Call, type FrozenCall, isChange, isLook } from "./call";
+import { dispatch, findVenue } from "./dispatch";
+import { toolOf } from "./freeze";
+import { close, current, type Gate, type Hold, openCalls } from "./gate";
+import { findGrant } from "./grants";
+import { type Judged, judgeCall, recordIfNew } from "./judge-call";
+import { lookAgain, lookForCard } from "./look";
+
+/** Changes go one at a time, so that each is judged on what those before it did. */
+function anotherChangeIsRunning(gate: Gate, call: Call): boolean {
+  // An outside agent orders the tools that it runs itself, and may never report on one.
+  const running = (other: Call): boolean => other.status === "running" && other.dispatch?.venue.kind !== "client";
+  return isChange(call) && openCalls(gate).some((other) => other.id !== call.id && isChange(other) && running(other));
+}
+
+/** Takes a pending call as far as it can go now: to its end, to people, or to dispatch. */
+export async function clearCall(gate: Gate, call: FrozenCall): Promise<Hold | undefined> {
+  const tool = toolOf(gate, call);
+  if ("withdrawn" in tool) return close(gate, call, "withdrawn", tool.withdrawn);
+  if (call.approval && call.approval.expiresAt <= gate.now) {
+    const late = call.approval.status === "approved" ? "Its approval expired before it could be sent." : "Nobody approved it in time.";
+    return close(gate, call, "expired", late);
+  }
+  if (call.retry && call.retry.retryAt > gate.now) return { until: call.retry.retryAt };
+
+  const judged = await judgeCall(gate, call, tool);
+  if (anotherChangeIsRunning(gate, call)) {
+    if (!call.judgement) recordIfNew(gate, call, judged);
+    return call.approval?.status === "pending" ? awaitVotes(gate, call, call.approval) : {};
+  }
+  const { verdict } = judged.event;
+  if (verdict === "deny" || (verdict === "ask" && isLook(call))) {
+    gate.add("call.judged", judged.event);
+    return close(gate, call, "denied", verdict === "deny" ? reasonFor(judged.event) : "Policy must allow it without asking.");
+  }
+
+  const by = await authorize(gate, call, tool, judged);
+  const place = "kind" in by ? await findVenue(gate, call, tool) : { hold: by };
+  if ("kind" in by && "venue" in place && lookAgain(gate, call, tool) === "ready") {
+    if (by.kind === "grant") await gate.tally.spend(by.grant);
+    dispatch(gate, call, judged, by, place.venue);
+    return undefined;
+  }
+  if (current(gate, call).status !== "pending") return undefined;
+  recordIfNew(gate, call, judged);
+  return "hold" in place ? place.hold : {};
+}
+
+/** Finds what lets a call that is not denied go ahead, and asks people if nothing does yet. */
+async function authorize(gate: Gate, call: FrozenCall, tool: LiveTool, judged: Judged): Promise<Authorization | Hold> {
+  const terms = termsFor(gate, call, judged.event);
+  if (terms.length === 0) return { kind: "policy" };
+  const grant = call.approval?.status === "approved" ? undefined : await findGrant(gate, call, judged.event);
+  if (grant) return grant;
+  recordIfNew(gate, call, judged);
+  if (lookForCard(gate, call, tool) === "pending") return {};
+  const approval = reviewApproval(gate, call, terms);
+  return authorizationBy(gate, approval, terms) ?? awaitVotes(gate, call, approval);
+}

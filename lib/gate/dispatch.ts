@@ -1,0 +1,63 @@
+import { newId } from "@/lib/base/ids";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import type { LiveTool } from "@/lib/catalog/authority-types";
+import { ASK_USER, DELEGATE, RUN_CODE } from "@/lib/catalog/builtin-tools";
+import type { Authorization, Venue } from "@/lib/journal/events/calls";
+import { type FrozenCall, isInFlight } from "./call";
+import { close, type Gate, type Hold, openCalls } from "./gate";
+import type { Judged } from "./judge-call";
+import { workPackageOf } from "./work-package";
+
+/** A run that waits for a runner is woken when the runner returns. This is in case that is missed. */
+const RUNNER_RECHECK_MS = 60_000;
+
+export function awaitRunner(gate: Gate, name: string): Hold {
+  return { on: "runner", reason: `The runner ${name} is not online.`, until: gate.now + RUNNER_RECHECK_MS };
+}
+
+/** Why nothing at all may be dispatched for this run, if so. */
+export function pauseOf(gate: Gate): Hold | undefined {
+  const reason = gate.scope.stopped ?? (gate.state.paused ? "Someone paused this run." : undefined);
+  return reason === undefined ? undefined : { on: "pause", reason };
+}
+
+function inFlightAt(gate: Gate, kind: Venue["kind"]): number {
+  return openCalls(gate).filter((call) => isInFlight(call) && call.dispatch?.venue.kind === kind).length;
+}
+
+/** Where a cleared call can go now, or else why it cannot. */
+export async function findVenue(gate: Gate, call: FrozenCall, tool: LiveTool): Promise<{ venue: Venue } | { hold: Hold | undefined }> {
+  const pause = pauseOf(gate);
+  if (pause) return { hold: pause };
+  if (call.origin.kind === "client" && call.origin.runsItself) return { venue: { kind: "client" } };
+  if (tool.id === ASK_USER.id) return { venue: { kind: "person" } };
+  if (tool.id === RUN_CODE.id) return { venue: { kind: "script" } };
+  if (tool.id === DELEGATE.id) return findChild(gate, call);
+  if (inFlightAt(gate, "here") + inFlightAt(gate, "runner") >= RUN_LIMITS.parallelReads) return { hold: {} };
+  if (!tool.runner) return { venue: { kind: "here" } };
+  const presence = await gate.tally.presenceOf(tool.runner.id, gate.now);
+  if (presence.kind === "online") return { venue: { kind: "runner", runnerId: tool.runner.id, ledgerId: presence.ledgerId } };
+  return { hold: awaitRunner(gate, tool.runner.name) };
+}
+
+function findChild(gate: Gate, call: FrozenCall): { venue: Venue } | { hold: Hold | undefined } {
+  const work = workPackageOf(call, gate.scope);
+  if ("fault" in work) return { hold: close(gate, call, "failed", work.fault) };
+  if (gate.state.delegations.length >= RUN_LIMITS.childrenPerRun) {
+    return { hold: close(gate, call, "failed", `A run can delegate at most ${RUN_LIMITS.childrenPerRun} times.`) };
+  }
+  return inFlightAt(gate, "child") < RUN_LIMITS.parallelChildren ? { venue: { kind: "child", runId: newId("run") } } : { hold: {} };
+}
+
+/** Records the intent, with the verdict and the authority that it rests on. Nothing is sent until that is committed. */
+export function dispatch(gate: Gate, call: FrozenCall, { event, charges }: Judged, by: Authorization, venue: Venue): void {
+  gate.add("call.judged", event);
+  gate.add("call.dispatched", {
+    id: call.id,
+    attempt: (call.dispatch?.attempt ?? 0) + 1,
+    by,
+    venue,
+    sendBy: gate.now + (venue.kind === "runner" ? RUN_LIMITS.runnerSendWithinMs : RUN_LIMITS.sendWithinMs),
+    ...(charges.length > 0 && { charges }),
+  });
+}

@@ -1,0 +1,43 @@
+import type { LiveTool } from "@/lib/catalog/authority-types";
+import { execute } from "@/lib/environments/execute";
+import type { Outcome } from "@/lib/environments/types";
+import { storeBlobs } from "@/lib/journal/blobs";
+import type { FrozenCall } from "./call";
+import type { Report } from "./outcome";
+
+export interface Execution {
+  workspaceId: string;
+  sessionId: string;
+  signal: AbortSignal;
+  /** Answers for the tools that Reins itself provides. */
+  runBuiltin: (call: FrozenCall) => Promise<Outcome & Pick<Report, "labels">>;
+}
+
+/** Makes one attempt at a call whose intent has just been committed. This is the only place where a server sends one. */
+export async function executeCall(call: FrozenCall, tool: LiveTool, execution: Execution): Promise<Report> {
+  const { workspaceId, sessionId, signal, runBuiltin } = execution;
+  const { route } = tool;
+  if (!call.dispatch) throw new Error(`${call.id} was not dispatched.`);
+  const outcome =
+    route?.kind === "http" || route?.kind === "mcp"
+      ? await execute(route, {
+          invocationId: call.id,
+          workspaceId,
+          arguments: call.frozen.arguments,
+          isRead: call.facts.effect === "read",
+          timeoutSeconds: tool.timeoutSeconds,
+          sendBy: call.dispatch.sendBy,
+          signal,
+        })
+      : await runBuiltin(call);
+  return toReport({ workspaceId, sessionId }, { invocationId: call.id, attempt: call.dispatch.attempt }, outcome);
+}
+
+/** Stores an outcome's bytes, so that its evidence can name them. */
+export async function toReport(
+  session: { workspaceId: string; sessionId: string },
+  attempt: Pick<Report, "invocationId" | "attempt">,
+  { blobs, ...outcome }: Outcome,
+): Promise<Report> {
+  return { ...outcome, ...attempt, blobs: blobs?.length ? await storeBlobs(session, blobs) : undefined };
+}

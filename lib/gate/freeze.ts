@@ -1,0 +1,87 @@
+import { hashJson } from "@/lib/base/hash";
+import { newId } from "@/lib/base/ids";
+import type { JsonObject } from "@/lib/base/json";
+import { validate } from "@/lib/base/json-schema";
+import { shorten } from "@/lib/base/text";
+import type { LiveTool } from "@/lib/catalog/authority-types";
+import type { CallOrigin, Frozen } from "@/lib/journal/events/calls";
+import { type Call, type FrozenCall, isLook } from "./call";
+import type { Gate } from "./gate";
+import { parseArguments } from "./parse-arguments";
+
+const KEPT_RAW_CHARS = 10_000;
+const KEPT_NAME_CHARS = 300;
+
+export interface Proposal {
+  id?: string;
+  origin: CallOrigin;
+  /** A tool's id or alias. */
+  name: string;
+  rawArguments: string;
+  /** Makes it invalid whatever it holds, as when its turn was cut off. */
+  fault?: string;
+}
+
+/** A precheck or preview belongs to the tool that names it, so the agent need not be able to call it. */
+function findTool(gate: Gate, name: string, origin: CallOrigin): LiveTool | undefined {
+  return isLook({ origin }) ? gate.authority.tools.get(name) : (gate.scope.tools.get(name) ?? gate.scope.byAlias.get(name));
+}
+
+/** The one value that is hashed, shown and sent. */
+export function frozenOf(workspaceId: string, tool: LiveTool, args: JsonObject): Frozen {
+  return {
+    workspace: workspaceId,
+    tool: tool.id,
+    definition: tool.definitionHash,
+    target: tool.target,
+    credential: tool.credentialVersion,
+    ...(tool.runner && { runner: tool.runner.id, folder: tool.runner.folder }),
+    arguments: args,
+  };
+}
+
+function checkArguments(gate: Gate, tool: LiveTool, raw: string): ReturnType<typeof parseArguments> {
+  const parsed = parseArguments(raw);
+  if ("fault" in parsed) return parsed;
+  const text = JSON.stringify(parsed.value);
+  // Masking would change the value, and journalling it would let the secret out.
+  if (gate.authority.mask(text) !== text) return { fault: "The arguments contain a stored secret." };
+  const fault = validate(tool.input, parsed.value);
+  return fault === undefined ? parsed : { fault };
+}
+
+/** Records a proposal as a frozen call, or as an invalid one with the reason. */
+export function freeze(gate: Gate, { id = newId("inv"), origin, name, rawArguments, fault }: Proposal): Call {
+  const tool = findTool(gate, name, origin);
+  const asked = shorten(name, KEPT_NAME_CHARS);
+  const checked =
+    fault === undefined && tool
+      ? checkArguments(gate, tool, rawArguments)
+      : { fault: fault ?? `You have no tool named ${JSON.stringify(asked)}.` };
+  if (tool && "value" in checked) {
+    const frozen = frozenOf(gate.authority.workspaceId, tool, checked.value);
+    const { effect, tags, kind, labels } = tool;
+    gate.add("call.frozen", { id, origin, frozen, inputHash: hashJson(frozen), effect, tags, kind, ...(labels.length > 0 && { labels }) });
+  } else if ("fault" in checked) {
+    const raw = shorten(gate.authority.mask(rawArguments), KEPT_RAW_CHARS);
+    gate.add("call.invalid", { id, origin, tool: tool?.id ?? asked, raw, reason: checked.fault });
+  }
+  return gate.state.calls.get(id) as Call;
+}
+
+/** How a tool differs from what a call was frozen against, if it does. */
+export function driftOf(frozen: Frozen, tool: LiveTool): string | undefined {
+  if (frozen.definition !== tool.definitionHash) return "definition";
+  if (frozen.target !== tool.target) return "target";
+  if (frozen.credential !== tool.credentialVersion) return "credential";
+  if (frozen.runner !== tool.runner?.id || frozen.folder !== tool.runner?.folder) return "runner or folder";
+  return undefined;
+}
+
+/** The tool that a call was frozen against, or why the call must be withdrawn. */
+export function toolOf(gate: Gate, call: FrozenCall): LiveTool | { withdrawn: string } {
+  const tool = findTool(gate, call.tool, call.origin);
+  if (!tool) return { withdrawn: `The tool ${call.tool} is no longer available to this agent.` };
+  const drift = driftOf(call.frozen, tool);
+  return drift ? { withdrawn: `The ${drift} of ${call.tool} changed after this call was proposed. It can be proposed again.` } : tool;
+}

@@ -1,0 +1,53 @@
+import type { Authority } from "@/lib/catalog/authority-types";
+import type { RunEventData, RunEventType } from "@/lib/journal/events";
+import type { ClosedStatus } from "@/lib/journal/events/calls";
+import type { WaitCause } from "@/lib/journal/events/run";
+import type { Subject } from "@/lib/policy/types";
+import type { Call, FrozenCall } from "./call";
+import type { Scope } from "./scope";
+import type { Tally } from "./tally";
+
+/**
+ * One run, as the gate works on it. The gate only adds events. They take effect if they are committed, which they
+ * are only if neither the journal nor the authority has changed meanwhile.
+ */
+export interface Gate {
+  readonly now: number;
+  readonly authority: Authority;
+  readonly scope: Scope;
+  readonly tally: Tally;
+  /** Always includes the events added so far. */
+  readonly state: {
+    readonly id: string;
+    readonly seq: number;
+    readonly calls: ReadonlyMap<string, Call>;
+    readonly open: readonly string[];
+    readonly requesters: readonly string[];
+    readonly delegations: readonly string[];
+    readonly lastChangeSeq: number;
+    readonly paused: boolean;
+  };
+  add<Type extends RunEventType>(type: Type, data: RunEventData[Type]): void;
+  subjectOf(call: FrozenCall): Subject;
+}
+
+/** Why an open call is not moving. Without `on`, it needs nobody: it is under way, or waits its turn. */
+export interface Hold {
+  on?: WaitCause;
+  reason?: string;
+  /** When to look at it again, if nothing else happens first. */
+  until?: number;
+}
+
+/** The call as it is now, after whatever events were just added. */
+export function current<Known extends Call>(gate: Gate, call: Known): Known {
+  return (gate.state.calls.get(call.id) ?? call) as Known;
+}
+
+export function openCalls(gate: Gate): Call[] {
+  return gate.state.open.flatMap((id) => gate.state.calls.get(id) ?? []);
+}
+
+export function close(gate: Gate, call: Call, status: ClosedStatus, reason: string): undefined {
+  gate.add("call.closed", { id: call.id, status, reason });
+}

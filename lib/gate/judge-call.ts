@@ -1,0 +1,33 @@
+import { canonicalJson } from "@/lib/base/hash";
+import type { LiveTool } from "@/lib/catalog/authority-types";
+import type { CallEvents } from "@/lib/journal/events/calls";
+import { chargesFor } from "@/lib/policy/charges";
+import { judge } from "@/lib/policy/judge";
+import type { Charge } from "@/lib/policy/types";
+import type { FrozenCall } from "./call";
+import { current, type Gate } from "./gate";
+
+export interface Judged {
+  event: CallEvents["call.judged"];
+  charges: Charge[];
+}
+
+/** Judges a call under the present policies and tags, on the evidence so far. Nothing is recorded yet. */
+export async function judgeCall(gate: Gate, call: FrozenCall, tool: LiveTool): Promise<Judged> {
+  const { levels } = gate.scope;
+  const retagged = String(tool.tags) !== String(call.facts.tags);
+  const subject = gate.subjectOf(retagged ? { ...call, facts: { ...call.facts, tags: tool.tags } } : call);
+  // A call that is running already holds its share of every limit.
+  const charges = call.status === "running" ? [] : chargesFor(levels, subject);
+  const totals = charges.length > 0 ? await gate.tally.totals(charges, gate.now) : undefined;
+  const policies = levels.map((level) => level.policies.map(({ versionId }) => versionId));
+  const judgement = judge(levels, subject, totals);
+  return { event: { id: call.id, policies, totals, ...(retagged && { tags: tool.tags }), ...judgement }, charges };
+}
+
+/** Records a judgement, unless it says no more than the last one. */
+export function recordIfNew(gate: Gate, call: FrozenCall, { event }: Judged): void {
+  const last = current(gate, call).judgement;
+  const gist = ({ verdict, matches, terms }: CallEvents["call.judged"]): string => canonicalJson({ verdict, matches, terms });
+  if (!last || gist(last) !== gist(event)) gate.add("call.judged", event);
+}

@@ -1,0 +1,66 @@
+import type { BlobRef } from "@/lib/base/blob-ref";
+import type { Outcome } from "@/lib/environments/types";
+import type { Evidence } from "@/lib/journal/events/calls";
+import { awaitsResolution, type Call, isChange, isFrozen, isInFlight } from "./call";
+import { toolOf } from "./freeze";
+import type { Gate } from "./gate";
+
+const FIRST_BACK_OFF_MS = 250;
+const MAX_BACK_OFF_MS = 60_000;
+
+/** An environment's outcome of one attempt, with its bytes already stored. */
+export interface Report extends Omit<Outcome, "blobs">, Pick<Evidence, "labels" | "child"> {
+  invocationId: string;
+  attempt: number;
+  blobs?: BlobRef[];
+}
+
+function addEvidence(gate: Gate, report: Report, status: Evidence["status"]): void {
+  const { invocationId, attempt, text, source, labels, credentialRefused, exitCode, files, blobs, child } = report;
+  gate.add("call.evidence", {
+    id: invocationId, attempt, status, text, source, labels, exitCode, files, blobs, child,
+    credentialRefused: credentialRefused ? true : undefined,
+  });
+}
+
+/** Ends a running call that will get no answer. Only a person can say whether a change happened. */
+export function giveUp(gate: Gate, call: Call, reason: string): undefined {
+  if (isChange(call)) gate.add("call.unknown", { id: call.id, reason });
+  else addEvidence(gate, { invocationId: call.id, attempt: call.dispatch?.attempt ?? 1, status: "failed", text: reason, source: { kind: "reins" } }, "failed");
+}
+
+/** Never twice: a change is sent again only if it certainly did not arrive, or if its tool is idempotent. */
+function mayRetry(gate: Gate, call: Call, report: Report): boolean {
+  const tool = isFrozen(call) ? toolOf(gate, call) : undefined;
+  if (!tool || "withdrawn" in tool || report.attempt > tool.retries) return false;
+  if (report.status === "not_sent") return true;
+  return (!isChange(call) || tool.idempotent) && (report.status === "unknown" || report.busy === true);
+}
+
+/** Decides what an attempt's outcome means for its call. A report may be given more than once. */
+export function recordOutcome(gate: Gate, report: Report): void {
+  const call = gate.state.calls.get(report.invocationId);
+  if (!call?.dispatch) return;
+  const { status, text, attempt } = report;
+  if (!isInFlight(call) || attempt !== call.dispatch.attempt) {
+    recordLateOutcome(gate, call, report);
+  } else if (status !== "succeeded" && mayRetry(gate, call, report)) {
+    const backOffMs = Math.min(report.retryAfterMs ?? FIRST_BACK_OFF_MS * 2 ** (attempt - 1), MAX_BACK_OFF_MS);
+    gate.add("call.retrying", { id: call.id, reason: text, retryAt: gate.now + backOffMs, mayHaveHappened: status === "unknown" });
+  } else if (status === "stale") {
+    gate.add("call.closed", { id: call.id, status: "withdrawn", reason: text, stale: true });
+  } else if (isChange(call) && (status === "unknown" || (call.mayHaveHappened && (status === "not_sent" || report.busy)))) {
+    gate.add("call.unknown", { id: call.id, reason: text });
+  } else {
+    addEvidence(gate, report, status === "succeeded" ? "succeeded" : "failed");
+  }
+}
+
+/** An answer is appended however late it comes. That nothing was sent is news only for a call that is unknown. */
+function recordLateOutcome(gate: Gate, call: Call, report: Report): void {
+  const { status, attempt } = report;
+  const known = [call.evidence, ...(call.lateEvidence ?? [])];
+  if (known.some((evidence) => evidence?.attempt === attempt && (evidence.source.kind !== "reins" || report.source.kind === "reins"))) return;
+  if (status === "succeeded" || (status === "failed" && !report.busy)) addEvidence(gate, report, status);
+  else if (status !== "unknown" && awaitsResolution(call) && !call.mayHaveHappened) addEvidence(gate, report, "failed");
+}

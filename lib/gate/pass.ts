@@ -1,0 +1,68 @@
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import { type Call, isFrozen, isInFlight, isOpen } from "./call";
+import { clearCall } from "./clear-call";
+import { awaitRunner } from "./dispatch";
+import { close, current, type Gate, type Hold, openCalls } from "./gate";
+import { giveUp, recordOutcome } from "./outcome";
+import { resend } from "./resend";
+
+/** Takes every open call as far as it can go, and says what holds those that remain. */
+export async function passGate(gate: Gate): Promise<Hold[]> {
+  for (;;) {
+    const { seq } = gate.state;
+    const holds: Hold[] = [];
+    for (const listed of openCalls(gate)) {
+      const hold = await advanceCall(gate, current(gate, listed));
+      const expiresAt = listed.status === "pending" ? listed.approval?.expiresAt : undefined;
+      if (hold) holds.push({ ...hold, until: Math.min(hold.until ?? Infinity, expiresAt ?? Infinity) });
+    }
+    // One call's progress can free another, or add a precheck.
+    if (gate.state.seq === seq) return holds;
+  }
+}
+
+async function advanceCall(gate: Gate, call: Call): Promise<Hold | undefined> {
+  if (!isOpen(call) || !isFrozen(call)) return undefined;
+  if (call.status === "unknown") return { on: "resolution" };
+  if (isInFlight(call)) return watchCall(gate, call);
+  if (call.status === "running") return resend(gate, call);
+  if (!isStillWanted(gate, call)) return close(gate, call, "withdrawn", "The call that it served has ended.");
+  return clearCall(gate, call);
+}
+
+function isStillWanted(gate: Gate, { origin }: Call): boolean {
+  const other = "of" in origin ? gate.state.calls.get(origin.of) : undefined;
+  if (!other) return true;
+  return origin.kind === "edit" ? isStillWanted(gate, other) : isOpen(other);
+}
+
+/** What a call under way is waiting for. */
+export async function watchCall(gate: Gate, call: Call): Promise<Hold | undefined> {
+  const venue = call.dispatch?.venue;
+  if (venue?.kind === "person") return { on: "answer" };
+  if (venue?.kind === "child") return { on: "child" };
+  if (venue?.kind !== "runner") return {};
+  const presence = await gate.tally.presenceOf(venue.runnerId, gate.now);
+  if (presence.kind === "revoked") return giveUp(gate, call, "Its runner was revoked before it reported.");
+  if (presence.kind === "online") return { until: gate.now + RUN_LIMITS.runnerOfflineAfterMs };
+  return awaitRunner(gate, gate.authority.tools.get(call.tool)?.runner?.name ?? venue.runnerId);
+}
+
+/** Accounts for calls that were being sent by a process that is gone: all those not among `inHand`. */
+export function recoverLostCalls(gate: Gate, inHand: ReadonlySet<string>): void {
+  for (const call of openCalls(gate)) {
+    if (!isInFlight(call) || call.dispatch?.venue.kind !== "here" || inHand.has(call.id)) continue;
+    const text = "The process that was sending it stopped before an answer was recorded.";
+    recordOutcome(gate, { invocationId: call.id, attempt: call.dispatch.attempt, status: "unknown", text, source: { kind: "reins" } });
+  }
+}
+
+/** Withdraws whatever has had no effect yet: calls not dispatched, open questions, and scripts between their calls. */
+export function withdrawCalls(gate: Gate, reason: string): void {
+  for (const call of openCalls(gate)) {
+    const venue = call.status === "running" ? call.dispatch?.venue.kind : undefined;
+    if (call.status === "pending" || venue === "person") close(gate, call, "withdrawn", reason);
+    else if (venue === "script") giveUp(gate, call, `The script was stopped, and the calls that it had made stand. ${reason}`);
+    else if (call.status === "running" && call.retry) giveUp(gate, call, `Its answer was lost, and it was not sent again. ${reason}`);
+  }
+}

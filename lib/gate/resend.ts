@@ -1,0 +1,36 @@
+import type { Authorization } from "@/lib/journal/events/calls";
+import { authorizationBy, termsFor } from "./approval";
+import type { FrozenCall } from "./call";
+import { dispatch, findVenue } from "./dispatch";
+import { toolOf } from "./freeze";
+import type { Gate, Hold } from "./gate";
+import { covers, grantUseOf } from "./grants";
+import { type Judged, judgeCall } from "./judge-call";
+import { giveUp } from "./outcome";
+
+/** Whatever authorized the first attempt, if it would still do so. Nobody is asked about a call that may have run. */
+function standingAuthorization(gate: Gate, call: FrozenCall, { event }: Judged): Authorization | undefined {
+  if (event.verdict === "deny") return undefined;
+  const first = call.dispatch?.by;
+  if (first?.kind === "approval") return call.approval && authorizationBy(gate, call.approval, termsFor(gate, call, event));
+  if (event.verdict === "allow") return { kind: "policy" };
+  if (first?.kind !== "grant") return undefined;
+  const grantor = gate.authority.members.get(first.grant.grantedBy);
+  // This very call may have used the grant up, which takes it out of the authority.
+  const revoked = first.grant.maxUses === undefined && !gate.authority.grants.some(({ id }) => id === first.grant.id);
+  return grantor && !revoked && covers(first.grant, grantor, call, event, grantUseOf(gate)) ? { ...first, grantor } : undefined;
+}
+
+/** Sends a read or an idempotent call again after an attempt whose answer was lost. */
+export async function resend(gate: Gate, call: FrozenCall): Promise<Hold | undefined> {
+  if (call.retry && call.retry.retryAt > gate.now) return { until: call.retry.retryAt };
+  const tool = toolOf(gate, call);
+  if ("withdrawn" in tool) return giveUp(gate, call, tool.withdrawn);
+  const judged = await judgeCall(gate, call, tool);
+  const by = standingAuthorization(gate, call, judged);
+  if (!by) return giveUp(gate, call, "Its answer was lost, and it is no longer authorized to be sent again.");
+  const place = await findVenue(gate, call, tool);
+  if ("hold" in place) return place.hold;
+  dispatch(gate, call, judged, by, place.venue);
+  return undefined;
+}
