@@ -1,22 +1,57 @@
 /** Bounds on runs, calls and the loop. */
 export const RUN_LIMITS = {
+  /** A run's input. */
   inputChars: 1_000_000,
+  /** One message to a run. */
   messageChars: 100_000,
+  /** Messages that wait for one run at a time. */
   queuedMessages: 100,
+  /** Files attached to an input or a message. */
+  attachments: 10,
+  /** One attached file. */
+  attachmentBytes: 10_000_000,
+  /** A note on a vote, an edit or a resolution. */
   noteChars: 4_000,
+  /** The arguments of one call, as JSON. */
   argumentChars: 2_000_000,
+  /** How deeply a call's arguments may nest. */
   argumentDepth: 64,
+  /** Calls in one turn. Those beyond are invalid. */
   callsPerTurn: 128,
+  /** Calls of one run under way at once. Others wait their turn. */
   parallelReads: 16,
+  /** With more exposed tools than this, the model searches for them. */
+  toolsOfferedAtOnce: 30,
+  /** Levels of children below a run. */
   delegationDepth: 3,
+  /** Children of one run at work at once. Others wait their turn. */
   parallelChildren: 8,
+  /** Children of one run in all. */
   childrenPerRun: 100,
+  /** Requests for one step before the run stops for `provider`. */
   providerAttempts: 8,
+  /** Equal turns with equal results before the model is told. */
   identicalTurnsBeforeNudge: 4,
+  /** Equal turns with equal results before the run stops for `loop`. */
   identicalTurnsBeforeStop: 6,
+  /** Times that a planner may say it is done before the run ends unverified. */
+  completionClaims: 3,
+  /** How long a grant can last. */
+  grantSeconds: 30 * 86_400,
+  /** How long `?waitSeconds=` can hold a request. */
+  waitSeconds: 300,
+  /** Runs that one worker advances at once. */
+  runsPerWorker: 500,
+  /** Runs that one web process advances at once. It leaves any more to workers. */
+  runsPerWebProcess: 64,
+  /** How long after its holder's last sign of life a run is taken over. */
   leaseMs: 10_000,
-  /** Shorter than the lease, so that whoever takes a run over knows that nothing more will be sent. */
+  /** From intent to sending. Shorter than the lease, so that whoever takes a run over knows that nothing more will be sent. */
   sendWithinMs: 5_000,
+  /** From intent until a runner starts the call. */
   runnerSendWithinMs: 30_000,
+  /** Silence after which a runner counts as offline. */
   runnerOfflineAfterMs: 20_000,
+  /** Quiet after which an outside client's run ends. */
+  gatewayIdleMs: 10 * 60_000,
 } as const;

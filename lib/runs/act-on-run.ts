@@ -1,0 +1,52 @@
+import { AppError, notFound } from "@/lib/base/errors";
+import { publish } from "@/lib/db/live";
+import { statement } from "@/lib/db/sql";
+import { type Committed, commit } from "./commit";
+import type { Draft } from "./draft";
+import { type OpenRun, openRun, type Versions } from "./open";
+import { wakeRun } from "./wake";
+
+/** Each conflict means that someone else's commit went through, so this is reached only by a run in a storm. */
+const MAX_ATTEMPTS = 200;
+
+const selectVersions = statement<Versions & { pokes: number }>(`
+  SELECT r.seq, r.pokes, w."authorityVersion" FROM "Run" r JOIN "Workspace" w ON w.id = r."workspaceId"
+  WHERE r.id = $1 AND r."workspaceId" = $2`);
+
+export async function readVersions(workspaceId: string, runId: string): Promise<Versions & { pokes: number }> {
+  const [versions] = await selectVersions([runId, workspaceId]);
+  if (!versions) throw notFound("That run");
+  return versions;
+}
+
+export async function openCurrentRun(workspaceId: string, runId: string, held?: OpenRun): Promise<OpenRun> {
+  return openRun(workspaceId, runId, await readVersions(workspaceId, runId), held);
+}
+
+/**
+ * Appends to a run from outside its loop, and wakes it. `act` sees the run as it is, and is called again if the run
+ * moves on before the commit, so it must do nothing but add to the draft. What it throws changes nothing.
+ */
+export async function actOnRun<Result>(
+  workspaceId: string,
+  runId: string,
+  act: (draft: Draft) => Result | Promise<Result>,
+): Promise<Committed<Result>> {
+  let run: OpenRun | undefined;
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    run = await openCurrentRun(workspaceId, runId, run);
+    const committed = await commit(run, act);
+    if (committed.result !== "ok") continue;
+    if (committed.events.length > 0 && !committed.run.state.ended) {
+      publish(`run:${runId}`, { poked: true }, { urgent: true });
+      wakeRun(runId);
+    }
+    return committed;
+  }
+  throw new AppError("unavailable", "The run is changing too quickly. Try again.");
+}
+
+export function requireUnfinished({ state }: Draft): void {
+  if (state.ended) throw new AppError("conflict", "This run has ended.");
+  if (state.cancelling) throw new AppError("conflict", "This run is being cancelled.");
+}

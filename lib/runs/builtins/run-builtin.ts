@@ -1,0 +1,18 @@
+import { READ_RESULT, SEARCH_TOOLS } from "@/lib/catalog/builtin-tools";
+import type { FrozenCall } from "@/lib/gate/call";
+import type { Execution } from "@/lib/gate/execute";
+import type { OpenRun } from "../open";
+import type { Builtin } from "./builtin";
+import { readResult } from "./read-result";
+import { searchTools } from "./search-tools";
+
+const BUILTINS: Record<string, Builtin<never>> = {
+  [SEARCH_TOOLS.id]: searchTools,
+  [READ_RESULT.id]: readResult,
+};
+
+export async function runBuiltin(run: OpenRun, call: FrozenCall): ReturnType<Execution["runBuiltin"]> {
+  // The arguments have passed the tool's schema.
+  const answer = await BUILTINS[call.tool]?.(call.frozen.arguments as never, run, call);
+  return { ...(answer ?? { status: "failed", text: `${call.tool} cannot be carried out here.` }), source: { kind: "reins" } };
+}

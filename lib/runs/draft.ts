@@ -1,0 +1,55 @@
+import type { Authority } from "@/lib/catalog/authority-types";
+import type { LateTransaction } from "@/lib/db/sql";
+import type { FrozenCall } from "@/lib/gate/call";
+import type { Gate } from "@/lib/gate/gate";
+import type { Scope } from "@/lib/gate/scope";
+import { Tally } from "@/lib/gate/tally";
+import type { RunEvent, RunEventData, RunEventType } from "@/lib/journal/events";
+import type { Subject } from "@/lib/policy/types";
+import type { NewRun } from "./create";
+import { applyEvent, copyOf } from "./fold";
+import { maskPayload } from "./mask-payload";
+import type { OpenRun } from "./open";
+import type { Related } from "./related";
+import { chargesOf } from "./rows";
+import type { RunState } from "./run-state";
+import { subjectOf } from "./subject";
+
+/** One commit in the making: the events added so far, and the run as they would leave it. */
+export class Draft implements Gate {
+  readonly now: number;
+  readonly authority: Authority;
+  readonly scope: Scope;
+  readonly related: Related;
+  readonly tally: Tally;
+  readonly transaction: LateTransaction;
+  readonly state: RunState;
+  readonly events: RunEvent[] = [];
+  /** Children and followups, created in the same commit. */
+  readonly newRuns: NewRun[] = [];
+  /** Replaces what is set aside for the run's model call. */
+  reservedUsd?: number;
+
+  constructor(run: OpenRun, now: number, transaction: LateTransaction) {
+    this.now = now;
+    this.authority = run.authority;
+    this.scope = run.scope;
+    this.related = run.related;
+    this.transaction = transaction;
+    this.state = copyOf(run.state);
+    this.tally = new Tally(run.workspaceId, transaction, () => {
+      const { charged, uncharged } = chargesOf(this.state, this.events);
+      return { added: charged, released: uncharged };
+    });
+  }
+
+  add<Type extends RunEventType>(type: Type, data: RunEventData[Type]): void {
+    const event = { seq: this.state.seq + 1, at: this.now, type, data: maskPayload(data, this.authority.mask) } as RunEvent;
+    applyEvent(this.state, event);
+    this.events.push(event);
+  }
+
+  subjectOf(call: FrozenCall): Subject {
+    return subjectOf(call, this.state, this.related, this.now);
+  }
+}

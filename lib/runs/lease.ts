@@ -1,0 +1,78 @@
+import { clock } from "@/lib/base/clock";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import { log } from "@/lib/base/log";
+import { processWide } from "@/lib/base/process-wide";
+import { statement } from "@/lib/db/sql";
+import type { Versions } from "./open";
+
+/** The right to advance one run. Only the holder of the latest epoch can commit an intent. */
+export interface Lease extends Versions {
+  runId: string;
+  workspaceId: string;
+  epoch: number;
+  pokes: number;
+  /** The run's place in its session; null for a child. */
+  position: number | null;
+}
+
+const RENEW_MS = 3000;
+
+// Leases go by the database's clock, which all processes share.
+const FREE = `("leaseUntil" IS NULL OR "leaseUntil" < now())`;
+const RENEWED = `now() + interval '${RUN_LIMITS.leaseMs} milliseconds'`;
+const TAKE = `UPDATE "Run" r SET "leaseEpoch" = "leaseEpoch" + 1, "leaseUntil" = ${RENEWED}`;
+const LEASE = `r.id AS "runId", r."workspaceId", r."leaseEpoch" AS epoch, r.pokes, r.seq, r.position,
+  (SELECT "authorityVersion" FROM "Workspace" w WHERE w.id = r."workspaceId") AS "authorityVersion"`;
+
+const claimOne = statement<Lease>(`${TAKE} WHERE id = $1 AND "wakeAt" IS NOT NULL AND ${FREE} RETURNING ${LEASE}`);
+
+// Workspaces take turns, counting the runs that each already has in hand, so that one's backlog cannot starve another.
+const claimDue = statement<Lease>(`
+  WITH chosen AS MATERIALIZED (
+    SELECT id FROM "Run" WHERE "wakeAt" <= $1 AND ${FREE} AND id = ANY (ARRAY(
+      SELECT id FROM (
+        SELECT id, "wakeAt", ${FREE} AS free, row_number() OVER (PARTITION BY "workspaceId" ORDER BY ${FREE}, "wakeAt") AS turn
+        FROM "Run" WHERE "wakeAt" <= $1) due
+      WHERE free ORDER BY turn, "wakeAt" LIMIT $2))
+    FOR UPDATE SKIP LOCKED)
+  ${TAKE} FROM chosen WHERE r.id = chosen.id RETURNING ${LEASE}`);
+
+// A row that is locked is being appended to, which renews its lease as well.
+const renewAll = statement<{ id: string; pokes: number }>(`
+  UPDATE "Run" SET "leaseUntil" = ${RENEWED} WHERE id = ANY (ARRAY(
+    SELECT r.id FROM "Run" r JOIN unnest($1::text[], $2::int[]) AS held(id, epoch) ON r.id = held.id AND r."leaseEpoch" = held.epoch
+    WHERE r."leaseUntil" IS NOT NULL FOR UPDATE OF r SKIP LOCKED))
+  RETURNING id, pokes`);
+
+export async function claimRun(runId: string): Promise<Lease | undefined> {
+  return (await claimOne([runId]))[0];
+}
+
+export function claimDueRuns(count: number): Promise<Lease[]> {
+  return claimDue([clock.date(), count]);
+}
+
+const keeper = processWide<{ held: Map<Lease, () => void>; timer?: NodeJS.Timeout }>("leases", () => ({ held: new Map() }));
+
+/** Renews a lease until the returned function is called. `onPoke` hears of wake-ups whose hints were lost. */
+export function keepLease(lease: Lease, onPoke: () => void): () => void {
+  keeper.held.set(lease, onPoke);
+  keeper.timer ??= setInterval(() => void renew(), RENEW_MS).unref();
+  return () => keeper.held.delete(lease);
+}
+
+export function leasesHeld(): number {
+  return keeper.held.size;
+}
+
+async function renew(): Promise<void> {
+  const leases = [...keeper.held.keys()];
+  if (leases.length === 0) return;
+  try {
+    const renewed = await renewAll([leases.map(({ runId }) => runId), leases.map(({ epoch }) => epoch)]);
+    const pokes = new Map(renewed.map((row) => [row.id, row.pokes]));
+    for (const lease of leases) if (pokes.get(lease.runId) !== lease.pokes) keeper.held.get(lease)?.();
+  } catch (err) {
+    log.warn({ err }, "Leases could not be renewed");
+  }
+}

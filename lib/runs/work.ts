@@ -1,0 +1,129 @@
+import { clock } from "@/lib/base/clock";
+import { messageOf } from "@/lib/base/errors";
+import { log } from "@/lib/base/log";
+import { MAX_HINT_TEXT_CHARS, publish } from "@/lib/db/live";
+import { type FrozenCall, isChange, isFrozen } from "@/lib/gate/call";
+import { executeCall } from "@/lib/gate/execute";
+import { type Report, recordOutcome } from "@/lib/gate/outcome";
+import { readBlob } from "@/lib/journal/blobs";
+import type { PlanHooks, PlannedStep, PlanResult } from "@/lib/planners/types";
+import { runBuiltin } from "./builtins/run-builtin";
+import type { Committed } from "./commit";
+import type { Next, Situation } from "./decide";
+import type { Draft } from "./draft";
+import type { OpenRun } from "./open";
+import { recordPlan } from "./record-plan";
+import { conversationOf } from "./transcript";
+
+/** The longest delay that a timer takes. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** What has come back and is not yet committed. A turn notes how long the timeline was when it was asked for. */
+export type Arrival = { report: Report } | { plan: PlanResult; after: number };
+
+/** Adds arrivals to a draft. One that an earlier commit already holds adds nothing. */
+export function recordArrivals(draft: Draft, arrivals: readonly Arrival[]): void {
+  for (const arrival of arrivals) {
+    if ("report" in arrival) recordOutcome(draft, arrival.report);
+    else if (draft.state.timeline.length === arrival.after && !draft.state.ended) recordPlan(draft, arrival.plan);
+  }
+}
+
+/** The model call and tool calls that one lease holder has under way. They commit nothing: the loop does that. */
+export class Work {
+  readonly arrivals: Arrival[] = [];
+  /** Whether something outside has changed the run since it was last read. */
+  poked = false;
+  private readonly calls = new Map<string, { change: boolean; abort: AbortController }>();
+  private planner?: { model: string | undefined; abort: AbortController };
+  private wake?: () => void;
+
+  get situation(): Pick<Situation, "inHand" | "planning"> {
+    return { inHand: new Set(this.calls.keys()), planning: this.planner };
+  }
+
+  get busy(): boolean {
+    return this.calls.size > 0 || this.planner !== undefined;
+  }
+
+  poke(): void {
+    this.poked = true;
+    this.wake?.();
+  }
+
+  /** Waits for an arrival, a poke or the given time. */
+  async pause(until: number, seen = 0): Promise<void> {
+    if (this.arrivals.length > seen || this.poked) return;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const timer = until === Infinity ? undefined : setTimeout(resolve, Math.min(until - clock.now(), MAX_TIMER_MS));
+    this.wake = resolve;
+    await promise;
+    clearTimeout(timer);
+  }
+
+  /** Starts what a commit has just authorized. */
+  start({ run, events, decision }: Committed<Next>): void {
+    for (const { type, data } of events) {
+      const call = type === "call.dispatched" && data.venue.kind === "here" ? run.state.calls.get(data.id) : undefined;
+      if (call && isFrozen(call)) void this.execute(run, call);
+    }
+    if (decision.step) void this.plan(run, decision.step);
+    if (decision.abort) this.abort(decision.abort);
+  }
+
+  /** A change is never cut short, since that would only make its outcome unknown. */
+  abort(what: NonNullable<Next["abort"]>): void {
+    this.planner?.abort.abort();
+    if (what === "everything") for (const { change, abort } of this.calls.values()) if (!change) abort.abort();
+  }
+
+  private arrive(arrival: Arrival): void {
+    this.arrivals.push(arrival);
+    this.wake?.();
+  }
+
+  private async execute(run: OpenRun, call: FrozenCall): Promise<void> {
+    const abort = new AbortController();
+    this.calls.set(call.id, { change: isChange(call), abort });
+    const { workspaceId, scope, authority, state } = run;
+    let report: Report;
+    try {
+      const tool = scope.tools.get(call.tool) ?? authority.tools.get(call.tool);
+      if (!tool) throw new Error(`${call.tool} was dispatched without being in the authority.`);
+      const { sessionId } = state.created;
+      report = await executeCall(call, tool, { workspaceId, sessionId, signal: abort.signal, runBuiltin: () => runBuiltin(run, call) });
+    } catch (err) {
+      log.error({ err, runId: state.id, invocationId: call.id }, "A call broke down inside Reins");
+      const text = `Reins could not complete the call: ${messageOf(err)}`;
+      report = { invocationId: call.id, attempt: call.dispatch?.attempt ?? 1, status: "unknown", text, source: { kind: "reins" } };
+    }
+    this.calls.delete(call.id);
+    this.arrive({ report });
+  }
+
+  private async plan(run: OpenRun, step: PlannedStep): Promise<void> {
+    const abort = new AbortController();
+    this.planner = { model: run.state.model, abort };
+    const plan = await step.perform(hooksFor(run, abort.signal)).catch((err: unknown): PlanResult => {
+      log.error({ err, runId: run.state.id }, "A planner broke down inside Reins");
+      return { kind: "failed", model: run.state.model ?? run.scope.agent.config.model ?? "", cause: "transient", reason: messageOf(err) };
+    });
+    this.planner = undefined;
+    this.arrive({ plan, after: run.state.timeline.length });
+  }
+}
+
+function hooksFor({ workspaceId, state, related }: OpenRun, signal: AbortSignal): PlanHooks {
+  return {
+    signal,
+    onDelta(kind, text) {
+      for (let at = 0; at < text.length; at += MAX_HINT_TEXT_CHARS) {
+        publish(`run:${state.id}`, { delta: { step: state.steps + 1, kind, text: text.slice(at, at + MAX_HINT_TEXT_CHARS) } });
+      }
+    },
+    async readBlob({ sha256 }) {
+      const sessionIds = conversationOf(state, related).map(({ created }) => created.sessionId);
+      return (await readBlob(workspaceId, sessionIds, sha256)).data;
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { setMaxListeners } from "node:events";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import { log } from "@/lib/base/log";
+import { subscribe } from "@/lib/db/live";
+import { advance } from "./advance";
+import { claimDueRuns, claimRun, leasesHeld } from "./lease";
+import { wakeWorkers } from "./wake";
+
+const POLL_MS = 500;
+/** Few at a time, so that several workers share a burst. */
+const CLAIM_BATCH = 25;
+const WORKER_SLICE_MS = 30_000;
+const WEB_SLICE_MS = 5_000;
+
+export interface Worker {
+  /** Takes no more runs, lets tool calls under way come back, and gives up its leases. */
+  stop: () => Promise<void>;
+}
+
+/** Advances runs as they fall due. Any number of workers can share a database. */
+export function startWorker(): Worker {
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  const active = new Set<Promise<void>>();
+  let claiming: Promise<void> | undefined;
+  let askedAgain = false;
+
+  async function claim(): Promise<void> {
+    do {
+      askedAgain = false;
+      const room = Math.min(CLAIM_BATCH, RUN_LIMITS.runsPerWorker - active.size);
+      if (room <= 0 || stopping.signal.aborted) return;
+      const leases = await claimDueRuns(room);
+      for (const lease of leases) {
+        const advancing: Promise<void> = advance(lease, { ms: WORKER_SLICE_MS, stop: stopping.signal }).then(() => {
+          const wasFull = active.size >= RUN_LIMITS.runsPerWorker;
+          active.delete(advancing);
+          if (wasFull) look();
+        });
+        active.add(advancing);
+      }
+      askedAgain ||= leases.length === room;
+    } while (askedAgain);
+  }
+
+  function look(): void {
+    askedAgain = true;
+    claiming ??= claim()
+      .catch((err: unknown) => log.warn({ err }, "Due runs could not be claimed"))
+      .finally(() => (claiming = undefined));
+  }
+
+  const timer = setInterval(look, POLL_MS);
+  const unsubscribe = subscribe("wake", look);
+  look();
+  return {
+    async stop() {
+      stopping.abort();
+      clearInterval(timer);
+      unsubscribe();
+      await claiming;
+      await Promise.all(active);
+    },
+  };
+}
+
+/** One short time slice for a run that a request has just woken, if nobody else holds it. Never throws. */
+export async function advanceAfterRequest(runId: string, stop?: AbortSignal): Promise<void> {
+  if (leasesHeld() >= RUN_LIMITS.runsPerWebProcess || stop?.aborted) return wakeWorkers();
+  const lease = await claimRun(runId).catch((err: unknown) => log.warn({ err, runId }, "A run is left for a worker"));
+  if (lease) await advance(lease, { ms: WEB_SLICE_MS, stop });
+}
