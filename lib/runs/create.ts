@@ -36,6 +36,10 @@ export function newRun(agent: AgentVersion, { id = newId("run"), under, sessionI
   return { id, created: { sessionId: sessionId ?? newId("ses"), lineage, criteria: [...config.criteria, ...criteria], ...rest } };
 }
 
+export function titleOf(input: string): string {
+  return storable(shorten(input.trimStart().slice(0, TITLE_CHARS * 4).replace(/\s+/g, " ").trimEnd(), TITLE_CHARS));
+}
+
 export function findAgent(authority: Authority, name: string): AgentVersion | undefined {
   return authority.agents.values().find((agent) => agent.name === name);
 }
@@ -65,7 +69,7 @@ export async function createRun(
     origin: origin.kind,
     requesterId: requester.memberId,
     requesterEmail: requester.email,
-    title: storable(shorten(input.slice(0, TITLE_CHARS * 4).replace(/\s+/g, " ").trim(), TITLE_CHARS)),
+    title: titleOf(input),
     idempotencyKey: idempotency?.key,
     requestHash: idempotency?.requestHash,
   };

@@ -12,6 +12,7 @@ import { claimsDone, conclude } from "./completion";
 import { startChildren } from "./delegation";
 import type { Draft } from "./draft";
 import { endRun } from "./end";
+import type { Offer } from "./offered";
 import { planRequestOf } from "./plan-request";
 import { queuedMessages } from "./run-state";
 import type { SessionTurn } from "./session-turn";
@@ -31,7 +32,8 @@ export interface Situation {
 
 /** What to do once the draft is committed, besides carrying out the intents in it. */
 export interface Next {
-  step?: PlannedStep;
+  /** The planner's next step, and what it is offered. */
+  ask?: { step: PlannedStep; offer: Offer };
   /** `planner` gives up the model call. `everything` also gives up reads, and cancels children. */
   abort?: "planner" | "everything";
   /** When to decide again if nothing happens before. */
@@ -52,6 +54,8 @@ export async function decide(draft: Draft, situation: Situation): Promise<Next> 
   if (!state.started && !state.cancelling) {
     if (!situation.sessionTurn?.now) return ASLEEP;
     draft.add("run.started", { follows: situation.sessionTurn.follows });
+    const { origin } = state.created;
+    if (origin.kind === "fork" && origin.told) draft.add("planner.told", { about: "fork", text: origin.told });
   }
   recoverLostCalls(draft, situation.inHand);
   const stop = urgentStop(state, draft.scope.agent.config.limits, now);
@@ -84,11 +88,12 @@ async function takeStep(draft: Draft, situation: Situation): Promise<Next> {
     const text = "You have made the same call several times, with the same result. Do something else, or say what stops you.";
     draft.add("planner.told", { about: "loop", text });
   }
-  const step = planStep(planRequestOf(draft));
+  const request = planRequestOf(draft);
+  const step = planStep(request);
   const noRoom = await reserveBudget(draft, step);
   if (noRoom) return wait(draft, situation, [noRoom]);
   if (state.waiting) draft.add("run.continued", {});
-  return { step, until: deadlineOf(state, limits, now), sleep: false };
+  return { ask: { step, offer: request }, until: deadlineOf(state, limits, now), sleep: false };
 }
 
 /** An outside client never says that it is done, so its run ends once it has been quiet for a while. */

@@ -13,13 +13,17 @@ const MAX_RETRY_AFTER_MS = 15 * 60_000;
 
 type Result<Kind> = Extract<PlanResult, { kind: Kind }>;
 
-export function recordPlan(draft: Draft, result: PlanResult): void {
-  if (result.kind === "turn") recordTurn(draft, result);
+export function recordPlan(draft: Draft, result: PlanResult, offer: string): void {
+  if (result.kind === "turn") recordTurn(draft, result, offer);
   else if (result.kind === "failed") recordFailure(draft, result);
-  else draft.add("planner.compacted", { through: result.through, summary: result.summary, usage: result.usage, costUsd: result.costUsd });
+  else recordCompaction(draft, result);
 }
 
-function recordTurn(draft: Draft, { model, parts, cut, usage, costUsd }: Result<"turn">): void {
+function recordCompaction(draft: Draft, { kind: _kind, ...compaction }: Result<"compacted">): void {
+  draft.add("planner.compacted", compaction);
+}
+
+function recordTurn(draft: Draft, { model, parts, cut, usage, costUsd }: Result<"turn">, offer: string): void {
   const proposals: Proposal[] = [];
   const stored = parts.map((part): TurnPart => {
     if (part.type !== "call") return part;
@@ -28,7 +32,7 @@ function recordTurn(draft: Draft, { model, parts, cut, usage, costUsd }: Result<
     proposals.push({ id, origin: { kind: "planner" }, name: call.name, rawArguments, fault: faultOf(cut, proposals.length) });
     return { ...call, invocationId: id };
   });
-  draft.add("planner.turn", { model, parts: stored, cut, usage, costUsd, authority: draft.authority.version });
+  draft.add("planner.turn", { model, parts: stored, cut, usage, costUsd, offer });
   for (const proposal of proposals) freeze(draft, proposal);
   if (cut !== undefined && proposals.length === 0) {
     draft.add("planner.told", { about: "cut", text: `Your last turn was cut off, and any call in it was not run. ${cut}` });
@@ -52,5 +56,5 @@ function recordFailure(draft: Draft, { model, reason, cause, retryAfterMs, usage
   }
   draft.add("planner.failed", failure);
   if (cause === "aborted" || draft.state.cancelling) return;
-  endRun(draft, { stopReason: cause === "credential" ? "credential" : "provider", reason });
+  endRun(draft, { stopReason: cause === "credential" ? "credential" : cause === "stopped" ? "errors" : "provider", reason });
 }

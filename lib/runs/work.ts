@@ -6,11 +6,12 @@ import { type FrozenCall, isChange, isFrozen } from "@/lib/gate/call";
 import { executeCall } from "@/lib/gate/execute";
 import { type Report, recordOutcome } from "@/lib/gate/outcome";
 import { readBlob } from "@/lib/journal/blobs";
-import type { PlanHooks, PlannedStep, PlanResult } from "@/lib/planners/types";
+import type { PlanHooks, PlanResult } from "@/lib/planners/types";
 import { runBuiltin } from "./builtins/run-builtin";
 import type { Committed } from "./commit";
 import type { Next, Situation } from "./decide";
 import type { Draft } from "./draft";
+import { keepOffer } from "./offered";
 import type { OpenRun } from "./open";
 import { recordPlan } from "./record-plan";
 import { conversationOf } from "./transcript";
@@ -19,13 +20,13 @@ import { conversationOf } from "./transcript";
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** What has come back and is not yet committed. A turn notes how long the timeline was when it was asked for. */
-export type Arrival = { report: Report } | { plan: PlanResult; after: number };
+export type Arrival = { report: Report } | { plan: PlanResult; offer: string; after: number };
 
 /** Adds arrivals to a draft. One that an earlier commit already holds adds nothing. */
 export function recordArrivals(draft: Draft, arrivals: readonly Arrival[]): void {
   for (const arrival of arrivals) {
     if ("report" in arrival) recordOutcome(draft, arrival.report);
-    else if (draft.state.timeline.length === arrival.after && !draft.state.ended) recordPlan(draft, arrival.plan);
+    else if (draft.state.timeline.length === arrival.after && !draft.state.ended) recordPlan(draft, arrival.plan, arrival.offer);
   }
 }
 
@@ -67,7 +68,7 @@ export class Work {
       const call = type === "call.dispatched" && data.venue.kind === "here" ? run.state.calls.get(data.id) : undefined;
       if (call && isFrozen(call)) void this.execute(run, call);
     }
-    if (decision.step) void this.plan(run, decision.step);
+    if (decision.ask) void this.plan(run, decision.ask);
     if (decision.abort) this.abort(decision.abort);
   }
 
@@ -101,15 +102,20 @@ export class Work {
     this.arrive({ report });
   }
 
-  private async plan(run: OpenRun, step: PlannedStep): Promise<void> {
+  private async plan(run: OpenRun, { step, offer }: NonNullable<Next["ask"]>): Promise<void> {
     const abort = new AbortController();
     this.planner = { model: run.state.model, abort };
-    const plan = await step.perform(hooksFor(run, abort.signal)).catch((err: unknown): PlanResult => {
-      log.error({ err, runId: run.state.id }, "A planner broke down inside Reins");
-      return { kind: "failed", model: run.state.model ?? run.scope.agent.config.model ?? "", cause: "transient", reason: messageOf(err) };
-    });
+    const after = run.state.timeline.length;
+    let arrival: Arrival;
+    try {
+      arrival = { after, offer: await keepOffer(run.workspaceId, offer), plan: await step.perform(hooksFor(run, abort.signal)) };
+    } catch (err) {
+      log.error({ err, runId: run.state.id }, "A step broke down inside Reins");
+      const model = run.state.model ?? run.scope.agent.config.model ?? "";
+      arrival = { after, offer: "", plan: { kind: "failed", model, cause: "transient", reason: messageOf(err) } };
+    }
     this.planner = undefined;
-    this.arrive({ plan, after: run.state.timeline.length });
+    this.arrive(arrival);
   }
 }
 

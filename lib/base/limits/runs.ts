@@ -10,6 +10,8 @@ export const RUN_LIMITS = {
   attachments: 10,
   /** One attached file. */
   attachmentBytes: 10_000_000,
+  /** A request that starts or steers a run, with its attachments in base64. */
+  requestBytes: 32_000_000,
   /** A note on a vote, an edit or a resolution. */
   noteChars: 4_000,
   /** The arguments of one call, as JSON. */

@@ -34,8 +34,11 @@ export interface Compaction {
 }
 
 export interface PlannerEvents {
-  /** `model` is `provider/model`, or `playbook`. With `cut`, the turn did not finish cleanly, and that says why. */
-  "planner.turn": { model: string; parts: TurnPart[]; cut?: string; authority: number } & Spend;
+  /**
+   * `model` is `provider/model`, or `playbook`. `offer` is the hash of the instructions and tools that it was given.
+   * With `cut`, the turn did not finish cleanly, and that says why.
+   */
+  "planner.turn": { model: string; parts: TurnPart[]; cut?: string; offer: string } & Spend;
   /** With `retryAt` it is asked again then. With `overflow`, the context was too long. */
   "planner.failed": { model: string; reason: string; retryAt?: number; overflow?: true } & Partial<Spend>;
   /** Words of Reins' own for the planner. */

@@ -53,7 +53,8 @@ export type RunOrigin =
   | { kind: "request" }
   | { kind: "followup"; runId: string; messageId: string }
   | { kind: "parent"; head: JournalHead; invocationId: string }
-  | { kind: "fork"; head: JournalHead }
+  /** `told` lists the changes that the original made after that point. */
+  | { kind: "fork"; head: JournalHead; told?: string }
   | { kind: "trigger"; triggerId: string; name: string }
   /** An outside client plans, and Reins only gates. */
   | { kind: "gateway" }

@@ -1,0 +1,103 @@
+import { decideApproval, decisionSchema } from "@/lib/runs/actions/decide-approval";
+import { editApproval, editSchema } from "@/lib/runs/actions/edit-approval";
+import { createGrant, grantRequestSchema, revokeGrant } from "@/lib/runs/actions/grants";
+import { resolutionSchema, resolveInvocation } from "@/lib/runs/actions/resolve-invocation";
+import { approvalViewSchema, getApproval, listApprovals, listApprovalsSchema } from "@/lib/runs/queries/approvals";
+import { grantViewSchema, listGrants, listGrantsSchema } from "@/lib/runs/queries/grants";
+import { getInvocation, invocationDetailSchema, invocationViewSchema, listInvocations, listInvocationsSchema } from "@/lib/runs/queries/invocations";
+import { defineRoute, pageOf } from "../_rest/route";
+
+export const approvalRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/approvals",
+    summary: "List approvals, oldest first",
+    auth: "read",
+    query: listApprovalsSchema,
+    response: pageOf(approvalViewSchema),
+    handle: ({ actor, query }) => listApprovals(actor, query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/approvals/{id}",
+    summary: "Get an approval",
+    auth: "read",
+    response: approvalViewSchema,
+    handle: ({ actor, params }) => getApproval(actor, { approvalId: params.id }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/approvals/{id}/decision",
+    summary: "Approve or reject",
+    description: "One rejection rejects. 403 if you are not eligible; 409 if it is no longer pending, the hash differs, or you have voted.",
+    auth: "decide",
+    body: decisionSchema,
+    response: approvalViewSchema,
+    handle: ({ actor, params, body }) => decideApproval(actor, { approvalId: params.id, ...body }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/approvals/{id}/edit",
+    summary: "Edit the call, and approve the edit",
+    description: "Withdraws the call and freezes a new one, judged afresh on no weaker terms, with only your vote. Gives the new approval.",
+    auth: "decide",
+    body: editSchema,
+    response: approvalViewSchema,
+    handle: ({ actor, params, body }) => editApproval(actor, { approvalId: params.id, ...body }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/approvals/{id}/grant",
+    summary: "Approve this call and others like it",
+    auth: "decide",
+    body: grantRequestSchema,
+    response: grantViewSchema,
+    handle: ({ actor, params, body }) => createGrant(actor, { approvalId: params.id, ...body }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/grants",
+    summary: "List grants, newest first",
+    auth: "read",
+    query: listGrantsSchema,
+    response: pageOf(grantViewSchema),
+    handle: ({ actor, query }) => listGrants(actor, query),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/grants/{id}",
+    summary: "Revoke a grant",
+    auth: "stop",
+    handle: ({ actor, params }) => revokeGrant(actor, { grantId: params.id }),
+  }),
+];
+
+export const invocationRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/invocations",
+    summary: "List invocations across runs, oldest first",
+    auth: "read",
+    query: listInvocationsSchema,
+    response: pageOf(invocationViewSchema),
+    handle: ({ actor, query }) => listInvocations(actor, query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/invocations/{id}",
+    summary: "Get an invocation with its result",
+    auth: "read",
+    response: invocationDetailSchema,
+    handle: ({ actor, params }) => getInvocation(actor, { invocationId: params.id }),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/invocations/{id}/resolution",
+    summary: "Say what became of an unknown call",
+    description: "The run goes on. The call is never sent again.",
+    auth: "decide",
+    body: resolutionSchema,
+    response: invocationViewSchema,
+    handle: ({ actor, params, body }) => resolveInvocation(actor, { invocationId: params.id, ...body }),
+  }),
+];

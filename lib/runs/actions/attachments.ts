@@ -1,0 +1,26 @@
+import { z } from "zod";
+import type { BlobRef } from "@/lib/base/blob-ref";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import { storeBlobs } from "@/lib/journal/blobs";
+
+const READABLE = /^(text\/[\w.+-]+|application\/(json|xml|yaml|pdf)|image\/(png|jpeg|gif|webp))$/;
+
+const attachmentSchema = z.strictObject({
+  name: z.string().min(1).max(255),
+  mediaType: z.string().regex(READABLE, "Attach text, a PDF, or a PNG, JPEG, GIF or WebP image."),
+  data: z
+    .string()
+    .max(Math.ceil(RUN_LIMITS.attachmentBytes / 3) * 4, `A file can have at most ${RUN_LIMITS.attachmentBytes / 1e6} MB.`)
+    .regex(/^[A-Za-z0-9+/]*={0,2}$/, "Give the file's bytes in base64.")
+    .describe("Base64."),
+});
+
+export const attachmentsSchema = z.array(attachmentSchema).max(RUN_LIMITS.attachments);
+
+export async function storeAttachments(
+  session: { workspaceId: string; sessionId: string },
+  attachments: z.output<typeof attachmentsSchema> | undefined,
+): Promise<BlobRef[] | undefined> {
+  if (!attachments?.length) return undefined;
+  return storeBlobs(session, attachments.map(({ data, ...file }) => ({ ...file, data: Buffer.from(data, "base64") })));
+}

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
+import { AppError, invalidInput } from "@/lib/base/errors";
+import { splitModel } from "@/lib/catalog/planner-config";
+import { withdrawCalls } from "@/lib/gate/pass";
+import { actOnRun, requireUnfinished } from "../act-on-run";
+import { actOnTree, cancelTree } from "../cancel";
+import { idSchema } from "../queries/ids";
+import { type RunView, runView } from "../queries/run";
+
+export const runIdSchema = z.strictObject({ runId: idSchema });
+
+/** Cancelling a run that has ended changes nothing. */
+export async function cancelRun(actor: Actor, { runId }: z.output<typeof runIdSchema>): Promise<RunView> {
+  requirePermission(actor, "run");
+  await cancelTree(actor.workspaceId, runId, authorOf(actor));
+  return runView(actor.workspaceId, runId);
+}
+
+export const pauseRunSchema = runIdSchema.extend({ paused: z.boolean() });
+
+/** A paused run and its children finish what is under way, and then take no step and dispatch nothing. */
+export async function pauseRun(actor: Actor, { runId, paused }: z.output<typeof pauseRunSchema>): Promise<RunView> {
+  requirePermission(actor, "run");
+  await actOnTree(actor.workspaceId, runId, (draft) => {
+    if (draft.state.paused !== paused) draft.add(paused ? "run.paused" : "run.resumed", { by: authorOf(actor) });
+  });
+  return runView(actor.workspaceId, runId);
+}
+
+export const switchModelSchema = runIdSchema.extend({
+  model: z.string().max(300).regex(/^[^/]+\/.+$/, "Write the provider's name, a slash, then the model's id."),
+});
+
+/** What the old model proposed and is not yet dispatched is withdrawn, so that the new one decides for itself. */
+export async function switchModel(actor: Actor, { runId, model }: z.output<typeof switchModelSchema>): Promise<RunView> {
+  requirePermission(actor, "run");
+  await actOnRun(actor.workspaceId, runId, (draft) => {
+    requireUnfinished(draft);
+    if (!draft.scope.agent.config.model || draft.state.created.origin.kind === "gateway") throw new AppError("conflict", "This run is not planned by a model.");
+    const { providerName } = splitModel(model);
+    if (!draft.authority.providers.has(providerName)) throw invalidInput([{ path: "model", message: `No provider is named ${providerName}.` }]);
+    draft.add("run.model_switched", { model, by: authorOf(actor) });
+    withdrawCalls(draft, "A person switched the run to another model.");
+  });
+  return runView(actor.workspaceId, runId);
+}

@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
+import { AppError, invalidInput } from "@/lib/base/errors";
+import { nameSchema } from "@/lib/catalog/names";
+import { newRun } from "../create";
+import { launchRun } from "../launch";
+import { loadRun } from "../load";
+import { idSchema } from "../queries/ids";
+import { type RunView, viewOfNewRun } from "../queries/run";
+import { agentOf } from "../run-state";
+import { effectsSince } from "../effects-since";
+import { inputSchema, requirePlanningAgent } from "./start-run";
+
+export const forkSchema = z.strictObject({
+  step: z.number().int().min(0).describe("The fork keeps this many of the run's steps, with their results."),
+  input: inputSchema,
+  agent: nameSchema.optional().describe("By default, the run's own."),
+});
+
+export const forkRunSchema = forkSchema.extend({ runId: idSchema });
+
+/** Starts a new session from one step of a run. It shares the past up to there, and no approval or grant for that run. */
+export async function forkRun(actor: Actor, { runId, step, input, agent }: z.output<typeof forkRunSchema>): Promise<RunView> {
+  requirePermission(actor, "run");
+  const { workspaceId } = actor;
+  const { state } = await loadRun(workspaceId, runId);
+  if (!state.started || state.created.lineage.length > 1 || ["gateway", "regression"].includes(state.created.origin.kind)) {
+    throw new AppError("conflict", "Only a run that Reins planned for real, that has started and that has no parent can be forked.");
+  }
+  const turns = state.timeline.filter(({ kind }) => kind === "turn");
+  if (step > turns.length) throw invalidInput([{ path: "step", message: `The run has only ${turns.length} steps.` }]);
+  const head = { runId, seq: (turns[step]?.seq ?? state.seq + 1) - 1 };
+  const { told, labels } = await effectsSince(workspaceId, state, head.seq);
+  const launched = await launchRun(workspaceId, undefined, (authority) =>
+    newRun(requirePlanningAgent(authority, agent ?? agentOf(state).name), {
+      origin: { kind: "fork", head, told },
+      requester: authorOf(actor),
+      steerers: state.requesters,
+      input,
+      labels,
+    }),
+  );
+  if (!("state" in launched)) throw new Error("A run without a key cannot have been made before.");
+  return viewOfNewRun(launched.state);
+}

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
+import { AppError, notFound } from "@/lib/base/errors";
+import { db } from "@/lib/db/client";
+import { awaitsResolution } from "@/lib/gate/call";
+import { actOnRun } from "../act-on-run";
+import { idSchema } from "../queries/ids";
+import { getInvocation, type InvocationView } from "../queries/invocations";
+import { noteSchema } from "./on-card";
+
+export const resolutionSchema = z.strictObject({
+  outcome: z.enum(["happened", "did_not_happen", "abandon"]),
+  note: noteSchema.optional().describe("The model is told this."),
+});
+
+export const resolveInvocationSchema = resolutionSchema.extend({ invocationId: idSchema });
+
+/** A person says what became of a call whose answer was lost. Whatever they say, it is never sent again. */
+export async function resolveInvocation(actor: Actor, { invocationId: id, outcome, note }: z.output<typeof resolveInvocationSchema>): Promise<InvocationView> {
+  requirePermission(actor, "decide");
+  const row = await db().invocation.findFirst({ where: { id, workspaceId: actor.workspaceId }, select: { runId: true } });
+  if (!row) throw notFound("That invocation");
+  await actOnRun(actor.workspaceId, row.runId, (draft) => {
+    const call = draft.state.calls.get(id);
+    if (!call || !awaitsResolution(call)) {
+      throw new AppError("conflict", call?.resolution ? "Someone has already resolved this call." : `This call needs no resolution: it is ${call?.status}.`);
+    }
+    draft.add("call.resolved", { id, outcome, by: authorOf(actor), note: note?.trim() || undefined });
+  });
+  return getInvocation(actor, { invocationId: id });
+}

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
+import { AppError, invalidInput } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import { awaitsAnswer } from "@/lib/gate/call";
+import { openCalls } from "@/lib/gate/gate";
+import { recordOutcome } from "@/lib/gate/outcome";
+import { withdrawCalls } from "@/lib/gate/pass";
+import { MESSAGE_MODES } from "@/lib/journal/events/run";
+import { actOnRun, requireUnfinished } from "../act-on-run";
+import { cancelTree } from "../cancel";
+import { unfinishedChildren } from "../delegation";
+import type { Draft } from "../draft";
+import { loadRun } from "../load";
+import { idSchema } from "../queries/ids";
+import { type MessageView, messageView } from "../queries/messages";
+import type { Message } from "../run-state";
+import { attachmentsSchema, storeAttachments } from "./attachments";
+
+export const messageSchema = z.strictObject({
+  text: z.string().max(RUN_LIMITS.messageChars).regex(/\S/, "Write a message."),
+  mode: z.enum(MESSAGE_MODES),
+  invocationId: idSchema.optional().describe("For `answer`: which question. By default, the oldest open one."),
+  pinned: z.boolean().optional().describe("Keeps the message in the context whatever is compacted."),
+  attachments: attachmentsSchema.optional(),
+});
+
+export const sendMessageSchema = messageSchema.extend({ runId: idSchema });
+
+function requireRoomFor({ state }: Draft, mode: Message["mode"]): void {
+  if (state.created.origin.kind === "gateway") throw new AppError("conflict", "An outside client plans this run, so Reins cannot steer it.");
+  if (mode === "followup" && (state.created.lineage.length > 1 || state.created.origin.kind === "regression")) {
+    throw new AppError("conflict", "A child run or a regression run takes no followup.");
+  }
+  if ([...state.messages.values()].filter(({ delivered }) => !delivered).length >= RUN_LIMITS.queuedMessages) {
+    throw new AppError("conflict", `${RUN_LIMITS.queuedMessages} messages are already waiting for this run.`);
+  }
+}
+
+function answer(draft: Draft, { id, text, by }: Message, invocationId: string | undefined): void {
+  const question = openCalls(draft).find((call) => awaitsAnswer(call) && (invocationId ?? call.id) === call.id);
+  if (!question) throw new AppError("conflict", "The run is not waiting for that answer. Send a note instead.");
+  draft.add("message.delivered", { id });
+  recordOutcome(draft, { invocationId: question.id, attempt: 1, status: "succeeded", text, source: { kind: "person", email: by.email } });
+}
+
+export async function sendMessage(actor: Actor, input: z.output<typeof sendMessageSchema>): Promise<MessageView> {
+  requirePermission(actor, "run");
+  const { workspaceId } = actor;
+  const { runId, text, mode, invocationId, pinned } = input;
+  if (mode === "answer" && input.attachments?.length) throw invalidInput([{ path: "attachments", message: "An answer is text alone. Send files in a note." }]);
+  const { sessionId } = (await loadRun(workspaceId, runId, 1)).state.created;
+  const attachments = await storeAttachments({ workspaceId, sessionId }, input.attachments);
+  const id = newId("msg");
+  const { run, decision } = await actOnRun(workspaceId, runId, (draft) => {
+    requireUnfinished(draft);
+    requireRoomFor(draft, mode);
+    draft.add("message.queued", { id, mode, text, by: authorOf(actor), pinned: pinned || undefined, attachments });
+    const message = (): Message => draft.state.messages.get(id) as Message;
+    if (mode === "answer") answer(draft, message(), invocationId);
+    if (mode === "interrupt") withdrawCalls(draft, "A person interrupted the run.");
+    return messageView(message(), false);
+  });
+  // The planner hears the interruption only once its children have stopped, and they could go on changing things.
+  if (mode === "interrupt") for (const child of unfinishedChildren(run.state)) await cancelTree(workspaceId, child.runId, authorOf(actor));
+  return decision;
+}

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
+import { AppError, invalidInput, notFound } from "@/lib/base/errors";
+import { sha256Hex } from "@/lib/base/hash";
+import { newId } from "@/lib/base/ids";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import type { AgentVersion, Authority } from "@/lib/catalog/authority-types";
+import { nameSchema } from "@/lib/catalog/names";
+import { db } from "@/lib/db/client";
+import { criteriaSchema } from "@/lib/policy/criterion";
+import { findAgent, newRun } from "../create";
+import { launchRun } from "../launch";
+import { idSchema } from "../queries/ids";
+import { type RunView, runView, viewOfNewRun } from "../queries/run";
+import { attachmentsSchema, storeAttachments } from "./attachments";
+
+export const inputSchema = z.string().max(RUN_LIMITS.inputChars).regex(/\S/, "Say what the agent should do.");
+
+export const startRunSchema = z.strictObject({
+  agent: nameSchema,
+  input: inputSchema,
+  sessionId: idSchema.optional().describe("Continues that session. The run queues while the session is busy."),
+  criteria: criteriaSchema.optional().describe("Added to the agent's own."),
+  attachments: attachmentsSchema.optional(),
+});
+
+export const idempotencyKeySchema = z.string().regex(/^[\x20-\x7E]{1,255}$/, "Idempotency-Key takes 1 to 255 ASCII characters.");
+
+export function requirePlanningAgent(authority: Authority, name: string): AgentVersion {
+  const agent = findAgent(authority, name);
+  if (!agent) throw new AppError("not_found", `No published agent is named ${name}.`);
+  if (!agent.config.model && !agent.config.playbook) {
+    throw invalidInput([{ path: "agent", message: `${name} has no model or playbook. It serves outside clients only.` }]);
+  }
+  return agent;
+}
+
+async function requireOpenSession(workspaceId: string, id: string): Promise<void> {
+  const session = await db().session.findFirst({ where: { id, workspaceId } });
+  if (!session) throw notFound("That session");
+  if (session.erasedAt) throw new AppError("conflict", "That session has been erased.");
+  if (await db().run.findFirst({ where: { sessionId: id, position: 1, origin: { in: ["gateway", "regression"] } }, select: { id: true } })) {
+    throw new AppError("conflict", "That session belongs to an outside client or a regression run, and cannot be continued.");
+  }
+}
+
+export async function startRun(actor: Actor, request: z.output<typeof startRunSchema>, idempotencyKey?: string): Promise<RunView> {
+  requirePermission(actor, "run");
+  const { workspaceId } = actor;
+  const { input, criteria, sessionId = newId("ses") } = request;
+  const idempotency = idempotencyKey === undefined ? undefined : { key: `request:${idempotencyKey}`, requestHash: sha256Hex(JSON.stringify(request)) };
+  if (request.sessionId) await requireOpenSession(workspaceId, sessionId);
+  const launched = await launchRun(workspaceId, idempotency, async (authority) => {
+    const agent = requirePlanningAgent(authority, request.agent);
+    const attachments = await storeAttachments({ workspaceId, sessionId }, request.attachments);
+    return newRun(agent, { sessionId, input, criteria, attachments, origin: { kind: "request" }, requester: authorOf(actor) });
+  });
+  return "state" in launched ? viewOfNewRun(launched.state) : runView(workspaceId, launched.earlierRunId);
+}

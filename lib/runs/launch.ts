@@ -1,0 +1,48 @@
+import { clock } from "@/lib/base/clock";
+import { AppError, isAppError } from "@/lib/base/errors";
+import { authorityAt, currentAuthority } from "@/lib/catalog/authority";
+import type { Authority } from "@/lib/catalog/authority-types";
+import { statement } from "@/lib/db/sql";
+import { announceNewRun } from "./commit";
+import { createRun, type NewRun } from "./create";
+import type { LoadedRun } from "./load";
+
+const UNIQUE_VIOLATION = "23505";
+
+const selectByKey = statement<{ id: string; requestHash: string }>(
+  `SELECT id, "requestHash" FROM "Run" WHERE "workspaceId" = $1 AND "idempotencyKey" = $2`,
+);
+
+async function earlierRun(workspaceId: string, idempotency: NewRun["idempotency"]): Promise<{ earlierRunId: string } | undefined> {
+  const [earlier] = idempotency ? await selectByKey([workspaceId, idempotency.key]) : [];
+  if (earlier && earlier.requestHash !== idempotency?.requestHash) {
+    throw new AppError("conflict", "That Idempotency-Key was used for another request.");
+  }
+  return earlier && { earlierRunId: earlier.id };
+}
+
+/**
+ * Creates and wakes a run that has no parent, or finds the one made with the same key. `describe` is called again if
+ * the authority that it was given turns out not to be current. The caller authorizes.
+ */
+export async function launchRun(
+  workspaceId: string,
+  idempotency: NewRun["idempotency"],
+  describe: (authority: Authority) => NewRun | Promise<NewRun>,
+): Promise<LoadedRun | { earlierRunId: string }> {
+  // The cached authority is nearly always current, and the commit checks that it is.
+  for (let authority = await authorityAt(workspaceId, 0); ; authority = await currentAuthority(workspaceId)) {
+    const earlier = await earlierRun(workspaceId, idempotency);
+    if (earlier) return earlier;
+    try {
+      const run = await createRun(authority, { ...(await describe(authority)), idempotency }, clock.now());
+      if (!run) continue;
+      announceNewRun(run);
+      return run;
+    } catch (error) {
+      const madeMeanwhile = (error as { code?: string }).code === UNIQUE_VIOLATION && (await earlierRun(workspaceId, idempotency));
+      if (madeMeanwhile) return madeMeanwhile;
+      if (!isAppError(error) || (await currentAuthority(workspaceId)).version === authority.version) throw error;
+    }
+  }
+}

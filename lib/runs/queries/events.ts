@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { type Actor, requirePermission } from "@/lib/access/actor";
+import { notFound } from "@/lib/base/errors";
+import { type Page, type PageQuery, toPage } from "@/lib/base/page";
+import { statement } from "@/lib/db/sql";
+import type { StoredEvent } from "@/lib/journal/chain";
+import { readJournal } from "@/lib/journal/read";
+import { type RunHint, watchRun } from "../watch";
+import { seqOfCursor, timeSchema } from "./ids";
+
+const BATCH = 100;
+/** A reader that falls further behind loses live text, which the journal's next event holds whole anyway. */
+const MAX_QUEUED_HINTS = 2000;
+
+export const eventViewSchema = z.object({
+  seq: z.number(),
+  type: z.string(),
+  at: timeSchema,
+  data: z.unknown().describe("Null once erased."),
+});
+export type EventView = z.output<typeof eventViewSchema>;
+
+function eventView({ seq, type, at, payload }: StoredEvent): EventView {
+  return { seq, type, at: new Date(at).toISOString(), data: payload === null ? null : JSON.parse(payload) };
+}
+
+// A stream outlives its request, so it asks again whether its reader still belongs here.
+const selectReadable = statement<{ seq: number; ended: boolean }>(`
+  SELECT seq, "endedAt" IS NOT NULL AS ended FROM "Run" WHERE id = $1 AND "workspaceId" = $2
+    AND EXISTS (SELECT FROM "Member" WHERE id = $3 AND "removedAt" IS NULL)
+    AND NOT EXISTS (SELECT FROM "Token" WHERE id = $4 AND "revokedAt" IS NOT NULL)`);
+
+async function readable(actor: Actor, runId: string): Promise<{ seq: number; ended: boolean } | undefined> {
+  return (await selectReadable([runId, actor.workspaceId, actor.memberId, actor.token?.id]))[0];
+}
+
+export async function requireReadableRun(actor: Actor, runId: string): Promise<{ seq: number; ended: boolean }> {
+  requirePermission(actor, "read");
+  const run = await readable(actor, runId);
+  if (!run) throw notFound("That run");
+  return run;
+}
+
+export async function listEvents(actor: Actor, runId: string, { cursor, limit }: PageQuery): Promise<Page<EventView>> {
+  await requireReadableRun(actor, runId);
+  const events = await readJournal(actor.workspaceId, runId, { after: seqOfCursor(cursor), limit: limit + 1 });
+  return toPage(events.map(eventView), limit, ({ seq }) => String(seq));
+}
+
+/** A journal event, text as it streams, or a sign of life. */
+export type LiveItem = { event: EventView } | Extract<RunHint, { delta: unknown } | { output: unknown }> | { idle: true };
+
+/** Every event after `after`, with no gap or repeat, until the run's last. It reads only as fast as it is read. */
+export async function followRun(actor: Actor, runId: string, after: number, signal: AbortSignal): Promise<AsyncGenerator<LiveItem[]>> {
+  await requireReadableRun(actor, runId);
+  return follow(actor, runId, after, signal);
+}
+
+async function* follow(actor: Actor, runId: string, after: number, signal: AbortSignal): AsyncGenerator<LiveItem[]> {
+  const live: LiveItem[] = [];
+  let grown = false;
+  let lookedAt = -Infinity;
+  using watch = watchRun(
+    runId,
+    (hint) => {
+      if ("seq" in hint) grown = true;
+      else if (!("poked" in hint) && live.length < MAX_QUEUED_HINTS) live.push(hint);
+      return true;
+    },
+    { signal },
+  );
+  let seq = after;
+  do {
+    const hints = live.splice(0);
+    yield hints.length > 0 ? hints : [{ idle: true }];
+    if (hints.length > 0 && !grown && performance.now() - lookedAt < 1000) continue;
+    grown = false;
+    lookedAt = performance.now();
+    const run = await readable(actor, runId);
+    while (run && seq < run.seq) {
+      const events = await readJournal(actor.workspaceId, runId, { after: seq, limit: BATCH });
+      seq = events.at(-1)?.seq ?? run.seq;
+      yield events.map((event) => ({ event: eventView(event) }));
+    }
+    if (!run || run.ended) return;
+  } while (await watch.next());
+}

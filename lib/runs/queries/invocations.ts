@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { type Actor, requirePermission } from "@/lib/access/actor";
+import { notFound } from "@/lib/base/errors";
+import { type Page, type PageQuery, pageQuerySchema, toPage } from "@/lib/base/page";
+import { db } from "@/lib/db/client";
+import type { Invocation } from "@/lib/db/generated/client";
+import { INVOCATION_STATUSES } from "@/lib/gate/call";
+import type { RunEvent } from "@/lib/journal/events";
+import { readEventsAt } from "@/lib/journal/read";
+import { EFFECTS, VERDICTS } from "@/lib/policy/types";
+import { requireReadableRun } from "./events";
+import { momentSchema, seqOfCursor, timeSchema } from "./ids";
+
+const objectSchema = z.record(z.string(), z.unknown());
+
+export const invocationViewSchema = z.object({
+  id: z.string(),
+  runId: z.string(),
+  tool: z.string(),
+  effect: z.enum(EFFECTS).nullable(),
+  tags: z.array(z.string()),
+  origin: z.string().describe("planner, client, edit, script, precheck, preview or probe."),
+  arguments: objectSchema.nullable().describe("Null if the call is invalid or has been erased."),
+  frozen: objectSchema.nullable(),
+  inputHash: z.string().nullable().describe("SHA-256 of `frozen` in RFC 8785 form."),
+  status: z.enum(INVOCATION_STATUSES),
+  verdict: z.enum(VERDICTS).nullable(),
+  rules: z.array(z.string()),
+  authorizedBy: z.enum(["policy", "approval", "grant"]).nullable(),
+  attempts: z.number(),
+  createdAt: timeSchema,
+  settledAt: timeSchema.nullable(),
+});
+export type InvocationView = z.output<typeof invocationViewSchema>;
+
+export const invocationDetailSchema = invocationViewSchema.extend({
+  result: z.string().nullable().describe("The tool's answer, or the reason that there is none."),
+});
+
+function toView(row: Invocation, opening: RunEvent | undefined): InvocationView {
+  const { id, runId, tool, tags, origin, inputHash, rules, attempts } = row;
+  const { effect, status, verdict, authorizedBy } = row as Pick<InvocationView, "effect" | "status" | "verdict" | "authorizedBy">;
+  const frozen = opening?.type === "call.frozen" ? opening.data.frozen : null;
+  return {
+    id, runId, tool, effect, tags, origin, arguments: frozen?.arguments ?? null, frozen, inputHash, status, verdict, rules, authorizedBy, attempts,
+    createdAt: row.createdAt.toISOString(),
+    settledAt: row.settledAt?.toISOString() ?? null,
+  };
+}
+
+async function withArguments(workspaceId: string, { data, nextCursor }: Page<Invocation>): Promise<Page<InvocationView>> {
+  const eventAt = await readEventsAt(workspaceId, data.map(({ runId, seq }) => [runId, seq]));
+  return { data: data.map((row) => toView(row, eventAt(row.runId, row.seq))), nextCursor };
+}
+
+/** Oldest first. */
+export async function listRunInvocations(actor: Actor, runId: string, { cursor, limit }: PageQuery): Promise<Page<InvocationView>> {
+  await requireReadableRun(actor, runId);
+  const rows = await db().invocation.findMany({ where: { runId, seq: { gt: seqOfCursor(cursor) } }, orderBy: { seq: "asc" }, take: limit + 1 });
+  return withArguments(actor.workspaceId, toPage(rows, limit, ({ seq }) => String(seq)));
+}
+
+export const listInvocationsSchema = pageQuerySchema.extend({
+  tool: z.string().max(300).optional(),
+  tag: z.string().max(100).optional(),
+  effect: z.enum(EFFECTS).optional(),
+  status: z.enum(INVOCATION_STATUSES).optional(),
+  verdict: z.enum(VERDICTS).optional(),
+  from: momentSchema.optional(),
+  to: momentSchema.optional().describe("Not included."),
+});
+
+/** Across runs, oldest first. */
+export async function listInvocations(actor: Actor, query: z.output<typeof listInvocationsSchema>): Promise<Page<InvocationView>> {
+  requirePermission(actor, "read");
+  const { workspaceId } = actor;
+  const { cursor, limit, tag, from, to, ...equal } = query;
+  const rows = await db().invocation.findMany({
+    where: { workspaceId, ...equal, id: { gt: cursor }, ...(tag && { tags: { has: tag } }), createdAt: { gte: from && new Date(from), lt: to && new Date(to) } },
+    orderBy: { id: "asc" },
+    take: limit + 1,
+  });
+  return withArguments(workspaceId, toPage(rows, limit, ({ id }) => id));
+}
+
+export async function getInvocation(actor: Actor, { invocationId }: { invocationId: string }): Promise<z.output<typeof invocationDetailSchema>> {
+  requirePermission(actor, "read");
+  const row = await db().invocation.findFirst({ where: { id: invocationId, workspaceId: actor.workspaceId } });
+  if (!row) throw notFound("That invocation");
+  const eventAt = await readEventsAt(actor.workspaceId, [[row.runId, row.seq], [row.runId, row.resultSeq]]);
+  const last = eventAt(row.runId, row.resultSeq);
+  const result = last?.type === "call.evidence" ? last.data.text : last && "reason" in last.data ? last.data.reason : undefined;
+  return { ...toView(row, eventAt(row.runId, row.seq)), result: result ?? null };
+}

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { type Actor, requirePermission } from "@/lib/access/actor";
+import { type Page, type PageQuery, toPage } from "@/lib/base/page";
+import { MESSAGE_MODES } from "@/lib/journal/events/run";
+import { loadRun } from "../load";
+import { type Message, messageStatus } from "../run-state";
+import { timeSchema } from "./ids";
+
+export const messageViewSchema = z.object({
+  id: z.string(),
+  text: z.string(),
+  mode: z.enum(MESSAGE_MODES),
+  status: z.enum(["queued", "delivered", "undelivered"]),
+  by: z.string(),
+  createdAt: timeSchema,
+});
+export type MessageView = z.output<typeof messageViewSchema>;
+
+export function messageView(message: Message, runEnded: boolean): MessageView {
+  const { id, text, mode, by, at } = message;
+  return { id, text, mode, status: messageStatus(message, runEnded), by: by.email, createdAt: new Date(at).toISOString() };
+}
+
+/** Oldest first. */
+export async function listMessages(actor: Actor, runId: string, { cursor, limit }: PageQuery): Promise<Page<MessageView>> {
+  requirePermission(actor, "read");
+  const { state } = await loadRun(actor.workspaceId, runId);
+  const all = [...state.messages.values()];
+  const rest = all.slice(all.findIndex(({ id }) => id === cursor) + 1);
+  return toPage(rest.map((message) => messageView(message, state.ended !== undefined)), limit, ({ id }) => id);
+}

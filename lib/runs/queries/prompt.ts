@@ -1,0 +1,24 @@
+import { type Actor, requirePermission } from "@/lib/access/actor";
+import { notFound } from "@/lib/base/errors";
+import { promptFor, type SentPrompt } from "@/lib/planners/plan";
+import { openCurrentRun } from "../act-on-run";
+import { loadRunAt } from "../load";
+import { offeredAt } from "../offered";
+import { planRequestOf } from "../plan-request";
+
+/**
+ * What the model was sent for one step. The prompt is a pure function of the journal, so it is worked out again rather
+ * than stored. `step` counts from 1.
+ */
+export async function getPrompt(actor: Actor, { runId, step }: { runId: string; step: number }): Promise<SentPrompt> {
+  requirePermission(actor, "read");
+  const run = await openCurrentRun(actor.workspaceId, runId);
+  const turn = run.state.timeline.filter(({ kind }) => kind === "turn")[step - 1];
+  if (turn?.kind !== "turn") throw notFound("That step");
+  const state = await loadRunAt(actor.workspaceId, { runId, seq: turn.seq - 1 });
+  const offer = await offeredAt(actor.workspaceId, turn.offer);
+  const request = planRequestOf({ ...run, state });
+  const prompt = promptFor({ ...request, ...offer, model: turn.model, failures: { count: 0, overflow: false } });
+  if (!prompt) throw notFound("A model's prompt for that step");
+  return prompt;
+}

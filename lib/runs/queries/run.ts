@@ -1,0 +1,121 @@
+import { z } from "zod";
+import { type Actor, requirePermission } from "@/lib/access/actor";
+import { notFound } from "@/lib/base/errors";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import { type Page, pageQuerySchema, toPage } from "@/lib/base/page";
+import { db } from "@/lib/db/client";
+import type { Run } from "@/lib/db/generated/client";
+import { statement } from "@/lib/db/sql";
+import type { PlannerEvents } from "@/lib/journal/events/planner";
+import { RUN_STATUSES, STOP_REASONS, WAIT_CAUSES } from "@/lib/journal/events/run";
+import { readEventsAt } from "@/lib/journal/read";
+import { titleOf } from "../create";
+import { agentOf, type RunState, textOfTurn } from "../run-state";
+import { watchRun } from "../watch";
+import { idSchema, momentSchema, timeSchema } from "./ids";
+
+const verificationSchema = z.enum(["verified", "unverified", "none"]);
+
+export const runViewSchema = z.object({
+  id: z.string(),
+  sessionId: z.string(),
+  parentId: z.string().nullable(),
+  agent: z.string(),
+  agentVersion: z.number(),
+  title: z.string().describe("The start of its input."),
+  origin: z.string().describe("request, followup, parent, fork, trigger, gateway or regression."),
+  requester: z.string(),
+  status: z.enum(RUN_STATUSES),
+  waitingOn: z.enum(WAIT_CAUSES).nullable(),
+  stopReason: z.enum(STOP_REASONS).nullable(),
+  reason: z.string().nullable().describe("Why it waits or why it stopped, in words."),
+  output: z.string().nullable(),
+  verification: verificationSchema,
+  steps: z.number(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  costUsd: z.number().describe("Its own steps and those of its finished children."),
+  unpriced: z.boolean().describe("Whether some step's model had no known price, so that costUsd is too low."),
+  createdAt: timeSchema,
+  endedAt: timeSchema.nullable(),
+});
+export type RunView = z.output<typeof runViewSchema>;
+
+export function toRunView(row: Run, output: string | null): RunView {
+  const { id, sessionId, parentId, agentVersion, title, origin, reason, steps, inputTokens, outputTokens, costUsd, unpriced } = row;
+  const { status, waitingOn, stopReason, verification } = row as Pick<RunView, "status" | "waitingOn" | "stopReason" | "verification">;
+  return {
+    id, sessionId, parentId, agent: row.agentName, agentVersion, title, origin, requester: row.requesterEmail,
+    status, waitingOn, stopReason, reason, output, verification, steps, inputTokens, outputTokens, costUsd, unpriced,
+    createdAt: row.createdAt.toISOString(),
+    endedAt: row.endedAt?.toISOString() ?? null,
+  };
+}
+
+/** A run that was just created, without reading it back. */
+export function viewOfNewRun(state: RunState): RunView {
+  const { sessionId, origin, requester, input, criteria, at } = state.created;
+  const { name, version } = agentOf(state);
+  return {
+    id: state.id, sessionId, parentId: null, agent: name, agentVersion: version, title: titleOf(input), origin: origin.kind,
+    requester: requester.email, status: "queued", waitingOn: null, stopReason: null, reason: null, output: null,
+    verification: criteria.length > 0 ? "unverified" : "none", steps: 0, inputTokens: 0, outputTokens: 0, costUsd: 0, unpriced: false,
+    createdAt: new Date(at).toISOString(), endedAt: null,
+  };
+}
+
+// The columns are named, because a prepared `*` would fail after a later release adds one.
+const selectRun = statement<Run & { turn: string | null }>(`
+  SELECT id, "sessionId", "parentId", "agentName", "agentVersion", title, origin, "requesterEmail", status, "waitingOn", "stopReason",
+    reason, verification, steps, "inputTokens", "outputTokens", "costUsd", unpriced, "createdAt", "endedAt",
+    (SELECT payload FROM "Event" WHERE "journalId" = r.id AND seq = r."outputSeq") AS turn
+  FROM "Run" r WHERE id = $1 AND "workspaceId" = $2`);
+
+export async function runView(workspaceId: string, runId: string): Promise<RunView> {
+  const [row] = await selectRun([runId, workspaceId]);
+  if (!row) throw notFound("That run");
+  return toRunView(row, row.turn === null ? null : textOfTurn(JSON.parse(row.turn) as PlannerEvents["planner.turn"]));
+}
+
+export const waitQuerySchema = z.object({
+  waitSeconds: z.coerce.number().min(0).max(RUN_LIMITS.waitSeconds).default(0).describe("Answers once the run is neither queued nor running, or after this long."),
+});
+
+export async function getRun(actor: Actor, { runId, waitSeconds = 0 }: { runId: string; waitSeconds?: number }, signal?: AbortSignal): Promise<RunView> {
+  requirePermission(actor, "read");
+  if (waitSeconds === 0) return runView(actor.workspaceId, runId);
+  using watch = watchRun(runId, (hint) => "settled" in hint, { ms: waitSeconds * 1000, signal });
+  for (;;) {
+    const run = await runView(actor.workspaceId, runId);
+    if ((run.status !== "queued" && run.status !== "running") || !(await watch.next())) return run;
+  }
+}
+
+export const listRunsSchema = pageQuerySchema.extend({
+  status: z.enum(RUN_STATUSES).optional(),
+  waitingOn: z.enum(WAIT_CAUSES).optional(),
+  verification: verificationSchema.optional(),
+  agent: z.string().max(64).optional(),
+  sessionId: idSchema.optional(),
+  parentId: idSchema.optional(),
+  from: momentSchema.optional(),
+  to: momentSchema.optional(),
+});
+
+/** Newest first. */
+export async function listRuns(actor: Actor, query: z.output<typeof listRunsSchema>): Promise<Page<RunView>> {
+  requirePermission(actor, "read");
+  const { workspaceId } = actor;
+  const { cursor, limit, agent, from, to, ...equal } = query;
+  const rows = await db().run.findMany({
+    where: { workspaceId, ...equal, agentName: agent, id: { lt: cursor }, createdAt: { gte: from && new Date(from), lt: to && new Date(to) } },
+    orderBy: { id: "desc" },
+    take: limit + 1,
+  });
+  const eventAt = await readEventsAt(workspaceId, rows.map(({ id, outputSeq }) => [id, outputSeq]));
+  const views = rows.map((row) => {
+    const turn = eventAt(row.id, row.outputSeq);
+    return toRunView(row, turn?.type === "planner.turn" ? textOfTurn(turn.data) : null);
+  });
+  return toPage(views, limit, ({ id }) => id);
+}
