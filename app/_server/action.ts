@@ -3,8 +3,11 @@ import { unstable_rethrow } from "next/navigation";
 import type { ZodType } from "zod";
 import type { Actor } from "@/lib/access/actor";
 import { AppError, type FieldIssue, parseInput } from "@/lib/base/errors";
+import { advanceRunsAfterRequests } from "./advance-after";
 import { type Failure, failureOf } from "./failure";
 import { currentViewer } from "./session";
+
+advanceRunsAfterRequests();
 
 export type ActionResult<Value> =
   { ok: true; value: Value } | { ok: false; code: Failure["code"]; message: string; issues: FieldIssue[] };

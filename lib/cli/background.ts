@@ -2,6 +2,7 @@ import { refreshToolsJob } from "@/lib/catalog/connections/refresh";
 import type { Job } from "@/lib/db/jobs";
 import { deliverJob, pruneDeliveriesJob } from "@/lib/notify/deliver";
 import { startOutbox } from "@/lib/notify/outbox";
+import { startWorker } from "@/lib/runs/worker";
 
 export interface Service {
   stop(): Promise<void>;
@@ -11,4 +12,4 @@ export interface Service {
 export const JOBS: Job<never>[] = [deliverJob, pruneDeliveriesJob, refreshToolsJob];
 
 /** The loops that every worker keeps going. */
-export const SERVICES: (() => Service)[] = [startOutbox];
+export const SERVICES: (() => Service)[] = [startWorker, startOutbox];

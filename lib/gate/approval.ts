@@ -52,7 +52,8 @@ export function reviewApproval(gate: Gate, call: Call, terms: Terms[]): Approval
     });
   }
   const reviewed = current(gate, call).approval as Approval;
-  if (reviewed.status === "pending" && authorizationBy(gate, reviewed, terms)) gate.add("approval.approved", { id: call.id });
+  if (reviewed.status === "pending" && authorizationBy(gate, reviewed, terms))
+    gate.add("approval.approved", { id: call.id });
   return current(gate, call).approval as Approval;
 }
 

@@ -22,7 +22,10 @@ export async function clearCall(gate: Gate, call: FrozenCall): Promise<Hold | un
   const tool = toolOf(gate, call);
   if ("withdrawn" in tool) return close(gate, call, "withdrawn", tool.withdrawn);
   if (call.approval && call.approval.expiresAt <= gate.now) {
-    const late = call.approval.status === "approved" ? "Its approval expired before it could be sent." : "Nobody approved it in time.";
+    const late =
+      call.approval.status === "approved"
+        ? "Its approval expired before it could be sent."
+        : "Nobody approved it in time.";
     return close(gate, call, "expired", late);
   }
   if (call.retry && call.retry.retryAt > gate.now) return { until: call.retry.retryAt };
@@ -35,7 +38,12 @@ export async function clearCall(gate: Gate, call: FrozenCall): Promise<Hold | un
   const { verdict } = judged.event;
   if (verdict === "deny" || (verdict === "ask" && isLook(call))) {
     gate.add("call.judged", judged.event);
-    return close(gate, call, "denied", verdict === "deny" ? reasonFor(judged.event) : "Policy must allow it without asking.");
+    return close(
+      gate,
+      call,
+      "denied",
+      verdict === "deny" ? reasonFor(judged.event) : "Policy must allow it without asking.",
+    );
   }
 
   const by = await authorize(gate, call, tool, judged);

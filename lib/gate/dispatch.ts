@@ -26,7 +26,11 @@ function inFlightAt(gate: Gate, kind: Venue["kind"]): number {
 }
 
 /** Where a cleared call can go now, or else why it cannot. */
-export async function findVenue(gate: Gate, call: FrozenCall, tool: LiveTool): Promise<{ venue: Venue } | { hold: Hold | undefined }> {
+export async function findVenue(
+  gate: Gate,
+  call: FrozenCall,
+  tool: LiveTool,
+): Promise<{ venue: Venue } | { hold: Hold | undefined }> {
   const pause = pauseOf(gate);
   if (pause) return { hold: pause };
   if (call.origin.kind === "client" && call.origin.runsItself) return { venue: { kind: "client" } };
@@ -36,7 +40,8 @@ export async function findVenue(gate: Gate, call: FrozenCall, tool: LiveTool): P
   if (inFlightAt(gate, "here") + inFlightAt(gate, "runner") >= RUN_LIMITS.parallelReads) return { hold: {} };
   if (!tool.runner) return { venue: { kind: "here" } };
   const presence = await gate.tally.presenceOf(tool.runner.id, gate.now);
-  if (presence.kind === "online") return { venue: { kind: "runner", runnerId: tool.runner.id, ledgerId: presence.ledgerId } };
+  if (presence.kind === "online")
+    return { venue: { kind: "runner", runnerId: tool.runner.id, ledgerId: presence.ledgerId } };
   return { hold: awaitRunner(gate, tool.runner.name) };
 }
 
@@ -46,11 +51,19 @@ function findChild(gate: Gate, call: FrozenCall): { venue: Venue } | { hold: Hol
   if (gate.state.delegations.length >= RUN_LIMITS.childrenPerRun) {
     return { hold: close(gate, call, "failed", `A run can delegate at most ${RUN_LIMITS.childrenPerRun} times.`) };
   }
-  return inFlightAt(gate, "child") < RUN_LIMITS.parallelChildren ? { venue: { kind: "child", runId: newId("run") } } : { hold: {} };
+  return inFlightAt(gate, "child") < RUN_LIMITS.parallelChildren
+    ? { venue: { kind: "child", runId: newId("run") } }
+    : { hold: {} };
 }
 
 /** Records the intent, with the verdict and the authority that it rests on. Nothing is sent until that is committed. */
-export function dispatch(gate: Gate, call: FrozenCall, { event, charges }: Judged, by: Authorization, venue: Venue): void {
+export function dispatch(
+  gate: Gate,
+  call: FrozenCall,
+  { event, charges }: Judged,
+  by: Authorization,
+  venue: Venue,
+): void {
   gate.add("call.judged", event);
   gate.add("call.dispatched", {
     id: call.id,

@@ -24,7 +24,9 @@ export interface Proposal {
 
 /** A precheck or preview belongs to the tool that names it, so the agent need not be able to call it. */
 function findTool(gate: Gate, name: string, origin: CallOrigin): LiveTool | undefined {
-  return isLook({ origin }) ? gate.authority.tools.get(name) : (gate.scope.tools.get(name) ?? gate.scope.byAlias.get(name));
+  return isLook({ origin })
+    ? gate.authority.tools.get(name)
+    : (gate.scope.tools.get(name) ?? gate.scope.byAlias.get(name));
 }
 
 /** The one value that is hashed, shown and sent. */
@@ -61,7 +63,16 @@ export function freeze(gate: Gate, { id = newId("inv"), origin, name, rawArgumen
   if (tool && "value" in checked) {
     const frozen = frozenOf(gate.authority.workspaceId, tool, checked.value);
     const { effect, tags, kind, labels } = tool;
-    gate.add("call.frozen", { id, origin, frozen, inputHash: hashJson(frozen), effect, tags, kind, ...(labels.length > 0 && { labels }) });
+    gate.add("call.frozen", {
+      id,
+      origin,
+      frozen,
+      inputHash: hashJson(frozen),
+      effect,
+      tags,
+      kind,
+      ...(labels.length > 0 && { labels }),
+    });
   } else if ("fault" in checked) {
     const raw = shorten(gate.authority.mask(rawArguments), KEPT_RAW_CHARS);
     gate.add("call.invalid", { id, origin, tool: tool?.id ?? asked, raw, reason: checked.fault });
@@ -83,5 +94,7 @@ export function toolOf(gate: Gate, call: FrozenCall): LiveTool | { withdrawn: st
   const tool = findTool(gate, call.tool, call.origin);
   if (!tool) return { withdrawn: `The tool ${call.tool} is no longer available to this agent.` };
   const drift = driftOf(call.frozen, tool);
-  return drift ? { withdrawn: `The ${drift} of ${call.tool} changed after this call was proposed. It can be proposed again.` } : tool;
+  return drift
+    ? { withdrawn: `The ${drift} of ${call.tool} changed after this call was proposed. It can be proposed again.` }
+    : tool;
 }

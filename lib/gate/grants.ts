@@ -42,7 +42,11 @@ export function grantUseOf(gate: Gate): GrantUse {
   return { runId: gate.state.id, agentId: gate.scope.agent.id, requesters: gate.state.requesters, now: gate.now };
 }
 
-export async function findGrant(gate: Gate, call: FrozenCall, judgement: Judgement): Promise<Authorization | undefined> {
+export async function findGrant(
+  gate: Gate,
+  call: FrozenCall,
+  judgement: Judgement,
+): Promise<Authorization | undefined> {
   const use = grantUseOf(gate);
   for (const grant of gate.authority.grants) {
     const grantor = gate.authority.members.get(grant.grantedBy);

@@ -28,6 +28,7 @@ export async function judgeCall(gate: Gate, call: FrozenCall, tool: LiveTool): P
 /** Records a judgement, unless it says no more than the last one. */
 export function recordIfNew(gate: Gate, call: FrozenCall, { event }: Judged): void {
   const last = current(gate, call).judgement;
-  const gist = ({ verdict, matches, terms }: CallEvents["call.judged"]): string => canonicalJson({ verdict, matches, terms });
+  const gist = ({ verdict, matches, terms }: CallEvents["call.judged"]): string =>
+    canonicalJson({ verdict, matches, terms });
   if (!last || gist(last) !== gist(event)) gate.add("call.judged", event);
 }

@@ -20,7 +20,9 @@ type Progress = "ready" | "pending";
 function looksOf(gate: Gate, call: Call, at: "card" | "dispatch"): Call[] {
   return (current(gate, call).dependents ?? [])
     .flatMap((id) => gate.state.calls.get(id) ?? [])
-    .filter(({ origin }) => (origin.kind === "precheck" ? origin.at === at : origin.kind === "preview" && at === "card"));
+    .filter(({ origin }) =>
+      origin.kind === "precheck" ? origin.at === at : origin.kind === "preview" && at === "card",
+    );
 }
 
 function startPrecheck(gate: Gate, call: FrozenCall, { tool, args }: Precheck, at: "card" | "dispatch"): Call {
@@ -40,8 +42,14 @@ function resultOfLook(gate: Gate, call: Call, look: Call): string | undefined {
   if (isOpen(look)) return undefined;
   if (look.status === "succeeded") return look.evidence?.text;
   // A runner's preview fails for the reasons that the call itself would. A precheck's answer is not for the model.
-  const cause = look.origin.kind === "precheck" && look.evidence ? "The tool answered with an error." : outcomeText(look);
-  return close(gate, call, "failed", look.origin.kind === "preview" ? cause : `Its precheck ${look.tool} failed. ${cause}`);
+  const cause =
+    look.origin.kind === "precheck" && look.evidence ? "The tool answered with an error." : outcomeText(look);
+  return close(
+    gate,
+    call,
+    "failed",
+    look.origin.kind === "preview" ? cause : `Its precheck ${look.tool} failed. ${cause}`,
+  );
 }
 
 function watchedHash(gate: Gate, call: Call, { watch }: Precheck, text: string): string | undefined {
@@ -59,10 +67,13 @@ function sorted(object: JsonObject): JsonObject {
 function previewFrom(gate: Gate, call: Call, tool: LiveTool, text: string): Preview | undefined {
   if (tool.precheck) {
     const watched = watchedHash(gate, call, tool.precheck, text);
-    return watched === undefined ? undefined : { kind: "precheck", tool: tool.precheck.tool, text: shorten(text, SHOWN_CHARS), watched };
+    return watched === undefined
+      ? undefined
+      : { kind: "precheck", tool: tool.precheck.tool, text: shorten(text, SHOWN_CHARS), watched };
   }
   const preview = jsonOrText(text);
-  if (!isJsonObject(preview) || !isJsonObject(preview.show)) return close(gate, call, "failed", "The runner's preview could not be read.");
+  if (!isJsonObject(preview) || !isJsonObject(preview.show))
+    return close(gate, call, "failed", "The runner's preview could not be read.");
   const { show, expect = null } = preview as Partial<RunnerPreview> & Pick<RunnerPreview, "show">;
   return { kind: "runner", show, expect };
 }
@@ -90,7 +101,8 @@ function changedSinceEdited(gate: Gate, call: FrozenCall, look: Call, preview: P
   const old = call.origin.kind === "edit" ? gate.state.calls.get(call.origin.of) : undefined;
   const oldLook = old && looksOf(gate, old, "card")[0];
   if (!old?.preview || !oldLook) return false;
-  const target = (of: Call, its: Call): string => canonicalJson(preview.kind === "precheck" ? argumentsOf(its) : argumentsOf(of).path);
+  const target = (of: Call, its: Call): string =>
+    canonicalJson(preview.kind === "precheck" ? argumentsOf(its) : argumentsOf(of).path);
   const seen = (shown: Preview): string => (shown.kind === "precheck" ? shown.watched : JSON.stringify(shown.expect));
   return target(old, oldLook) === target(call, look) && seen(old.preview) !== seen(preview);
 }
@@ -116,7 +128,9 @@ export function lookAgain(gate: Gate, call: FrozenCall, { precheck }: LiveTool):
 function changedFields(beforeText: string, afterText: string): string {
   const [before, after] = [jsonOrText(beforeText), jsonOrText(afterText)];
   if (!isJsonObject(before) || !isJsonObject(after)) return "the whole result";
-  const names = Object.keys({ ...before, ...after }).filter((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
+  const names = Object.keys({ ...before, ...after }).filter(
+    (name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]),
+  );
   return shorten(names.join(", "), 200);
 }
 

@@ -18,7 +18,16 @@ export interface Report extends Omit<Outcome, "blobs">, Pick<Evidence, "labels" 
 function addEvidence(gate: Gate, report: Report, status: Evidence["status"]): void {
   const { invocationId, attempt, text, source, labels, credentialRefused, exitCode, files, blobs, child } = report;
   gate.add("call.evidence", {
-    id: invocationId, attempt, status, text, source, labels, exitCode, files, blobs, child,
+    id: invocationId,
+    attempt,
+    status,
+    text,
+    source,
+    labels,
+    exitCode,
+    files,
+    blobs,
+    child,
     credentialRefused: credentialRefused ? true : undefined,
   });
 }
@@ -26,7 +35,18 @@ function addEvidence(gate: Gate, report: Report, status: Evidence["status"]): vo
 /** Ends a running call that will get no answer. Only a person can say whether a change happened. */
 export function giveUp(gate: Gate, call: Call, reason: string): undefined {
   if (isChange(call)) gate.add("call.unknown", { id: call.id, reason });
-  else addEvidence(gate, { invocationId: call.id, attempt: call.dispatch?.attempt ?? 1, status: "failed", text: reason, source: { kind: "reins" } }, "failed");
+  else
+    addEvidence(
+      gate,
+      {
+        invocationId: call.id,
+        attempt: call.dispatch?.attempt ?? 1,
+        status: "failed",
+        text: reason,
+        source: { kind: "reins" },
+      },
+      "failed",
+    );
 }
 
 /** Never twice: a change is sent again only if it certainly did not arrive, or if its tool is idempotent. */
@@ -46,10 +66,18 @@ export function recordOutcome(gate: Gate, report: Report): void {
     recordLateOutcome(gate, call, report);
   } else if (status !== "succeeded" && mayRetry(gate, call, report)) {
     const backOffMs = Math.min(report.retryAfterMs ?? FIRST_BACK_OFF_MS * 2 ** (attempt - 1), MAX_BACK_OFF_MS);
-    gate.add("call.retrying", { id: call.id, reason: text, retryAt: gate.now + backOffMs, mayHaveHappened: status === "unknown" });
+    gate.add("call.retrying", {
+      id: call.id,
+      reason: text,
+      retryAt: gate.now + backOffMs,
+      mayHaveHappened: status === "unknown",
+    });
   } else if (status === "stale") {
     gate.add("call.closed", { id: call.id, status: "withdrawn", reason: text, stale: true });
-  } else if (isChange(call) && (status === "unknown" || (call.mayHaveHappened && (status === "not_sent" || report.busy)))) {
+  } else if (
+    isChange(call) &&
+    (status === "unknown" || (call.mayHaveHappened && (status === "not_sent" || report.busy)))
+  ) {
     gate.add("call.unknown", { id: call.id, reason: text });
   } else {
     addEvidence(gate, report, status === "succeeded" ? "succeeded" : "failed");
@@ -60,7 +88,13 @@ export function recordOutcome(gate: Gate, report: Report): void {
 function recordLateOutcome(gate: Gate, call: Call, report: Report): void {
   const { status, attempt } = report;
   const known = [call.evidence, ...(call.lateEvidence ?? [])];
-  if (known.some((evidence) => evidence?.attempt === attempt && (evidence.source.kind !== "reins" || report.source.kind === "reins"))) return;
+  if (
+    known.some(
+      (evidence) =>
+        evidence?.attempt === attempt && (evidence.source.kind !== "reins" || report.source.kind === "reins"),
+    )
+  )
+    return;
   if (status === "succeeded" || (status === "failed" && !report.busy)) addEvidence(gate, report, status);
   else if (status !== "unknown" && awaitsResolution(call) && !call.mayHaveHappened) addEvidence(gate, report, "failed");
 }

@@ -53,7 +53,13 @@ export function recoverLostCalls(gate: Gate, inHand: ReadonlySet<string>): void 
   for (const call of openCalls(gate)) {
     if (!isInFlight(call) || call.dispatch?.venue.kind !== "here" || inHand.has(call.id)) continue;
     const text = "The process that was sending it stopped before an answer was recorded.";
-    recordOutcome(gate, { invocationId: call.id, attempt: call.dispatch.attempt, status: "unknown", text, source: { kind: "reins" } });
+    recordOutcome(gate, {
+      invocationId: call.id,
+      attempt: call.dispatch.attempt,
+      status: "unknown",
+      text,
+      source: { kind: "reins" },
+    });
   }
 }
 
@@ -62,7 +68,9 @@ export function withdrawCalls(gate: Gate, reason: string): void {
   for (const call of openCalls(gate)) {
     const venue = call.status === "running" ? call.dispatch?.venue.kind : undefined;
     if (call.status === "pending" || venue === "person") close(gate, call, "withdrawn", reason);
-    else if (venue === "script") giveUp(gate, call, `The script was stopped, and the calls that it had made stand. ${reason}`);
-    else if (call.status === "running" && call.retry) giveUp(gate, call, `Its answer was lost, and it was not sent again. ${reason}`);
+    else if (venue === "script")
+      giveUp(gate, call, `The script was stopped, and the calls that it had made stand. ${reason}`);
+    else if (call.status === "running" && call.retry)
+      giveUp(gate, call, `Its answer was lost, and it was not sent again. ${reason}`);
   }
 }

@@ -12,13 +12,16 @@ import { giveUp } from "./outcome";
 function standingAuthorization(gate: Gate, call: FrozenCall, { event }: Judged): Authorization | undefined {
   if (event.verdict === "deny") return undefined;
   const first = call.dispatch?.by;
-  if (first?.kind === "approval") return call.approval && authorizationBy(gate, call.approval, termsFor(gate, call, event));
+  if (first?.kind === "approval")
+    return call.approval && authorizationBy(gate, call.approval, termsFor(gate, call, event));
   if (event.verdict === "allow") return { kind: "policy" };
   if (first?.kind !== "grant") return undefined;
   const grantor = gate.authority.members.get(first.grant.grantedBy);
   // This very call may have used the grant up, which takes it out of the authority.
   const revoked = first.grant.maxUses === undefined && !gate.authority.grants.some(({ id }) => id === first.grant.id);
-  return grantor && !revoked && covers(first.grant, grantor, call, event, grantUseOf(gate)) ? { ...first, grantor } : undefined;
+  return grantor && !revoked && covers(first.grant, grantor, call, event, grantUseOf(gate))
+    ? { ...first, grantor }
+    : undefined;
 }
 
 /** Sends a read or an idempotent call again after an attempt whose answer was lost. */

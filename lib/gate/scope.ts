@@ -58,7 +58,9 @@ function exposureOf(lineage: readonly Ancestor[], own: Ancestor, authority: Auth
   const exposedToAll = (id: string): boolean =>
     lineage.every(
       ({ version, tools }) =>
-        version.exposed.has(id) && authority.agents.get(version.id)?.exposed.has(id) && (!tools || matchesAny(tools, id)),
+        version.exposed.has(id) &&
+        authority.agents.get(version.id)?.exposed.has(id) &&
+        (!tools || matchesAny(tools, id)),
     );
   const delegates = delegatesOf(own.version, lineage.length, authority);
   const tools = [
@@ -77,14 +79,18 @@ function exposureOf(lineage: readonly Ancestor[], own: Ancestor, authority: Auth
 function delegatesOf(version: AgentVersion, childDepth: number, authority: Authority): AgentVersion[] {
   if (childDepth > RUN_LIMITS.delegationDepth) return [];
   const stillListed = authority.agents.get(version.id)?.config.delegates ?? [];
-  return [...authority.agents.values()].filter(({ name }) => version.config.delegates.includes(name) && stillListed.includes(name));
+  return [...authority.agents.values()].filter(
+    ({ name }) => version.config.delegates.includes(name) && stillListed.includes(name),
+  );
 }
 
 function delegateTool(delegates: readonly AgentVersion[]): LiveTool {
   const agent = {
     type: "string",
     enum: delegates.map(({ name }) => name),
-    description: delegates.map(({ name, config }) => (config.description ? `${name}: ${config.description}` : name)).join("\n"),
+    description: delegates
+      .map(({ name, config }) => (config.description ? `${name}: ${config.description}` : name))
+      .join("\n"),
   };
   return { ...DELEGATE, input: { ...DELEGATE.input, properties: { ...(DELEGATE.input.properties as object), agent } } };
 }

@@ -55,7 +55,9 @@ export class Tally {
 
   async totals(charges: readonly Charge[], now: number): Promise<Totals> {
     const { added, released } = this.uncommitted();
-    const since = charges.map(({ windowSeconds }) => new Date(windowSeconds ? Math.max(0, now - windowSeconds * 1000) : 0));
+    const since = charges.map(
+      ({ windowSeconds }) => new Date(windowSeconds ? Math.max(0, now - windowSeconds * 1000) : 0),
+    );
     const bucketsOf = (list: readonly Charge[]): string[] => list.map(({ bucket }) => bucket);
     const rows = await sumCharges(
       [this.workspaceId, bucketsOf(charges), since, bucketsOf(added), added.map(({ amount }) => amount), released],
@@ -76,7 +78,8 @@ export class Tally {
     const [runner] = await selectRunner([runnerId], this.transaction.current());
     if (!runner) return { kind: "revoked" };
     const { ledgerId, lastSeenAt } = runner;
-    const online = ledgerId !== null && lastSeenAt !== null && now - lastSeenAt.getTime() < RUN_LIMITS.runnerOfflineAfterMs;
+    const online =
+      ledgerId !== null && lastSeenAt !== null && now - lastSeenAt.getTime() < RUN_LIMITS.runnerOfflineAfterMs;
     return online ? { kind: "online", ledgerId } : { kind: "offline" };
   }
 }

@@ -16,7 +16,13 @@ export async function storeBlobs(
 ): Promise<BlobRef[]> {
   const hashed = blobs.map((blob) => ({ ...blob, mediaType: storable(blob.mediaType), sha256: sha256Hex(blob.data) }));
   await db().blob.createMany({
-    data: hashed.map(({ sha256, mediaType, data }) => ({ workspaceId, sessionId, sha256, mediaType, data: new Uint8Array(data) })),
+    data: hashed.map(({ sha256, mediaType, data }) => ({
+      workspaceId,
+      sessionId,
+      sha256,
+      mediaType,
+      data: new Uint8Array(data),
+    })),
     skipDuplicates: true,
   });
   return hashed.map(({ sha256, mediaType, data, name }) => ({ sha256, mediaType, bytes: data.length, name }));

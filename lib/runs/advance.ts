@@ -66,7 +66,12 @@ async function loop(lease: Lease, work: Work, mayPlan: () => boolean, opened: Op
   }
 }
 
-async function decideAndCommit(lease: Lease, work: Work, mayPlan: boolean, run: OpenRun): Promise<Committed<Next> | { result: "lease" | "conflict" | "authority" }> {
+async function decideAndCommit(
+  lease: Lease,
+  work: Work,
+  mayPlan: boolean,
+  run: OpenRun,
+): Promise<Committed<Next> | { result: "lease" | "conflict" | "authority" }> {
   const sessionTurn = run.state.started ? undefined : await sessionTurnOf(run, lease.position);
   const children = (await reportsOfChildren(run)).map((report) => ({ report }));
   // Taken together, so that each call is either in hand or among the arrivals.
@@ -80,7 +85,8 @@ async function decideAndCommit(lease: Lease, work: Work, mayPlan: boolean, run: 
     },
     {
       leaseEpoch: lease.epoch,
-      sleepAfter: ({ sleep, until }) => (sleep ? { until: until === Infinity ? null : new Date(until), pokes: lease.pokes } : undefined),
+      sleepAfter: ({ sleep, until }) =>
+        sleep ? { until: until === Infinity ? null : new Date(until), pokes: lease.pokes } : undefined,
     },
   );
   if (committed.result === "ok") work.arrivals.splice(0, arrivals.length);

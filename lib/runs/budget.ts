@@ -35,13 +35,17 @@ function budgetsOf({ state, authority, tally, now }: Draft): Budget[] {
   const budgets: Budget[] = state.created.lineage.map(({ runId, agent, usd = Infinity }) => ({
     name: runId === state.id ? "This run's budget" : `The budget of the ${agent.name} run above it`,
     usd: Math.min(usd, authority.agents.get(agent.id)?.config.limits.usd ?? Infinity),
-    sharedUse: runId === state.id ? undefined : async () => selectTreeUse([state.created.sessionId, runId, state.id], await tally.lock()),
+    sharedUse:
+      runId === state.id
+        ? undefined
+        : async () => selectTreeUse([state.created.sessionId, runId, state.id], await tally.lock()),
   }));
   const today = new Date(now);
   budgets.push({
     name: "The workspace's budget for this month",
     usd: authority.settings.monthlyBudgetUsd ?? Infinity,
-    sharedUse: async () => selectMonthUse([authority.workspaceId, `${today.toISOString().slice(0, 7)}-01`, state.id], await tally.lock()),
+    sharedUse: async () =>
+      selectMonthUse([authority.workspaceId, `${today.toISOString().slice(0, 7)}-01`, state.id], await tally.lock()),
     renewsAt: Date.UTC(today.getUTCFullYear(), today.getUTCMonth() + 1),
   });
   return budgets.filter(({ usd }) => usd !== Infinity);
@@ -55,7 +59,10 @@ export async function reserveBudget(draft: Draft, step: PlannedStep): Promise<Ho
   const cost = budgets.length > 0 ? step.maxCostUsd() : 0;
   if (cost === 0) return undefined;
   if (cost === null) {
-    return { on: "budget", reason: "The model has no known price, so no budget can be kept. Give its provider a price for it." };
+    return {
+      on: "budget",
+      reason: "The model has no known price, so no budget can be kept. Give its provider a price for it.",
+    };
   }
   for (const { name, usd, sharedUse, renewsAt } of budgets) {
     const [shared] = sharedUse ? await sharedUse() : [];

@@ -59,7 +59,12 @@ interface Written {
   created: LoadedRun[];
 }
 
-async function write(run: OpenRun, draft: Draft, leaseEpoch: number | undefined, sleep: RunChange["sleep"]): Promise<Written | Refused> {
+async function write(
+  run: OpenRun,
+  draft: Draft,
+  leaseEpoch: number | undefined,
+  sleep: RunChange["sleep"],
+): Promise<Written | Refused> {
   const { workspaceId, hash, chars } = run;
   const { id, seq } = run.state;
   const { state, events, reservedUsd, newRuns, transaction } = draft;
@@ -68,9 +73,21 @@ async function write(run: OpenRun, draft: Draft, leaseEpoch: number | undefined,
   }
   const stored = chain({ workspaceId, journalId: id, seq, hash }, events);
   const rows = rowsOf(workspaceId, state, events);
-  const change = { ...rows, run: { ...rows.run, reservedUsd: sleep ? 0 : reservedUsd }, at: new Date(draft.now), events: stored, sleep };
+  const change = {
+    ...rows,
+    run: { ...rows.run, reservedUsd: sleep ? 0 : reservedUsd },
+    at: new Date(draft.now),
+    events: stored,
+    sleep,
+  };
   const connection = newRuns.length > 0 ? await transaction.begin() : transaction.current();
-  const result = await appendToRun(workspaceId, id, { seq, leaseEpoch, authorityVersion: run.authority.version }, change, connection);
+  const result = await appendToRun(
+    workspaceId,
+    id,
+    { seq, leaseEpoch, authorityVersion: run.authority.version },
+    change,
+    connection,
+  );
   if (result !== "ok") return { result };
   const created: LoadedRun[] = [];
   for (const other of newRuns) {
@@ -78,7 +95,13 @@ async function write(run: OpenRun, draft: Draft, leaseEpoch: number | undefined,
     if (!made) return { result: "authority" };
     created.push(made);
   }
-  return { result, run: { workspaceId, state, hash: stored.at(-1)?.hash ?? hash, chars: chars + charsOf(stored) }, change, events, created };
+  return {
+    result,
+    run: { workspaceId, state, hash: stored.at(-1)?.hash ?? hash, chars: chars + charsOf(stored) },
+    change,
+    events,
+    created,
+  };
 }
 
 export function announceNewRun(run: LoadedRun): void {
@@ -93,10 +116,18 @@ function announce(before: OpenRun, { run: { state, workspaceId }, change, events
   const settled = state.waiting !== undefined || state.ended !== undefined;
   publish(`run:${state.id}`, { seq: state.seq, ...(settled && { settled }) }, { urgent: settled });
   if (statusOf(before.state) !== statusOf(state)) publish(`workspace:${workspaceId}`, { changed: "runs" });
-  if (change.approvals || change.notices || events.some(({ type }) => type === "call.resolved" || type === "message.delivered")) {
+  if (
+    change.approvals ||
+    change.notices ||
+    events.some(({ type }) => type === "call.resolved" || type === "message.delivered")
+  ) {
     publish(`workspace:${workspaceId}`, { changed: "inbox" });
   }
-  const runnerIds = new Set(state.open.map((id) => state.calls.get(id)?.dispatch?.venue).flatMap((venue) => (venue?.kind === "runner" ? [venue.runnerId] : [])));
+  const runnerIds = new Set(
+    state.open
+      .map((id) => state.calls.get(id)?.dispatch?.venue)
+      .flatMap((venue) => (venue?.kind === "runner" ? [venue.runnerId] : [])),
+  );
   for (const runnerId of runnerIds) publish(`runner:${runnerId}`, {}, { urgent: true });
   const justEnded = state.ended && !before.state.ended;
   const parent = state.created.lineage.at(-2);

@@ -45,11 +45,17 @@ export function conclude(draft: Draft, { mayGoOn = true } = {}): void {
   const history = proofOf(state, related);
   const results = criteria.map((criterion) => check(criterion, history));
   draft.add("criteria.checked", { results });
-  const gaps = criteria.flatMap(({ id, description }, i) => (results[i]?.met ? [] : [`${description || id} ${results[i]?.reason}`]));
+  const gaps = criteria.flatMap(({ id, description }, i) =>
+    results[i]?.met ? [] : [`${description || id} ${results[i]?.reason}`],
+  );
   const claims = state.timeline.filter(({ kind }) => kind === "checked").length;
   if (gaps.length === 0) {
     endRun(draft, { stopReason: "done" }, true);
-  } else if (!mayGoOn || claims >= RUN_LIMITS.completionClaims || state.steps >= draft.scope.agent.config.limits.steps) {
+  } else if (
+    !mayGoOn ||
+    claims >= RUN_LIMITS.completionClaims ||
+    state.steps >= draft.scope.agent.config.limits.steps
+  ) {
     endRun(draft, { stopReason: "done", reason: `Not verified. ${gaps.join(" ")}` });
   } else {
     const text = `You are not done yet. Only the results of tool calls count, and these criteria are not met:\n- ${gaps.join("\n- ")}`;

@@ -29,15 +29,30 @@ type RunDetails = Omit<RunCreated, "lineage" | "sessionId" | "criteria"> &
   };
 
 /** A run of this agent version. Its criteria add to the agent's, and are fixed from here on. */
-export function newRun(agent: AgentVersion, { id = newId("run"), under, sessionId, criteria = [], ...rest }: RunDetails): NewRun {
+export function newRun(
+  agent: AgentVersion,
+  { id = newId("run"), under, sessionId, criteria = [], ...rest }: RunDetails,
+): NewRun {
   const { name, version, versionId, config } = agent;
   const own = { runId: id, agent: { id: agent.id, name, version, versionId }, tools: under?.tools, usd: under?.usd };
   const lineage = [...(under?.ancestors ?? []), own];
-  return { id, created: { sessionId: sessionId ?? newId("ses"), lineage, criteria: [...config.criteria, ...criteria], ...rest } };
+  return {
+    id,
+    created: { sessionId: sessionId ?? newId("ses"), lineage, criteria: [...config.criteria, ...criteria], ...rest },
+  };
 }
 
 export function titleOf(input: string): string {
-  return storable(shorten(input.trimStart().slice(0, TITLE_CHARS * 4).replace(/\s+/g, " ").trimEnd(), TITLE_CHARS));
+  return storable(
+    shorten(
+      input
+        .trimStart()
+        .slice(0, TITLE_CHARS * 4)
+        .replace(/\s+/g, " ")
+        .trimEnd(),
+      TITLE_CHARS,
+    ),
+  );
 }
 
 export function findAgent(authority: Authority, name: string): AgentVersion | undefined {
@@ -52,7 +67,12 @@ export async function createRun(
   connection?: Connection,
 ): Promise<LoadedRun | undefined> {
   const { workspaceId } = authority;
-  const event: RunEvent<"run.created"> = { seq: 1, at: now, type: "run.created", data: maskPayload(created, authority.mask) };
+  const event: RunEvent<"run.created"> = {
+    seq: 1,
+    at: now,
+    type: "run.created",
+    data: maskPayload(created, authority.mask),
+  };
   const state = foldJournal(id, [event]);
   const events = chain({ workspaceId, journalId: id, seq: 0, hash: GENESIS_HASH }, [event]);
   const { sessionId, lineage, origin, requester, input } = event.data;
@@ -75,5 +95,7 @@ export async function createRun(
   };
   const conditions = { seq: 0, authorityVersion: authority.version };
   const result = await appendToRun(workspaceId, id, conditions, { at: new Date(now), events, run }, connection);
-  return result === "ok" ? { workspaceId, state, hash: events[0]?.hash ?? GENESIS_HASH, chars: charsOf(events) } : undefined;
+  return result === "ok"
+    ? { workspaceId, state, hash: events[0]?.hash ?? GENESIS_HASH, chars: charsOf(events) }
+    : undefined;
 }

@@ -85,7 +85,8 @@ async function takeStep(draft: Draft, situation: Situation): Promise<Next> {
 
   for (const { id } of queuedMessages(state)) draft.add("message.delivered", { id });
   if (state.timeline.at(-1)?.kind === "turn" && identicalTurns(state) === RUN_LIMITS.identicalTurnsBeforeNudge) {
-    const text = "You have made the same call several times, with the same result. Do something else, or say what stops you.";
+    const text =
+      "You have made the same call several times, with the same result. Do something else, or say what stops you.";
     draft.add("planner.told", { about: "loop", text });
   }
   const request = planRequestOf(draft);
@@ -111,10 +112,12 @@ async function windDown(draft: Draft, situation: Situation, stop: Stop): Promise
   for (const call of openCalls(draft).filter(isInFlight)) {
     const hold = await watchCall(draft, call);
     if (hold?.on === "runner") giveUp(draft, call, "The run ended while the call's runner was offline.");
-    else if (call.dispatch?.venue.kind === "client") giveUp(draft, call, "The run ended before the client reported on it.");
+    else if (call.dispatch?.venue.kind === "client")
+      giveUp(draft, call, "The run ended before the client reported on it.");
     else if (hold) holds.push({ until: hold.until });
   }
-  if (holds.length > 0 || situation.planning) return { ...wait(draft, situation, holds, Infinity), abort: "everything" };
+  if (holds.length > 0 || situation.planning)
+    return { ...wait(draft, situation, holds, Infinity), abort: "everything" };
   endRun(draft, stop);
   return ASLEEP;
 }

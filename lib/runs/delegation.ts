@@ -41,7 +41,9 @@ export function unfinishedChildren(state: RunState): { invocationId: string; run
   );
 }
 
-const selectEnded = statement<JournalHead>(`SELECT id AS "runId", seq FROM "Run" WHERE id = ANY ($1) AND "endedAt" IS NOT NULL`);
+const selectEnded = statement<JournalHead>(
+  `SELECT id AS "runId", seq FROM "Run" WHERE id = ANY ($1) AND "endedAt" IS NOT NULL`,
+);
 
 /** The reports of children that have ended. Their journals are added to the run's related ones. */
 export async function reportsOfChildren({ workspaceId, state, related }: OpenRun): Promise<Report[]> {
@@ -54,7 +56,16 @@ export async function reportsOfChildren({ workspaceId, state, related }: OpenRun
     if (!head) return [];
     const child = relatedRun(related, head);
     const status = child.ended?.stopReason === "done" ? "succeeded" : "failed";
-    return [{ invocationId, attempt: 1, status, text: reportOf(child), source: { kind: "child", runId }, child: { ...head, costUsd: child.costUsd } }];
+    return [
+      {
+        invocationId,
+        attempt: 1,
+        status,
+        text: reportOf(child),
+        source: { kind: "child", runId },
+        child: { ...head, costUsd: child.costUsd },
+      },
+    ];
   });
 }
 
@@ -68,6 +79,7 @@ function reportOf(child: RunState): string {
   const { name } = agentOf(child);
   const { ended } = child;
   const turn = lastTurnOf(child);
-  if (ended?.stopReason !== "done") return `The agent ${name} stopped before it was done (${ended?.stopReason}). ${ended?.reason ?? ""}`.trim();
+  if (ended?.stopReason !== "done")
+    return `The agent ${name} stopped before it was done (${ended?.stopReason}). ${ended?.reason ?? ""}`.trim();
   return `The agent ${name} says it is done. ${ended.reason ?? STANDING[ended.verification]} Its report:\n\n${turn ? textOfTurn(turn) : ""}`;
 }

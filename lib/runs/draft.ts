@@ -44,7 +44,12 @@ export class Draft implements Gate {
   }
 
   add<Type extends RunEventType>(type: Type, data: RunEventData[Type]): void {
-    const event = { seq: this.state.seq + 1, at: this.now, type, data: maskPayload(data, this.authority.mask) } as RunEvent;
+    const event = {
+      seq: this.state.seq + 1,
+      at: this.now,
+      type,
+      data: maskPayload(data, this.authority.mask),
+    } as RunEvent;
     applyEvent(this.state, event);
     this.events.push(event);
   }

@@ -11,9 +11,12 @@ export function endRun(draft: Draft, stop: Stop, verified = false): void {
   for (const { id, mode, text, by, attachments } of state.messages.values()) {
     if (mode !== "followup" || !agent || stop.stopReason === "cancelled") continue;
     const origin = { kind: "followup", runId: state.id, messageId: id } as const;
-    draft.newRuns.push(newRun(agent, { sessionId: state.created.sessionId, origin, requester: by, input: text, attachments }));
+    draft.newRuns.push(
+      newRun(agent, { sessionId: state.created.sessionId, origin, requester: by, input: text, attachments }),
+    );
     draft.add("message.delivered", { id });
   }
-  const verification: Verification = state.created.criteria.length === 0 ? "none" : verified ? "verified" : "unverified";
+  const verification: Verification =
+    state.created.criteria.length === 0 ? "none" : verified ? "verified" : "unverified";
   draft.add("run.ended", { ...stop, verification });
 }

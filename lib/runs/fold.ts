@@ -34,6 +34,7 @@ export function foldJournal(runId: string, [first, ...rest]: readonly RunEvent[]
     searches: [],
     lastChangeSeq: 0,
     longestResultChars: 0,
+    mostCallsInTurn: 1,
     failures: NO_FAILURES,
     steps: 0,
     inputTokens: 0,
@@ -111,6 +112,10 @@ export function applyEvent(state: RunState, event: RunEvent): void {
     case "planner.turn":
       state.timeline.push({ kind: "turn", ...event.data, ...stamp });
       Object.assign(state, { steps: state.steps + 1, failures: NO_FAILURES });
+      state.mostCallsInTurn = Math.max(
+        state.mostCallsInTurn,
+        event.data.parts.filter(({ type }) => type === "call").length,
+      );
       addSpend(state, event.data);
       break;
     case "planner.failed": {
@@ -125,11 +130,7 @@ export function applyEvent(state: RunState, event: RunEvent): void {
       break;
     case "planner.compacted":
       state.timeline.push({ kind: "compacted", ...event.data, ...stamp });
-      state.compaction = {
-        through: event.data.through,
-        summary: event.data.summary,
-        transcriptLength: event.data.transcriptLength,
-      };
+      state.compaction = event.data;
       state.failures = { ...state.failures, overflow: false };
       addSpend(state, event.data);
       break;

@@ -1,3 +1,4 @@
+import { requireRunQuota } from "@/lib/access/quotas";
 import { clock } from "@/lib/base/clock";
 import { AppError, isAppError } from "@/lib/base/errors";
 import { authorityAt, currentAuthority } from "@/lib/catalog/authority";
@@ -13,7 +14,10 @@ const selectByKey = statement<{ id: string; requestHash: string }>(
   `SELECT id, "requestHash" FROM "Run" WHERE "workspaceId" = $1 AND "idempotencyKey" = $2`,
 );
 
-async function earlierRun(workspaceId: string, idempotency: NewRun["idempotency"]): Promise<{ earlierRunId: string } | undefined> {
+async function earlierRun(
+  workspaceId: string,
+  idempotency: NewRun["idempotency"],
+): Promise<{ earlierRunId: string } | undefined> {
   const [earlier] = idempotency ? await selectByKey([workspaceId, idempotency.key]) : [];
   if (earlier && earlier.requestHash !== idempotency?.requestHash) {
     throw new AppError("conflict", "That Idempotency-Key was used for another request.");
@@ -34,13 +38,15 @@ export async function launchRun(
   for (let authority = await authorityAt(workspaceId, 0); ; authority = await currentAuthority(workspaceId)) {
     const earlier = await earlierRun(workspaceId, idempotency);
     if (earlier) return earlier;
+    await requireRunQuota(workspaceId);
     try {
       const run = await createRun(authority, { ...(await describe(authority)), idempotency }, clock.now());
       if (!run) continue;
       announceNewRun(run);
       return run;
     } catch (error) {
-      const madeMeanwhile = (error as { code?: string }).code === UNIQUE_VIOLATION && (await earlierRun(workspaceId, idempotency));
+      const madeMeanwhile =
+        (error as { code?: string }).code === UNIQUE_VIOLATION && (await earlierRun(workspaceId, idempotency));
       if (madeMeanwhile) return madeMeanwhile;
       if (!isAppError(error) || (await currentAuthority(workspaceId)).version === authority.version) throw error;
     }

@@ -52,7 +52,9 @@ export function claimDueRuns(count: number): Promise<Lease[]> {
   return claimDue([clock.date(), count]);
 }
 
-const keeper = processWide<{ held: Map<Lease, () => void>; timer?: NodeJS.Timeout }>("leases", () => ({ held: new Map() }));
+const keeper = processWide<{ held: Map<Lease, () => void>; timer?: NodeJS.Timeout }>("leases", () => ({
+  held: new Map(),
+}));
 
 /** Renews a lease until the returned function is called. `onPoke` hears of wake-ups whose hints were lost. */
 export function keepLease(lease: Lease, onPoke: () => void): () => void {

@@ -8,8 +8,12 @@ import { LRUCache } from "lru-cache";
 /** The part of a prompt that comes from configuration rather than from the journal. */
 export type Offer = Pick<PlanRequest, "instructions" | "tools">;
 
-const insertOffer = statement(`INSERT INTO "Offer" ("workspaceId", hash, document) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`);
-const selectOffer = statement<{ document: string }>(`SELECT document FROM "Offer" WHERE "workspaceId" = $1 AND hash = $2`);
+const insertOffer = statement(
+  `INSERT INTO "Offer" ("workspaceId", hash, document) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+);
+const selectOffer = statement<{ document: string }>(
+  `SELECT document FROM "Offer" WHERE "workspaceId" = $1 AND hash = $2`,
+);
 
 const stored = processWide("offers", () => new LRUCache<string, true>({ max: 10_000 }));
 const latest = new WeakMap<Offer["tools"], { workspaceId: string; instructions: string; hash: string }>();
@@ -18,7 +22,10 @@ const latest = new WeakMap<Offer["tools"], { workspaceId: string; instructions: 
 export async function keepOffer(workspaceId: string, { instructions, tools }: Offer): Promise<string> {
   const known = latest.get(tools);
   if (known?.instructions === instructions && known.workspaceId === workspaceId) return known.hash;
-  const document = JSON.stringify({ instructions, tools: tools.map(({ id, alias, description, input }) => ({ id, alias, description, input })) });
+  const document = JSON.stringify({
+    instructions,
+    tools: tools.map(({ id, alias, description, input }) => ({ id, alias, description, input })),
+  });
   const hash = sha256Hex(document);
   if (!stored.has(workspaceId + hash)) await insertOffer([workspaceId, hash, document]);
   stored.set(workspaceId + hash, true);

@@ -19,7 +19,12 @@ export interface Versions {
 }
 
 /** Brings a run up to these versions, reading only what `held` and the caches lack. */
-export async function openRun(workspaceId: string, runId: string, versions: Versions, held?: OpenRun): Promise<OpenRun> {
+export async function openRun(
+  workspaceId: string,
+  runId: string,
+  versions: Versions,
+  held?: OpenRun,
+): Promise<OpenRun> {
   const [loaded, authority] = await Promise.all([
     loadRun(workspaceId, runId, versions.seq, held),
     authorityAt(workspaceId, versions.authorityVersion),

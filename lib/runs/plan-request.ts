@@ -13,16 +13,21 @@ const offers = new WeakMap<Scope["tools"], Map<string, LiveTool[]>>();
 
 /** The tools that searches have turned up, oldest first. */
 function foundAliases(conversation: readonly RunState[]): string[] {
-  const results = conversation.flatMap((run) => callsById(run, run.searches)).map(({ evidence }) => jsonOrText(evidence?.text ?? ""));
-  const aliases = results.flatMap((found) => (Array.isArray(found) ? (found as { name: string }[]).map(({ name }) => name) : []));
+  const results = conversation
+    .flatMap((run) => callsById(run, run.searches))
+    .map(({ evidence }) => jsonOrText(evidence?.text ?? ""));
+  const aliases = results.flatMap((found) =>
+    Array.isArray(found) ? (found as { name: string }[]).map(({ name }) => name) : [],
+  );
   return [...new Set(aliases.reverse())].slice(0, RUN_LIMITS.toolsOfferedAtOnce * 2).reverse();
 }
 
 /** Being offered is a convenience: any exposed tool can be called, and no other. */
 function offeredTools(scope: Scope, conversation: readonly RunState[]): LiveTool[] {
   const found = foundAliases(conversation);
-  const longest = Math.max(...conversation.map(({ longestResultChars }) => longestResultChars));
-  const canReadOn = longest > previewChars(scope.agent.config);
+  const canReadOn = conversation.some(
+    (run) => run.longestResultChars > previewChars(scope.agent.config, run.mostCallsInTurn),
+  );
   // The same list for as long as it holds, so that neither our conversions nor the provider's cache start again.
   const known = offers.get(scope.tools) ?? new Map<string, LiveTool[]>();
   const key = `${canReadOn} ${found.join()}`;
@@ -43,7 +48,12 @@ function makeOffer({ tools, byAlias, agent }: Scope, found: readonly string[], c
 }
 
 /** What the planner is asked for its next step. */
-export function planRequestOf(run: { state: RunState; related: Related; scope: Scope; authority: Authority }): PlanRequest {
+export function planRequestOf(run: {
+  state: RunState;
+  related: Related;
+  scope: Scope;
+  authority: Authority;
+}): PlanRequest {
   const { state, scope, authority } = run;
   const { config } = scope.agent;
   const conversation = conversationOf(state, run.related);

@@ -29,13 +29,22 @@ function recordTurn(draft: Draft, { model, parts, cut, usage, costUsd }: Result<
     if (part.type !== "call") return part;
     const { rawArguments, ...call } = part;
     const id = newId("inv");
-    proposals.push({ id, origin: { kind: "planner" }, name: call.name, rawArguments, fault: faultOf(cut, proposals.length) });
+    proposals.push({
+      id,
+      origin: { kind: "planner" },
+      name: call.name,
+      rawArguments,
+      fault: faultOf(cut, proposals.length),
+    });
     return { ...call, invocationId: id };
   });
   draft.add("planner.turn", { model, parts: stored, cut, usage, costUsd, offer });
   for (const proposal of proposals) freeze(draft, proposal);
   if (cut !== undefined && proposals.length === 0) {
-    draft.add("planner.told", { about: "cut", text: `Your last turn was cut off, and any call in it was not run. ${cut}` });
+    draft.add("planner.told", {
+      about: "cut",
+      text: `Your last turn was cut off, and any call in it was not run. ${cut}`,
+    });
   }
 }
 
@@ -51,10 +60,17 @@ function recordFailure(draft: Draft, { model, reason, cause, retryAfterMs, usage
     // The jitter keeps runs that failed together from returning together.
     const backOffMs = Math.min(FIRST_BACK_OFF_MS * 2 ** count, MAX_BACK_OFF_MS) * (1 + Math.random() / 4);
     const waitMs = cause === "overflow" ? 0 : Math.min(retryAfterMs ?? backOffMs, MAX_RETRY_AFTER_MS);
-    draft.add("planner.failed", { ...failure, retryAt: draft.now + Math.round(waitMs), overflow: cause === "overflow" || undefined });
+    draft.add("planner.failed", {
+      ...failure,
+      retryAt: draft.now + Math.round(waitMs),
+      overflow: cause === "overflow" || undefined,
+    });
     return;
   }
   draft.add("planner.failed", failure);
   if (cause === "aborted" || draft.state.cancelling) return;
-  endRun(draft, { stopReason: cause === "credential" ? "credential" : cause === "stopped" ? "errors" : "provider", reason });
+  endRun(draft, {
+    stopReason: cause === "credential" ? "credential" : cause === "stopped" ? "errors" : "provider",
+    reason,
+  });
 }

@@ -17,11 +17,17 @@ const dateOf = (ms: number | undefined): Date | null => (ms === undefined ? null
 const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 
 function callsTouchedBy(state: RunState, events: readonly RunEvent[]): Call[] {
-  return callsById(state, [...new Set(events.filter(isCallEvent).map(({ data }) => data.id))]);
+  // Whoever steers becomes a requester, which every waiting card must show.
+  const steered = events.some(({ type }) => type === "message.queued") ? state.open : [];
+  return callsById(state, [...new Set([...events.filter(isCallEvent).map(({ data }) => data.id), ...steered])]);
 }
 
 /** The rows that follow from new events. `state` already includes them. */
-export function rowsOf(workspaceId: string, state: RunState, events: readonly RunEvent[]): Omit<RunChange, "at" | "events"> {
+export function rowsOf(
+  workspaceId: string,
+  state: RunState,
+  events: readonly RunEvent[],
+): Omit<RunChange, "at" | "events"> {
   const calls = callsTouchedBy(state, events);
   const { charged, uncharged } = chargesOf(state, events);
   return {
@@ -29,7 +35,13 @@ export function rowsOf(workspaceId: string, state: RunState, events: readonly Ru
     invocations: ifAny(calls.map((call) => invocationRow(workspaceId, state, call))),
     approvals: ifAny(calls.flatMap((call) => approvalRow(workspaceId, state, call) ?? [])),
     charges: ifAny(
-      charged.map(({ invocationId, bucket, amount }) => ({ invocationId, bucket, amount, workspaceId, at: new Date(state.at) })),
+      charged.map(({ invocationId, bucket, amount }) => ({
+        invocationId,
+        bucket,
+        amount,
+        workspaceId,
+        at: new Date(state.at),
+      })),
     ),
     uncharged: ifAny(uncharged),
     notices: ifAny(events.flatMap((event) => noticeRow(workspaceId, state, event) ?? [])),
@@ -63,7 +75,12 @@ function runRow(state: RunState): RunChange["run"] {
   const { seq, waiting, ended, created, steps, inputTokens, outputTokens, costUsd, unpriced } = state;
   const reason = ended?.reason ?? waiting?.reason;
   return {
-    seq, steps, inputTokens, outputTokens, costUsd, unpriced,
+    seq,
+    steps,
+    inputTokens,
+    outputTokens,
+    costUsd,
+    unpriced,
     status: statusOf(state),
     waitingOn: waiting?.on,
     reason: reason && storable(shorten(reason, REASON_CHARS)),
@@ -77,7 +94,11 @@ function runRow(state: RunState): RunChange["run"] {
 function invocationRow(workspaceId: string, state: RunState, call: Call): Prisma.InvocationCreateManyInput {
   const { id, seq, status, inputHash, facts, judgement, dispatch, settled } = call;
   return {
-    id, workspaceId, seq, status, inputHash,
+    id,
+    workspaceId,
+    seq,
+    status,
+    inputHash,
     runId: state.id,
     tool: storable(call.tool),
     effect: facts?.effect,
@@ -96,14 +117,27 @@ function invocationRow(workspaceId: string, state: RunState, call: Call): Prisma
   };
 }
 
-export function approvalRow(workspaceId: string, state: RunState, call: Call): Prisma.ApprovalCreateManyInput | undefined {
+export function approvalRow(
+  workspaceId: string,
+  state: RunState,
+  call: Call,
+): Prisma.ApprovalCreateManyInput | undefined {
   const { approval, inputHash } = call;
   if (!approval || !inputHash) return undefined;
   const votes = approval.votes.map(
-    ({ by, decision, at, note }): VoteRow => ({ memberId: by.memberId, email: by.email, decision, at, noteSeq: note?.seq }),
+    ({ by, decision, at, note }): VoteRow => ({
+      memberId: by.memberId,
+      email: by.email,
+      decision,
+      at,
+      noteSeq: note?.seq,
+    }),
   );
   return {
-    id: approval.id, workspaceId, inputHash, votes,
+    id: approval.id,
+    workspaceId,
+    inputHash,
+    votes,
     runId: state.id,
     lineage: state.created.lineage.map(({ runId }) => runId),
     invocationId: call.id,
@@ -131,7 +165,7 @@ function noticeKind(state: RunState, event: RunEvent): string | false {
     case "call.dispatched":
       return event.data.venue.kind === "person" && "question.asked";
     case "run.ended":
-      return statusOf(state) === "failed" && "run.failed";
+      return statusOf(state) === "failed" && state.created.origin.kind === "trigger" && "run.failed";
     default:
       return false;
   }

@@ -44,7 +44,9 @@ export interface RunState {
   lastChangeSeq: number;
   /** The tool whose credential was refused, which ends the run. */
   refusedTool?: string;
+  /** These two decide whether the model may have been shown only the start of some result. */
   longestResultChars: number;
+  mostCallsInTurn: number;
   compaction?: Compaction;
   /** The planner's failures since its last turn. */
   failures: { count: number; overflow: boolean; retryAt: number };

@@ -39,7 +39,9 @@ export async function callsForRunner(runnerId: string): Promise<RunnerCall[]> {
     const { frozen, inputHash, preview, dispatch } = call;
     const tool = authority.tools.get(call.tool);
     calls.push({
-      runId, frozen, inputHash,
+      runId,
+      frozen,
+      inputHash,
       invocationId: id,
       attempt: dispatch.attempt,
       ledgerId: call.dispatch.venue.ledgerId,
@@ -57,7 +59,9 @@ export async function reportFromRunner(
   runnerId: string,
   { invocationId, attempt, outcome }: { invocationId: string; attempt: number; outcome: Outcome },
 ): Promise<void> {
-  const invocation = await db().invocation.findFirst({ where: { id: invocationId, runnerId, attempts: { gte: attempt } } });
+  const invocation = await db().invocation.findFirst({
+    where: { id: invocationId, runnerId, attempts: { gte: attempt } },
+  });
   const run = invocation && (await db().run.findUnique({ where: { id: invocation.runId } }));
   if (!run) return;
   const report = await toReport(run, { invocationId, attempt }, outcome);

@@ -7,7 +7,9 @@ import type { OpenRun } from "./open";
 export type SessionTurn = { now: false } | { now: true; follows?: JournalHead };
 
 // The lock waits for a run that is just ending, whose commit may not have seen this one and so would not wake it.
-const selectUnfinished = statement(`SELECT FROM "Run" WHERE "sessionId" = $1 AND position < $2 AND "endedAt" IS NULL FOR SHARE`);
+const selectUnfinished = statement(
+  `SELECT FROM "Run" WHERE "sessionId" = $1 AND position < $2 AND "endedAt" IS NULL FOR SHARE`,
+);
 
 // A run that was cancelled while it queued has no part in the conversation.
 const selectPrevious = statement<JournalHead>(`
@@ -15,7 +17,10 @@ const selectPrevious = statement<JournalHead>(`
     AND EXISTS (SELECT FROM "Event" WHERE "journalId" = r.id AND type = 'run.started')
   ORDER BY position DESC LIMIT 1`);
 
-export async function sessionTurnOf({ workspaceId, state, related }: OpenRun, position: number | null): Promise<SessionTurn> {
+export async function sessionTurnOf(
+  { workspaceId, state, related }: OpenRun,
+  position: number | null,
+): Promise<SessionTurn> {
   const { sessionId, origin } = state.created;
   let follows = origin.kind === "fork" ? origin.head : undefined;
   if (position !== null && position > 1) {

@@ -23,9 +23,13 @@ export function urgentStop(state: RunState, limits: Limits, now: number): Stop |
   if (state.cancelling) return { stopReason: "cancelled" };
   if (state.refusedTool) {
     const [connection] = state.refusedTool.split(".");
-    return { stopReason: "credential", reason: `The connection ${connection} refused its credential. Replace it, then start a new run.` };
+    return {
+      stopReason: "credential",
+      reason: `The connection ${connection} refused its credential. Replace it, then start a new run.`,
+    };
   }
-  if (deadlineOf(state, limits, now) <= now) return { stopReason: "time", reason: `The run reached its limit of ${limits.seconds} seconds.` };
+  if (deadlineOf(state, limits, now) <= now)
+    return { stopReason: "time", reason: `The run reached its limit of ${limits.seconds} seconds.` };
   return undefined;
 }
 
@@ -43,13 +47,17 @@ function streak(state: RunState, most: number, test: (turn: Turn, calls: Call[])
 }
 
 function isError(turn: Turn, calls: Call[]): boolean {
-  return turn.cut !== undefined || (calls.length > 0 && calls.every(({ status }) => status === "invalid" || status === "failed"));
+  return (
+    turn.cut !== undefined ||
+    (calls.length > 0 && calls.every(({ status }) => status === "invalid" || status === "failed"))
+  );
 }
 
 /** Turns in a row that made the same calls and got the same results. Polling something that changes is no loop. */
 export function identicalTurns(state: RunState): number {
   let latest: Call[] | undefined;
-  const same = (a: Call, b: Call | undefined): boolean => a.inputHash === b?.inputHash && b !== undefined && outcomeText(a) === outcomeText(b);
+  const same = (a: Call, b: Call | undefined): boolean =>
+    a.inputHash === b?.inputHash && b !== undefined && outcomeText(a) === outcomeText(b);
   return streak(state, RUN_LIMITS.identicalTurnsBeforeStop, (turn, calls) => {
     latest ??= calls;
     if (turn.model === "playbook" || calls.length === 0 || isError(turn, calls)) return false;
@@ -59,7 +67,8 @@ export function identicalTurns(state: RunState): number {
 
 /** Why a run may not take another step. */
 export function limitStop(state: RunState, limits: Limits): Stop | undefined {
-  if (state.steps >= limits.steps) return { stopReason: "steps", reason: `The run reached its limit of ${limits.steps} steps.` };
+  if (state.steps >= limits.steps)
+    return { stopReason: "steps", reason: `The run reached its limit of ${limits.steps} steps.` };
   if (state.inputTokens + state.outputTokens >= (limits.tokens ?? Infinity)) {
     return { stopReason: "tokens", reason: `The run reached its limit of ${limits.tokens} tokens.` };
   }

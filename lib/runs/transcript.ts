@@ -16,8 +16,17 @@ function once(source: object, make: () => TranscriptEntry): TranscriptEntry {
 
 function resultFor(state: RunState, proposed: Call): CallResult {
   const { call, text, isError } = resultOf(proposed, state.calls);
-  const images = call.evidence?.files ? [] : call.evidence?.blobs?.filter(({ mediaType }) => mediaType.startsWith("image/"));
-  return { tool: proposed.tool, arguments: argumentsOf(proposed), invocationId: call.id, text, isError, ...(images?.length && { images }) };
+  const images = call.evidence?.files
+    ? []
+    : call.evidence?.blobs?.filter(({ mediaType }) => mediaType.startsWith("image/"));
+  return {
+    tool: proposed.tool,
+    arguments: argumentsOf(proposed),
+    invocationId: call.id,
+    text,
+    isError,
+    ...(images?.length && { images }),
+  };
 }
 
 function turnEntry(state: RunState, turn: Turn): TranscriptEntry {
@@ -26,7 +35,14 @@ function turnEntry(state: RunState, turn: Turn): TranscriptEntry {
   const calls = callsOfTurn(state, turn);
   const results = Object.fromEntries(calls.map((call) => [call.id, resultFor(state, call)]));
   const { model, parts, usage } = turn;
-  const entry: TranscriptEntry = { role: "assistant", runId: state.id, model, parts, results, inputTokens: usage.input };
+  const entry: TranscriptEntry = {
+    role: "assistant",
+    runId: state.id,
+    model,
+    parts,
+    results,
+    inputTokens: usage.input,
+  };
   // A run can end, or be forked, with a call still open.
   if (!calls.some((call) => isOpen(latestEditOf(call, state.calls)))) made.set(turn, entry);
   return entry;

@@ -12,7 +12,11 @@ export interface Watch extends Disposable {
 }
 
 /** Start it before the first look, so that nothing between the two is missed. */
-export function watchRun(runId: string, matters: (hint: RunHint) => boolean, { ms = Infinity, signal }: { ms?: number; signal?: AbortSignal }): Watch {
+export function watchRun(
+  runId: string,
+  matters: (hint: RunHint) => boolean,
+  { ms = Infinity, signal }: { ms?: number; signal?: AbortSignal },
+): Watch {
   const endsAt = performance.now() + ms;
   const signals = signal ? [signal, shutdownSignal()] : [shutdownSignal()];
   let hinted = false;

@@ -26,7 +26,8 @@ export type Arrival = { report: Report } | { plan: PlanResult; offer: string; af
 export function recordArrivals(draft: Draft, arrivals: readonly Arrival[]): void {
   for (const arrival of arrivals) {
     if ("report" in arrival) recordOutcome(draft, arrival.report);
-    else if (draft.state.timeline.length === arrival.after && !draft.state.ended) recordPlan(draft, arrival.plan, arrival.offer);
+    else if (draft.state.timeline.length === arrival.after && !draft.state.ended)
+      recordPlan(draft, arrival.plan, arrival.offer);
   }
 }
 
@@ -92,11 +93,22 @@ export class Work {
       const tool = scope.tools.get(call.tool) ?? authority.tools.get(call.tool);
       if (!tool) throw new Error(`${call.tool} was dispatched without being in the authority.`);
       const { sessionId } = state.created;
-      report = await executeCall(call, tool, { workspaceId, sessionId, signal: abort.signal, runBuiltin: () => runBuiltin(run, call) });
+      report = await executeCall(call, tool, {
+        workspaceId,
+        sessionId,
+        signal: abort.signal,
+        runBuiltin: () => runBuiltin(run, call),
+      });
     } catch (err) {
       log.error({ err, runId: state.id, invocationId: call.id }, "A call broke down inside Reins");
       const text = `Reins could not complete the call: ${messageOf(err)}`;
-      report = { invocationId: call.id, attempt: call.dispatch?.attempt ?? 1, status: "unknown", text, source: { kind: "reins" } };
+      report = {
+        invocationId: call.id,
+        attempt: call.dispatch?.attempt ?? 1,
+        status: "unknown",
+        text,
+        source: { kind: "reins" },
+      };
     }
     this.calls.delete(call.id);
     this.arrive({ report });
@@ -108,7 +120,11 @@ export class Work {
     const after = run.state.timeline.length;
     let arrival: Arrival;
     try {
-      arrival = { after, offer: await keepOffer(run.workspaceId, offer), plan: await step.perform(hooksFor(run, abort.signal)) };
+      arrival = {
+        after,
+        offer: await keepOffer(run.workspaceId, offer),
+        plan: await step.perform(hooksFor(run, abort.signal)),
+      };
     } catch (err) {
       log.error({ err, runId: run.state.id }, "A step broke down inside Reins");
       const model = run.state.model ?? run.scope.agent.config.model ?? "";
@@ -124,7 +140,9 @@ function hooksFor({ workspaceId, state, related }: OpenRun, signal: AbortSignal)
     signal,
     onDelta(kind, text) {
       for (let at = 0; at < text.length; at += MAX_HINT_TEXT_CHARS) {
-        publish(`run:${state.id}`, { delta: { step: state.steps + 1, kind, text: text.slice(at, at + MAX_HINT_TEXT_CHARS) } });
+        publish(`run:${state.id}`, {
+          delta: { step: state.steps + 1, kind, text: text.slice(at, at + MAX_HINT_TEXT_CHARS) },
+        });
       }
     },
     async readBlob({ sha256 }) {

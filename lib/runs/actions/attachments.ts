@@ -10,7 +10,10 @@ const attachmentSchema = z.strictObject({
   mediaType: z.string().regex(READABLE, "Attach text, a PDF, or a PNG, JPEG, GIF or WebP image."),
   data: z
     .string()
-    .max(Math.ceil(RUN_LIMITS.attachmentBytes / 3) * 4, `A file can have at most ${RUN_LIMITS.attachmentBytes / 1e6} MB.`)
+    .max(
+      Math.ceil(RUN_LIMITS.attachmentBytes / 3) * 4,
+      `A file can have at most ${RUN_LIMITS.attachmentBytes / 1e6} MB.`,
+    )
     .regex(/^[A-Za-z0-9+/]*={0,2}$/, "Give the file's bytes in base64.")
     .describe("Base64."),
 });
@@ -22,5 +25,8 @@ export async function storeAttachments(
   attachments: z.output<typeof attachmentsSchema> | undefined,
 ): Promise<BlobRef[] | undefined> {
   if (!attachments?.length) return undefined;
-  return storeBlobs(session, attachments.map(({ data, ...file }) => ({ ...file, data: Buffer.from(data, "base64") })));
+  return storeBlobs(
+    session,
+    attachments.map(({ data, ...file }) => ({ ...file, data: Buffer.from(data, "base64") })),
+  );
 }

@@ -29,17 +29,25 @@ export async function pauseRun(actor: Actor, { runId, paused }: z.output<typeof 
 }
 
 export const switchModelSchema = runIdSchema.extend({
-  model: z.string().max(300).regex(/^[^/]+\/.+$/, "Write the provider's name, a slash, then the model's id."),
+  model: z
+    .string()
+    .max(300)
+    .regex(/^[^/]+\/.+$/, "Write the provider's name, a slash, then the model's id."),
 });
 
 /** What the old model proposed and is not yet dispatched is withdrawn, so that the new one decides for itself. */
-export async function switchModel(actor: Actor, { runId, model }: z.output<typeof switchModelSchema>): Promise<RunView> {
+export async function switchModel(
+  actor: Actor,
+  { runId, model }: z.output<typeof switchModelSchema>,
+): Promise<RunView> {
   requirePermission(actor, "run");
   await actOnRun(actor.workspaceId, runId, (draft) => {
     requireUnfinished(draft);
-    if (!draft.scope.agent.config.model || draft.state.created.origin.kind === "gateway") throw new AppError("conflict", "This run is not planned by a model.");
+    if (!draft.scope.agent.config.model || draft.state.created.origin.kind === "gateway")
+      throw new AppError("conflict", "This run is not planned by a model.");
     const { providerName } = splitModel(model);
-    if (!draft.authority.providers.has(providerName)) throw invalidInput([{ path: "model", message: `No provider is named ${providerName}.` }]);
+    if (!draft.authority.providers.has(providerName))
+      throw invalidInput([{ path: "model", message: `No provider is named ${providerName}.` }]);
     draft.add("run.model_switched", { model, by: authorOf(actor) });
     withdrawCalls(draft, "A person switched the run to another model.");
   });

@@ -19,10 +19,17 @@ export const decideApprovalSchema = decisionSchema.extend({ approvalId: idSchema
 export function decideApproval(actor: Actor, input: z.output<typeof decideApprovalSchema>): Promise<ApprovalView> {
   const { decision, note } = input;
   return onCard(actor, input, (draft, { call, approval }) => {
-    if (approval.votes.some(({ by }) => by.memberId === actor.memberId)) throw new AppError("conflict", "You have already voted on this request.");
+    if (approval.votes.some(({ by }) => by.memberId === actor.memberId))
+      throw new AppError("conflict", "You have already voted on this request.");
     addVote(draft, actor, call, decision, note);
     if (decision === "approve") reviewApproval(draft, call, approval.terms);
-    else close(draft, call, "rejected", note?.trim() ? `A person rejected it, and said: ${note}` : "A person rejected it.");
+    else
+      close(
+        draft,
+        call,
+        "rejected",
+        note?.trim() ? `A person rejected it, and said: ${note}` : "A person rejected it.",
+      );
     return viewOfCard(draft, current(draft, call));
   });
 }

@@ -16,7 +16,10 @@ import { addVote, inputHashSchema, noteSchema, onCard } from "./on-card";
 export const editSchema = z.strictObject({
   inputHash: inputHashSchema,
   // Not z.record, which would drop keys: the gate refuses what it cannot take whole.
-  arguments: z.unknown().refine(isJsonObject, "Give the arguments as an object.").meta({ type: "object" }) as z.ZodType<JsonObject, JsonObject>,
+  arguments: z.unknown().refine(isJsonObject, "Give the arguments as an object.").meta({ type: "object" }) as z.ZodType<
+    JsonObject,
+    JsonObject
+  >,
   note: noteSchema.optional().describe("The model is told this, with the new arguments."),
 });
 
@@ -27,7 +30,8 @@ const refuse = (message: string): AppError => invalidInput([{ path: "arguments",
 /** Withdraws a waiting call and freezes another in its place, which carries the editor's vote and no other. */
 export function editApproval(actor: Actor, input: z.output<typeof editApprovalSchema>): Promise<ApprovalView> {
   return onCard(actor, input, async (draft, { call: old, voter }) => {
-    if (old.origin.kind === "probe") throw refuse("A criterion's probe was fixed when the run started, and cannot be edited.");
+    if (old.origin.kind === "probe")
+      throw refuse("A criterion's probe was fixed when the run started, and cannot be edited.");
     const tool = toolOf(draft, old);
     if ("withdrawn" in tool) throw new AppError("conflict", tool.withdrawn);
     close(draft, old, "withdrawn", "A person edited it.");

@@ -20,12 +20,22 @@ export const forkSchema = z.strictObject({
 export const forkRunSchema = forkSchema.extend({ runId: idSchema });
 
 /** Starts a new session from one step of a run. It shares the past up to there, and no approval or grant for that run. */
-export async function forkRun(actor: Actor, { runId, step, input, agent }: z.output<typeof forkRunSchema>): Promise<RunView> {
+export async function forkRun(
+  actor: Actor,
+  { runId, step, input, agent }: z.output<typeof forkRunSchema>,
+): Promise<RunView> {
   requirePermission(actor, "run");
   const { workspaceId } = actor;
   const { state } = await loadRun(workspaceId, runId);
-  if (!state.started || state.created.lineage.length > 1 || ["gateway", "regression"].includes(state.created.origin.kind)) {
-    throw new AppError("conflict", "Only a run that Reins planned for real, that has started and that has no parent can be forked.");
+  if (
+    !state.started ||
+    state.created.lineage.length > 1 ||
+    ["gateway", "regression"].includes(state.created.origin.kind)
+  ) {
+    throw new AppError(
+      "conflict",
+      "Only a run that Reins planned for real, that has started and that has no parent can be forked.",
+    );
   }
   const turns = state.timeline.filter(({ kind }) => kind === "turn");
   if (step > turns.length) throw invalidInput([{ path: "step", message: `The run has only ${turns.length} steps.` }]);

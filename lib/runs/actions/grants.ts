@@ -16,7 +16,11 @@ export const grantRequestSchema = z.strictObject({
   inputHash: inputHashSchema,
   scope: z.enum(["run", "agent"]).describe("This run alone, or every run of its agent."),
   seconds: z.number().int().min(1).max(RUN_LIMITS.grantSeconds).default(86_400),
-  sameArguments: z.array(z.string()).max(100).default([]).describe("Names of arguments that must have the values they have on this card."),
+  sameArguments: z
+    .array(z.string())
+    .max(100)
+    .default([])
+    .describe("Names of arguments that must have the values they have on this card."),
   maxUses: z.number().int().min(1).max(1_000_000).optional().describe("This card's own call is one of them."),
 });
 
@@ -28,10 +32,13 @@ export async function createGrant(actor: Actor, input: z.output<typeof createGra
   const grant = await onCard(actor, input, (draft, { call, voter }): Grant => {
     const { arguments: args, definition, target } = call.frozen;
     const missing = input.sameArguments.find((name) => !Object.hasOwn(args, name));
-    if (missing !== undefined) throw invalidInput([{ path: "sameArguments", message: `The call has no argument named ${missing}.` }]);
+    if (missing !== undefined)
+      throw invalidInput([{ path: "sameArguments", message: `The call has no argument named ${missing}.` }]);
     const made = {
       id: newId("grt"),
-      tool: call.tool, definition, target,
+      tool: call.tool,
+      definition,
+      target,
       agentId: draft.scope.agent.id,
       runId: input.scope === "run" ? draft.state.id : undefined,
       args: Object.fromEntries(Object.entries(args).filter(([name]) => input.sameArguments.includes(name))),
@@ -41,11 +48,16 @@ export async function createGrant(actor: Actor, input: z.output<typeof createGra
       maxUses: input.maxUses,
     };
     if (call.judgement && covers(made, voter, call, call.judgement, grantUseOf(draft))) return made;
-    throw new AppError("conflict", "A grant stands for one vote. It cannot cover a call that needs more, is over a limit, was edited, or whose rule could not be evaluated.");
+    throw new AppError(
+      "conflict",
+      "A grant stands for one vote. It cannot cover a call that needs more, is over a limit, was edited, or whose rule could not be evaluated.",
+    );
   });
   return changeWorkspace(workspaceId, async ({ tx, record }) => {
     const { id, tool, agentId, runId = null, expiresAt, maxUses = null, args = {} } = grant;
-    const row = await tx.grant.create({ data: { id, workspaceId, document: JSON.stringify(grant), usesLeft: maxUses, expiresAt: new Date(expiresAt) } });
+    const row = await tx.grant.create({
+      data: { id, workspaceId, document: JSON.stringify(grant), usesLeft: maxUses, expiresAt: new Date(expiresAt) },
+    });
     // The arguments' values belong to a session, which can be erased. Its hash lets an export show that they are the granted ones.
     const after = { tool, agentId, runId, expiresAt, maxUses, sameArguments: Object.keys(args), hash: hashJson(grant) };
     record({ type: "grant.created", data: { by: authorOf(actor), target: { kind: "grant", id, name: tool }, after } });

@@ -37,11 +37,14 @@ export async function onCard<Result>(
   const { decision } = await actOnRun(actor.workspaceId, row.runId, (draft) => {
     const call = draft.state.calls.get(row.invocationId) as FrozenCall;
     const approval = call.approval as Approval;
-    if (approval.status !== "pending") throw new AppError("conflict", `Already decided: this request was ${approval.status}.`);
+    if (approval.status !== "pending")
+      throw new AppError("conflict", `Already decided: this request was ${approval.status}.`);
     if (approval.expiresAt <= draft.now) throw new AppError("conflict", "This request has expired.");
-    if (call.inputHash !== inputHash) throw new AppError("conflict", "That is the hash of another call. Open the request again.");
+    if (call.inputHash !== inputHash)
+      throw new AppError("conflict", "That is the hash of another call. Open the request again.");
     const voter = draft.authority.members.get(actor.memberId);
-    if (!voter || !mayVote(approval.terms, voter, circumstancesOf(draft, approval))) throw ineligible(draft, approval, actor);
+    if (!voter || !mayVote(approval.terms, voter, circumstancesOf(draft, approval)))
+      throw ineligible(draft, approval, actor);
     return act(draft, { call, approval, voter });
   });
   return decision;
@@ -55,7 +58,13 @@ function ineligible({ state }: Draft, { terms }: Approval, { memberId }: Actor):
   return new AppError("forbidden", `Only these may decide this request: ${names.join(", ")}.`);
 }
 
-export function addVote(draft: Draft, actor: Actor, { id, tool, inputHash }: FrozenCall, decision: "approve" | "reject", note?: string): void {
+export function addVote(
+  draft: Draft,
+  actor: Actor,
+  { id, tool, inputHash }: FrozenCall,
+  decision: "approve" | "reject",
+  note?: string,
+): void {
   const by = authorOf(actor);
   draft.add("approval.voted", { id, tool, inputHash, decision, by });
   if (note?.trim()) draft.add("approval.noted", { id, by, note });

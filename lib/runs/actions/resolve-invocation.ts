@@ -16,14 +16,25 @@ export const resolutionSchema = z.strictObject({
 export const resolveInvocationSchema = resolutionSchema.extend({ invocationId: idSchema });
 
 /** A person says what became of a call whose answer was lost. Whatever they say, it is never sent again. */
-export async function resolveInvocation(actor: Actor, { invocationId: id, outcome, note }: z.output<typeof resolveInvocationSchema>): Promise<InvocationView> {
+export async function resolveInvocation(
+  actor: Actor,
+  { invocationId: id, outcome, note }: z.output<typeof resolveInvocationSchema>,
+): Promise<InvocationView> {
   requirePermission(actor, "decide");
-  const row = await db().invocation.findFirst({ where: { id, workspaceId: actor.workspaceId }, select: { runId: true } });
+  const row = await db().invocation.findFirst({
+    where: { id, workspaceId: actor.workspaceId },
+    select: { runId: true },
+  });
   if (!row) throw notFound("That invocation");
   await actOnRun(actor.workspaceId, row.runId, (draft) => {
     const call = draft.state.calls.get(id);
     if (!call || !awaitsResolution(call)) {
-      throw new AppError("conflict", call?.resolution ? "Someone has already resolved this call." : `This call needs no resolution: it is ${call?.status}.`);
+      throw new AppError(
+        "conflict",
+        call?.resolution
+          ? "Someone has already resolved this call."
+          : `This call needs no resolution: it is ${call?.status}.`,
+      );
     }
     draft.add("call.resolved", { id, outcome, by: authorOf(actor), note: note?.trim() || undefined });
   });

@@ -29,7 +29,8 @@ export const messageSchema = z.strictObject({
 export const sendMessageSchema = messageSchema.extend({ runId: idSchema });
 
 function requireRoomFor({ state }: Draft, mode: Message["mode"]): void {
-  if (state.created.origin.kind === "gateway") throw new AppError("conflict", "An outside client plans this run, so Reins cannot steer it.");
+  if (state.created.origin.kind === "gateway")
+    throw new AppError("conflict", "An outside client plans this run, so Reins cannot steer it.");
   if (mode === "followup" && (state.created.lineage.length > 1 || state.created.origin.kind === "regression")) {
     throw new AppError("conflict", "A child run or a regression run takes no followup.");
   }
@@ -42,14 +43,21 @@ function answer(draft: Draft, { id, text, by }: Message, invocationId: string | 
   const question = openCalls(draft).find((call) => awaitsAnswer(call) && (invocationId ?? call.id) === call.id);
   if (!question) throw new AppError("conflict", "The run is not waiting for that answer. Send a note instead.");
   draft.add("message.delivered", { id });
-  recordOutcome(draft, { invocationId: question.id, attempt: 1, status: "succeeded", text, source: { kind: "person", email: by.email } });
+  recordOutcome(draft, {
+    invocationId: question.id,
+    attempt: 1,
+    status: "succeeded",
+    text,
+    source: { kind: "person", email: by.email },
+  });
 }
 
 export async function sendMessage(actor: Actor, input: z.output<typeof sendMessageSchema>): Promise<MessageView> {
   requirePermission(actor, "run");
   const { workspaceId } = actor;
   const { runId, text, mode, invocationId, pinned } = input;
-  if (mode === "answer" && input.attachments?.length) throw invalidInput([{ path: "attachments", message: "An answer is text alone. Send files in a note." }]);
+  if (mode === "answer" && input.attachments?.length)
+    throw invalidInput([{ path: "attachments", message: "An answer is text alone. Send files in a note." }]);
   const { sessionId } = (await loadRun(workspaceId, runId, 1)).state.created;
   const attachments = await storeAttachments({ workspaceId, sessionId }, input.attachments);
   const id = newId("msg");
@@ -63,6 +71,7 @@ export async function sendMessage(actor: Actor, input: z.output<typeof sendMessa
     return messageView(message(), false);
   });
   // The planner hears the interruption only once its children have stopped, and they could go on changing things.
-  if (mode === "interrupt") for (const child of unfinishedChildren(run.state)) await cancelTree(workspaceId, child.runId, authorOf(actor));
+  if (mode === "interrupt")
+    for (const child of unfinishedChildren(run.state)) await cancelTree(workspaceId, child.runId, authorOf(actor));
   return decision;
 }

@@ -24,13 +24,17 @@ export const startRunSchema = z.strictObject({
   attachments: attachmentsSchema.optional(),
 });
 
-export const idempotencyKeySchema = z.string().regex(/^[\x20-\x7E]{1,255}$/, "Idempotency-Key takes 1 to 255 ASCII characters.");
+export const idempotencyKeySchema = z
+  .string()
+  .regex(/^[\x20-\x7E]{1,255}$/, "Idempotency-Key takes 1 to 255 ASCII characters.");
 
 export function requirePlanningAgent(authority: Authority, name: string): AgentVersion {
   const agent = findAgent(authority, name);
   if (!agent) throw new AppError("not_found", `No published agent is named ${name}.`);
   if (!agent.config.model && !agent.config.playbook) {
-    throw invalidInput([{ path: "agent", message: `${name} has no model or playbook. It serves outside clients only.` }]);
+    throw invalidInput([
+      { path: "agent", message: `${name} has no model or playbook. It serves outside clients only.` },
+    ]);
   }
   return agent;
 }
@@ -39,21 +43,43 @@ async function requireOpenSession(workspaceId: string, id: string): Promise<void
   const session = await db().session.findFirst({ where: { id, workspaceId } });
   if (!session) throw notFound("That session");
   if (session.erasedAt) throw new AppError("conflict", "That session has been erased.");
-  if (await db().run.findFirst({ where: { sessionId: id, position: 1, origin: { in: ["gateway", "regression"] } }, select: { id: true } })) {
-    throw new AppError("conflict", "That session belongs to an outside client or a regression run, and cannot be continued.");
+  if (
+    await db().run.findFirst({
+      where: { sessionId: id, position: 1, origin: { in: ["gateway", "regression"] } },
+      select: { id: true },
+    })
+  ) {
+    throw new AppError(
+      "conflict",
+      "That session belongs to an outside client or a regression run, and cannot be continued.",
+    );
   }
 }
 
-export async function startRun(actor: Actor, request: z.output<typeof startRunSchema>, idempotencyKey?: string): Promise<RunView> {
+export async function startRun(
+  actor: Actor,
+  request: z.output<typeof startRunSchema>,
+  idempotencyKey?: string,
+): Promise<RunView> {
   requirePermission(actor, "run");
   const { workspaceId } = actor;
   const { input, criteria, sessionId = newId("ses") } = request;
-  const idempotency = idempotencyKey === undefined ? undefined : { key: `request:${idempotencyKey}`, requestHash: sha256Hex(JSON.stringify(request)) };
+  const idempotency =
+    idempotencyKey === undefined
+      ? undefined
+      : { key: `request:${idempotencyKey}`, requestHash: sha256Hex(JSON.stringify(request)) };
   if (request.sessionId) await requireOpenSession(workspaceId, sessionId);
   const launched = await launchRun(workspaceId, idempotency, async (authority) => {
     const agent = requirePlanningAgent(authority, request.agent);
     const attachments = await storeAttachments({ workspaceId, sessionId }, request.attachments);
-    return newRun(agent, { sessionId, input, criteria, attachments, origin: { kind: "request" }, requester: authorOf(actor) });
+    return newRun(agent, {
+      sessionId,
+      input,
+      criteria,
+      attachments,
+      origin: { kind: "request" },
+      requester: authorOf(actor),
+    });
   });
   return "state" in launched ? viewOfNewRun(launched.state) : runView(workspaceId, launched.earlierRunId);
 }

@@ -9,4 +9,8 @@ export interface BuiltinAnswer {
 }
 
 /** A tool that Reins answers itself, once the gate has dispatched it. It may be asked twice for one call. */
-export type Builtin<Arguments> = (args: Arguments, run: OpenRun, call: FrozenCall) => BuiltinAnswer | Promise<BuiltinAnswer>;
+export type Builtin<Arguments> = (
+  args: Arguments,
+  run: OpenRun,
+  call: FrozenCall,
+) => BuiltinAnswer | Promise<BuiltinAnswer>;

@@ -14,5 +14,8 @@ const BUILTINS: Record<string, Builtin<never>> = {
 export async function runBuiltin(run: OpenRun, call: FrozenCall): ReturnType<Execution["runBuiltin"]> {
   // The arguments have passed the tool's schema.
   const answer = await BUILTINS[call.tool]?.(call.frozen.arguments as never, run, call);
-  return { ...(answer ?? { status: "failed", text: `${call.tool} cannot be carried out here.` }), source: { kind: "reins" } };
+  return {
+    ...(answer ?? { status: "failed", text: `${call.tool} cannot be carried out here.` }),
+    source: { kind: "reins" },
+  };
 }

@@ -10,7 +10,10 @@ const DESCRIPTION_CHARS = 300;
 const indexes = new WeakMap<Scope["tools"], MiniSearch<LiveTool>>();
 
 function words(text: string): string[] {
-  return text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+  return text
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean);
 }
 
 function indexOf(tools: Scope["tools"]): MiniSearch<LiveTool> {

@@ -13,7 +13,12 @@ import type { Draft } from "../draft";
 import type { VoteRow } from "../rows";
 import { idSchema, timeSchema } from "./ids";
 
-const termsSchema = z.object({ quorum: z.number(), excludeRequester: z.boolean(), from: z.array(z.string()).optional(), expiresInSeconds: z.number() });
+const termsSchema = z.object({
+  quorum: z.number(),
+  excludeRequester: z.boolean(),
+  from: z.array(z.string()).optional(),
+  expiresInSeconds: z.number(),
+});
 
 export const approvalViewSchema = z.object({
   id: z.string(),
@@ -25,8 +30,18 @@ export const approvalViewSchema = z.object({
   status: z.enum(APPROVAL_STATUSES),
   quorum: z.number(),
   terms: z.array(termsSchema).describe("Every one of these must be met."),
-  votes: z.array(z.object({ email: z.string(), decision: z.enum(["approve", "reject"]), at: timeSchema, note: z.string().nullable() })),
-  preview: z.record(z.string(), z.unknown()).nullable().describe("A precheck's result, or what a runner says the call would do."),
+  votes: z.array(
+    z.object({
+      email: z.string(),
+      decision: z.enum(["approve", "reject"]),
+      at: timeSchema,
+      note: z.string().nullable(),
+    }),
+  ),
+  preview: z
+    .record(z.string(), z.unknown())
+    .nullable()
+    .describe("A precheck's result, or what a runner says the call would do."),
   createdAt: timeSchema,
   expiresAt: timeSchema,
 });
@@ -40,12 +55,28 @@ function previewView(preview: Preview | undefined): ApprovalView["preview"] {
 }
 
 /** A card as a commit in the making leaves it. */
-export function viewOfCard({ state }: Draft, { id, tool, frozen, inputHash, approval, preview }: FrozenCall): ApprovalView {
+export function viewOfCard(
+  { state }: Draft,
+  { id, tool, frozen, inputHash, approval, preview }: FrozenCall,
+): ApprovalView {
   if (!approval) throw notFound("That approval");
   const { status, terms, votes, requestedAt, expiresAt } = approval;
   return {
-    id: approval.id, runId: state.id, invocationId: id, tool, arguments: frozen.arguments, inputHash, status, quorum: quorumOf(terms), terms,
-    votes: votes.map(({ by, decision, at, note }) => ({ email: by.email, decision, at: iso(at), note: note?.text ?? null })),
+    id: approval.id,
+    runId: state.id,
+    invocationId: id,
+    tool,
+    arguments: frozen.arguments,
+    inputHash,
+    status,
+    quorum: quorumOf(terms),
+    terms,
+    votes: votes.map(({ by, decision, at, note }) => ({
+      email: by.email,
+      decision,
+      at: iso(at),
+      note: note?.text ?? null,
+    })),
     preview: previewView(preview),
     createdAt: iso(requestedAt),
     expiresAt: iso(expiresAt),
@@ -54,12 +85,19 @@ export function viewOfCard({ state }: Draft, { id, tool, frozen, inputHash, appr
 
 async function viewsOf(workspaceId: string, rows: ApprovalRow[]): Promise<ApprovalView[]> {
   if (rows.length === 0) return [];
-  const invocations = await db().invocation.findMany({ where: { id: { in: rows.map(({ invocationId }) => invocationId) } }, select: { id: true, seq: true } });
+  const invocations = await db().invocation.findMany({
+    where: { id: { in: rows.map(({ invocationId }) => invocationId) } },
+    select: { id: true, seq: true },
+  });
   const seqOf = new Map(invocations.map(({ id, seq }) => [id, seq]));
   const votesOf = (row: ApprovalRow): VoteRow[] => row.votes as VoteRow[];
   const eventAt = await readEventsAt(
     workspaceId,
-    rows.flatMap((row) => [seqOf.get(row.invocationId), row.previewSeq, ...votesOf(row).map(({ noteSeq }) => noteSeq)].map((seq) => [row.runId, seq] as const)),
+    rows.flatMap((row) =>
+      [seqOf.get(row.invocationId), row.previewSeq, ...votesOf(row).map(({ noteSeq }) => noteSeq)].map(
+        (seq) => [row.runId, seq] as const,
+      ),
+    ),
   );
   return rows.map((row) => {
     const { id, runId, invocationId, tool, inputHash } = row;
@@ -70,9 +108,16 @@ async function viewsOf(workspaceId: string, rows: ApprovalRow[]): Promise<Approv
       return { email, decision, at: iso(at), note: noted?.type === "approval.noted" ? noted.data.note : null };
     });
     return {
-      id, runId, invocationId, tool,
+      id,
+      runId,
+      invocationId,
+      tool,
       arguments: frozen?.type === "call.frozen" ? frozen.data.frozen.arguments : null,
-      inputHash, status: row.status as ApprovalStatus, quorum: quorumOf(terms), terms, votes,
+      inputHash,
+      status: row.status as ApprovalStatus,
+      quorum: quorumOf(terms),
+      terms,
+      votes,
       preview: previewView(previewed?.type === "call.previewed" ? previewed.data.preview : undefined),
       createdAt: iso(row.createdAt),
       expiresAt: iso(row.expiresAt),
@@ -86,7 +131,10 @@ export const listApprovalsSchema = pageQuerySchema.extend({
 });
 
 /** Oldest first. */
-export async function listApprovals(actor: Actor, { status, runId, cursor, limit }: z.output<typeof listApprovalsSchema>): Promise<Page<ApprovalView>> {
+export async function listApprovals(
+  actor: Actor,
+  { status, runId, cursor, limit }: z.output<typeof listApprovalsSchema>,
+): Promise<Page<ApprovalView>> {
   requirePermission(actor, "read");
   const { workspaceId } = actor;
   const rows = await db().approval.findMany({

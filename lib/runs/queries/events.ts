@@ -48,10 +48,16 @@ export async function listEvents(actor: Actor, runId: string, { cursor, limit }:
 }
 
 /** A journal event, text as it streams, or a sign of life. */
-export type LiveItem = { event: EventView } | Extract<RunHint, { delta: unknown } | { output: unknown }> | { idle: true };
+export type LiveItem =
+  { event: EventView } | Extract<RunHint, { delta: unknown } | { output: unknown }> | { idle: true };
 
 /** Every event after `after`, with no gap or repeat, until the run's last. It reads only as fast as it is read. */
-export async function followRun(actor: Actor, runId: string, after: number, signal: AbortSignal): Promise<AsyncGenerator<LiveItem[]>> {
+export async function followRun(
+  actor: Actor,
+  runId: string,
+  after: number,
+  signal: AbortSignal,
+): Promise<AsyncGenerator<LiveItem[]>> {
   await requireReadableRun(actor, runId);
   return follow(actor, runId, after, signal);
 }

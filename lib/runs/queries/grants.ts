@@ -31,7 +31,10 @@ function statusOf({ revokedAt, usesLeft, expiresAt }: GrantRow): GrantView["stat
 
 export async function grantView(tx: Transaction, rows: GrantRow[]): Promise<GrantView[]> {
   const grants = rows.map((row) => ({ row, grant: JSON.parse(row.document) as Grant }));
-  const agents = await tx.agent.findMany({ where: { id: { in: grants.map(({ grant }) => grant.agentId) } }, select: { id: true, name: true } });
+  const agents = await tx.agent.findMany({
+    where: { id: { in: grants.map(({ grant }) => grant.agentId) } },
+    select: { id: true, name: true },
+  });
   const members = await tx.member.findMany({
     where: { id: { in: grants.map(({ grant }) => grant.grantedBy) } },
     select: { id: true, user: { select: { email: true } } },
@@ -55,9 +58,20 @@ export async function grantView(tx: Transaction, rows: GrantRow[]): Promise<Gran
 export const listGrantsSchema = pageQuerySchema.extend({ status: z.literal("active").optional() });
 
 /** Newest first. */
-export async function listGrants(actor: Actor, { status, cursor, limit }: z.output<typeof listGrantsSchema>): Promise<Page<GrantView>> {
+export async function listGrants(
+  actor: Actor,
+  { status, cursor, limit }: z.output<typeof listGrantsSchema>,
+): Promise<Page<GrantView>> {
   requirePermission(actor, "read");
-  const active = status && { revokedAt: null, expiresAt: { gt: clock.date() }, OR: [{ usesLeft: null }, { usesLeft: { gt: 0 } }] };
-  const rows = await db().grant.findMany({ where: { workspaceId: actor.workspaceId, id: { lt: cursor }, ...active }, orderBy: { id: "desc" }, take: limit + 1 });
+  const active = status && {
+    revokedAt: null,
+    expiresAt: { gt: clock.date() },
+    OR: [{ usesLeft: null }, { usesLeft: { gt: 0 } }],
+  };
+  const rows = await db().grant.findMany({
+    where: { workspaceId: actor.workspaceId, id: { lt: cursor }, ...active },
+    orderBy: { id: "desc" },
+    take: limit + 1,
+  });
   return toPage(await grantView(db(), rows), limit, ({ id }) => id);
 }

@@ -5,7 +5,10 @@ export const idSchema = z.string().regex(/^[\w-]{1,64}$/, "That is not an id.");
 export const timeSchema = z.iso.datetime();
 
 /** A moment in a query: a date (midnight UTC), or a date and time with an offset. */
-export const momentSchema = z.union([z.iso.datetime({ offset: true }), z.iso.date()], "Give a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z.");
+export const momentSchema = z.union(
+  [z.iso.datetime({ offset: true }), z.iso.date()],
+  "Give a date such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z.",
+);
 
 /** Lists in journal order use a sequence number as their cursor. */
 export function seqOfCursor(cursor: string | undefined): number {

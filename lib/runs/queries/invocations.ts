@@ -39,25 +39,58 @@ export const invocationDetailSchema = invocationViewSchema.extend({
 
 function toView(row: Invocation, opening: RunEvent | undefined): InvocationView {
   const { id, runId, tool, tags, origin, inputHash, rules, attempts } = row;
-  const { effect, status, verdict, authorizedBy } = row as Pick<InvocationView, "effect" | "status" | "verdict" | "authorizedBy">;
+  const { effect, status, verdict, authorizedBy } = row as Pick<
+    InvocationView,
+    "effect" | "status" | "verdict" | "authorizedBy"
+  >;
   const frozen = opening?.type === "call.frozen" ? opening.data.frozen : null;
   return {
-    id, runId, tool, effect, tags, origin, arguments: frozen?.arguments ?? null, frozen, inputHash, status, verdict, rules, authorizedBy, attempts,
+    id,
+    runId,
+    tool,
+    effect,
+    tags,
+    origin,
+    arguments: frozen?.arguments ?? null,
+    frozen,
+    inputHash,
+    status,
+    verdict,
+    rules,
+    authorizedBy,
+    attempts,
     createdAt: row.createdAt.toISOString(),
     settledAt: row.settledAt?.toISOString() ?? null,
   };
 }
 
-async function withArguments(workspaceId: string, { data, nextCursor }: Page<Invocation>): Promise<Page<InvocationView>> {
-  const eventAt = await readEventsAt(workspaceId, data.map(({ runId, seq }) => [runId, seq]));
+async function withArguments(
+  workspaceId: string,
+  { data, nextCursor }: Page<Invocation>,
+): Promise<Page<InvocationView>> {
+  const eventAt = await readEventsAt(
+    workspaceId,
+    data.map(({ runId, seq }) => [runId, seq]),
+  );
   return { data: data.map((row) => toView(row, eventAt(row.runId, row.seq))), nextCursor };
 }
 
 /** Oldest first. */
-export async function listRunInvocations(actor: Actor, runId: string, { cursor, limit }: PageQuery): Promise<Page<InvocationView>> {
+export async function listRunInvocations(
+  actor: Actor,
+  runId: string,
+  { cursor, limit }: PageQuery,
+): Promise<Page<InvocationView>> {
   await requireReadableRun(actor, runId);
-  const rows = await db().invocation.findMany({ where: { runId, seq: { gt: seqOfCursor(cursor) } }, orderBy: { seq: "asc" }, take: limit + 1 });
-  return withArguments(actor.workspaceId, toPage(rows, limit, ({ seq }) => String(seq)));
+  const rows = await db().invocation.findMany({
+    where: { runId, seq: { gt: seqOfCursor(cursor) } },
+    orderBy: { seq: "asc" },
+    take: limit + 1,
+  });
+  return withArguments(
+    actor.workspaceId,
+    toPage(rows, limit, ({ seq }) => String(seq)),
+  );
 }
 
 export const listInvocationsSchema = pageQuerySchema.extend({
@@ -71,24 +104,43 @@ export const listInvocationsSchema = pageQuerySchema.extend({
 });
 
 /** Across runs, oldest first. */
-export async function listInvocations(actor: Actor, query: z.output<typeof listInvocationsSchema>): Promise<Page<InvocationView>> {
+export async function listInvocations(
+  actor: Actor,
+  query: z.output<typeof listInvocationsSchema>,
+): Promise<Page<InvocationView>> {
   requirePermission(actor, "read");
   const { workspaceId } = actor;
   const { cursor, limit, tag, from, to, ...equal } = query;
   const rows = await db().invocation.findMany({
-    where: { workspaceId, ...equal, id: { gt: cursor }, ...(tag && { tags: { has: tag } }), createdAt: { gte: from && new Date(from), lt: to && new Date(to) } },
+    where: {
+      workspaceId,
+      ...equal,
+      id: { gt: cursor },
+      ...(tag && { tags: { has: tag } }),
+      createdAt: { gte: from && new Date(from), lt: to && new Date(to) },
+    },
     orderBy: { id: "asc" },
     take: limit + 1,
   });
-  return withArguments(workspaceId, toPage(rows, limit, ({ id }) => id));
+  return withArguments(
+    workspaceId,
+    toPage(rows, limit, ({ id }) => id),
+  );
 }
 
-export async function getInvocation(actor: Actor, { invocationId }: { invocationId: string }): Promise<z.output<typeof invocationDetailSchema>> {
+export async function getInvocation(
+  actor: Actor,
+  { invocationId }: { invocationId: string },
+): Promise<z.output<typeof invocationDetailSchema>> {
   requirePermission(actor, "read");
   const row = await db().invocation.findFirst({ where: { id: invocationId, workspaceId: actor.workspaceId } });
   if (!row) throw notFound("That invocation");
-  const eventAt = await readEventsAt(actor.workspaceId, [[row.runId, row.seq], [row.runId, row.resultSeq]]);
+  const eventAt = await readEventsAt(actor.workspaceId, [
+    [row.runId, row.seq],
+    [row.runId, row.resultSeq],
+  ]);
   const last = eventAt(row.runId, row.resultSeq);
-  const result = last?.type === "call.evidence" ? last.data.text : last && "reason" in last.data ? last.data.reason : undefined;
+  const result =
+    last?.type === "call.evidence" ? last.data.text : last && "reason" in last.data ? last.data.reason : undefined;
   return { ...toView(row, eventAt(row.runId, row.seq)), result: result ?? null };
 }

@@ -18,14 +18,29 @@ export type MessageView = z.output<typeof messageViewSchema>;
 
 export function messageView(message: Message, runEnded: boolean): MessageView {
   const { id, text, mode, by, at } = message;
-  return { id, text, mode, status: messageStatus(message, runEnded), by: by.email, createdAt: new Date(at).toISOString() };
+  return {
+    id,
+    text,
+    mode,
+    status: messageStatus(message, runEnded),
+    by: by.email,
+    createdAt: new Date(at).toISOString(),
+  };
 }
 
 /** Oldest first. */
-export async function listMessages(actor: Actor, runId: string, { cursor, limit }: PageQuery): Promise<Page<MessageView>> {
+export async function listMessages(
+  actor: Actor,
+  runId: string,
+  { cursor, limit }: PageQuery,
+): Promise<Page<MessageView>> {
   requirePermission(actor, "read");
   const { state } = await loadRun(actor.workspaceId, runId);
   const all = [...state.messages.values()];
   const rest = all.slice(all.findIndex(({ id }) => id === cursor) + 1);
-  return toPage(rest.map((message) => messageView(message, state.ended !== undefined)), limit, ({ id }) => id);
+  return toPage(
+    rest.map((message) => messageView(message, state.ended !== undefined)),
+    limit,
+    ({ id }) => id,
+  );
 }

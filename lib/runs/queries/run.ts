@@ -42,11 +42,44 @@ export const runViewSchema = z.object({
 export type RunView = z.output<typeof runViewSchema>;
 
 export function toRunView(row: Run, output: string | null): RunView {
-  const { id, sessionId, parentId, agentVersion, title, origin, reason, steps, inputTokens, outputTokens, costUsd, unpriced } = row;
-  const { status, waitingOn, stopReason, verification } = row as Pick<RunView, "status" | "waitingOn" | "stopReason" | "verification">;
+  const {
+    id,
+    sessionId,
+    parentId,
+    agentVersion,
+    title,
+    origin,
+    reason,
+    steps,
+    inputTokens,
+    outputTokens,
+    costUsd,
+    unpriced,
+  } = row;
+  const { status, waitingOn, stopReason, verification } = row as Pick<
+    RunView,
+    "status" | "waitingOn" | "stopReason" | "verification"
+  >;
   return {
-    id, sessionId, parentId, agent: row.agentName, agentVersion, title, origin, requester: row.requesterEmail,
-    status, waitingOn, stopReason, reason, output, verification, steps, inputTokens, outputTokens, costUsd, unpriced,
+    id,
+    sessionId,
+    parentId,
+    agent: row.agentName,
+    agentVersion,
+    title,
+    origin,
+    requester: row.requesterEmail,
+    status,
+    waitingOn,
+    stopReason,
+    reason,
+    output,
+    verification,
+    steps,
+    inputTokens,
+    outputTokens,
+    costUsd,
+    unpriced,
     createdAt: row.createdAt.toISOString(),
     endedAt: row.endedAt?.toISOString() ?? null,
   };
@@ -57,10 +90,27 @@ export function viewOfNewRun(state: RunState): RunView {
   const { sessionId, origin, requester, input, criteria, at } = state.created;
   const { name, version } = agentOf(state);
   return {
-    id: state.id, sessionId, parentId: null, agent: name, agentVersion: version, title: titleOf(input), origin: origin.kind,
-    requester: requester.email, status: "queued", waitingOn: null, stopReason: null, reason: null, output: null,
-    verification: criteria.length > 0 ? "unverified" : "none", steps: 0, inputTokens: 0, outputTokens: 0, costUsd: 0, unpriced: false,
-    createdAt: new Date(at).toISOString(), endedAt: null,
+    id: state.id,
+    sessionId,
+    parentId: null,
+    agent: name,
+    agentVersion: version,
+    title: titleOf(input),
+    origin: origin.kind,
+    requester: requester.email,
+    status: "queued",
+    waitingOn: null,
+    stopReason: null,
+    reason: null,
+    output: null,
+    verification: criteria.length > 0 ? "unverified" : "none",
+    steps: 0,
+    inputTokens: 0,
+    outputTokens: 0,
+    costUsd: 0,
+    unpriced: false,
+    createdAt: new Date(at).toISOString(),
+    endedAt: null,
   };
 }
 
@@ -78,10 +128,19 @@ export async function runView(workspaceId: string, runId: string): Promise<RunVi
 }
 
 export const waitQuerySchema = z.object({
-  waitSeconds: z.coerce.number().min(0).max(RUN_LIMITS.waitSeconds).default(0).describe("Answers once the run is neither queued nor running, or after this long."),
+  waitSeconds: z.coerce
+    .number()
+    .min(0)
+    .max(RUN_LIMITS.waitSeconds)
+    .default(0)
+    .describe("Answers once the run is neither queued nor running, or after this long."),
 });
 
-export async function getRun(actor: Actor, { runId, waitSeconds = 0 }: { runId: string; waitSeconds?: number }, signal?: AbortSignal): Promise<RunView> {
+export async function getRun(
+  actor: Actor,
+  { runId, waitSeconds = 0 }: { runId: string; waitSeconds?: number },
+  signal?: AbortSignal,
+): Promise<RunView> {
   requirePermission(actor, "read");
   if (waitSeconds === 0) return runView(actor.workspaceId, runId);
   using watch = watchRun(runId, (hint) => "settled" in hint, { ms: waitSeconds * 1000, signal });
@@ -108,11 +167,20 @@ export async function listRuns(actor: Actor, query: z.output<typeof listRunsSche
   const { workspaceId } = actor;
   const { cursor, limit, agent, from, to, ...equal } = query;
   const rows = await db().run.findMany({
-    where: { workspaceId, ...equal, agentName: agent, id: { lt: cursor }, createdAt: { gte: from && new Date(from), lt: to && new Date(to) } },
+    where: {
+      workspaceId,
+      ...equal,
+      agentName: agent,
+      id: { lt: cursor },
+      createdAt: { gte: from && new Date(from), lt: to && new Date(to) },
+    },
     orderBy: { id: "desc" },
     take: limit + 1,
   });
-  const eventAt = await readEventsAt(workspaceId, rows.map(({ id, outputSeq }) => [id, outputSeq]));
+  const eventAt = await readEventsAt(
+    workspaceId,
+    rows.map(({ id, outputSeq }) => [id, outputSeq]),
+  );
   const views = rows.map((row) => {
     const turn = eventAt(row.id, row.outputSeq);
     return toRunView(row, turn?.type === "planner.turn" ? textOfTurn(turn.data) : null);

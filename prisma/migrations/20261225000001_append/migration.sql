@@ -49,10 +49,11 @@ BEGIN
     END IF;
     INSERT INTO "Run" (id, "workspaceId", "sessionId", position, "parentId", lineage, "agentId", "agentName", "agentVersion",
       "agentVersionId", origin, "requesterId", "requesterEmail", title, "idempotencyKey", "requestHash", status, "createdAt",
-      seq, "wakeAt")
+      verification, seq, "wakeAt")
     VALUES (run_id, workspace, given."sessionId", given.position, given."parentId", given.lineage, given."agentId",
       given."agentName", given."agentVersion", given."agentVersionId", given.origin, given."requesterId",
-      given."requesterEmail", given.title, given."idempotencyKey", given."requestHash", given.status, moment, given.seq, moment);
+      given."requesterEmail", given.title, given."idempotencyKey", given."requestHash", given.status, moment, given.verification,
+      given.seq, moment);
   ELSE
     UPDATE "Run" SET seq = given.seq, status = given.status, "waitingOn" = given."waitingOn", reason = given.reason,
       "stopReason" = given."stopReason", verification = given.verification, "outputSeq" = given."outputSeq",
@@ -89,7 +90,7 @@ BEGIN
   IF change ? 'approvals' THEN
     INSERT INTO "Approval" SELECT * FROM jsonb_populate_recordset(NULL::"Approval", change->'approvals')
     ON CONFLICT (id) DO UPDATE SET status = excluded.status, terms = excluded.terms, votes = excluded.votes,
-      requesters = excluded.requesters, "expiresAt" = excluded."expiresAt", "decidedAt" = excluded."decidedAt";
+      requesters = excluded.requesters, "previewSeq" = excluded."previewSeq", "expiresAt" = excluded."expiresAt", "decidedAt" = excluded."decidedAt";
   END IF;
   IF change ? 'charges' THEN
     INSERT INTO "Charge" SELECT * FROM jsonb_populate_recordset(NULL::"Charge", change->'charges') ON CONFLICT DO NOTHING;

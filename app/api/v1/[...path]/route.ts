@@ -1,5 +1,8 @@
+import { advanceRunsAfterRequests } from "@/app/_server/advance-after";
 import { serveRoutes } from "../_rest/serve";
 import { routeTable } from "../_routes/table";
+
+advanceRunsAfterRequests();
 
 const serve = serveRoutes(Object.values(routeTable).flat());
 

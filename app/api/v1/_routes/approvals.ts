@@ -4,7 +4,13 @@ import { createGrant, grantRequestSchema, revokeGrant } from "@/lib/runs/actions
 import { resolutionSchema, resolveInvocation } from "@/lib/runs/actions/resolve-invocation";
 import { approvalViewSchema, getApproval, listApprovals, listApprovalsSchema } from "@/lib/runs/queries/approvals";
 import { grantViewSchema, listGrants, listGrantsSchema } from "@/lib/runs/queries/grants";
-import { getInvocation, invocationDetailSchema, invocationViewSchema, listInvocations, listInvocationsSchema } from "@/lib/runs/queries/invocations";
+import {
+  getInvocation,
+  invocationDetailSchema,
+  invocationViewSchema,
+  listInvocations,
+  listInvocationsSchema,
+} from "@/lib/runs/queries/invocations";
 import { defineRoute, pageOf } from "../_rest/route";
 
 export const approvalRoutes = [
@@ -29,7 +35,8 @@ export const approvalRoutes = [
     method: "POST",
     path: "/approvals/{id}/decision",
     summary: "Approve or reject",
-    description: "One rejection rejects. 403 if you are not eligible; 409 if it is no longer pending, the hash differs, or you have voted.",
+    description:
+      "One rejection rejects. 403 if you are not eligible; 409 if it is no longer pending, the hash differs, or you have voted.",
     auth: "decide",
     body: decisionSchema,
     response: approvalViewSchema,
@@ -39,7 +46,8 @@ export const approvalRoutes = [
     method: "POST",
     path: "/approvals/{id}/edit",
     summary: "Edit the call, and approve the edit",
-    description: "Withdraws the call and freezes a new one, judged afresh on no weaker terms, with only your vote. Gives the new approval.",
+    description:
+      "Withdraws the call and freezes a new one, judged afresh on no weaker terms, with only your vote. Gives the new approval.",
     auth: "decide",
     body: editSchema,
     response: approvalViewSchema,

@@ -28,7 +28,11 @@ export const runRoutes = [
     maxBodyBytes: RUN_LIMITS.requestBytes,
     response: runViewSchema,
     handle: ({ actor, body, request }) =>
-      startRun(actor, body, parseInput(idempotencyKeySchema.optional(), request.headers.get("idempotency-key") ?? undefined)),
+      startRun(
+        actor,
+        body,
+        parseInput(idempotencyKeySchema.optional(), request.headers.get("idempotency-key") ?? undefined),
+      ),
   }),
   defineRoute({
     method: "GET",
@@ -62,7 +66,9 @@ export const runRoutes = [
     produces: ["text/event-stream"],
     async handle({ actor, params, query, request: { headers, signal } }) {
       if (!headers.get("accept")?.includes("text/event-stream")) return listEvents(actor, params.id, query);
-      return runStreamResponse(await followRun(actor, params.id, seqOfCursor(headers.get("last-event-id") ?? query.cursor), signal));
+      return runStreamResponse(
+        await followRun(actor, params.id, seqOfCursor(headers.get("last-event-id") ?? query.cursor), signal),
+      );
     },
   }),
   defineRoute({
@@ -149,6 +155,7 @@ export const runRoutes = [
     auth: "read",
     query: z.object({ name: z.string().max(255).optional().describe("The name to save it under.") }),
     produces: ["application/octet-stream"],
-    handle: async ({ actor, params, query }) => blobResponse(await getBlob(actor, { runId: params.id, sha256: params.sha256 }), query.name),
+    handle: async ({ actor, params, query }) =>
+      blobResponse(await getBlob(actor, { runId: params.id, sha256: params.sha256 }), query.name),
   }),
 ];

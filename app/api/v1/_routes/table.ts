@@ -1,11 +1,14 @@
 import type { Route } from "../_rest/route";
 import { agentRoutes } from "./agents";
+import { approvalRoutes, invocationRoutes } from "./approvals";
 import { connectionRoutes } from "./connections";
 import { inboxRoutes } from "./inbox";
 import { manifestRoutes } from "./manifest";
 import { providerRoutes } from "./providers";
 import { policyRoutes } from "./policies";
 import { runnerRoutes } from "./runners";
+import { runRoutes } from "./runs";
+import { stopRoute } from "./stop";
 import { systemRoutes } from "./system";
 import { memberRoutes, workspaceRoutes } from "./team";
 import { tokenRoutes } from "./tokens";
@@ -13,6 +16,9 @@ import { notificationRoutes } from "./notifications";
 
 /** Every REST route, under its heading in the API reference. */
 export const routeTable: Record<string, Route[]> = {
+  Runs: runRoutes,
+  Approvals: approvalRoutes,
+  Invocations: invocationRoutes,
   Inbox: inboxRoutes,
   Manifest: manifestRoutes,
   Agents: agentRoutes,
@@ -20,7 +26,7 @@ export const routeTable: Record<string, Route[]> = {
   Providers: providerRoutes,
   Policies: policyRoutes,
   Runners: runnerRoutes,
-  Workspace: workspaceRoutes,
+  Workspace: [...workspaceRoutes, stopRoute],
   Members: memberRoutes,
   Notifications: notificationRoutes,
   Tokens: tokenRoutes,
