@@ -2,12 +2,16 @@ import type { ReactNode } from "react";
 import { requireMember } from "@/app/_server/session";
 import { AccountMenu } from "@/components/access/account-menu";
 import { Shell } from "@/components/shell/shell";
+import { can } from "@/lib/access/actor";
+import { getAttention } from "@/lib/runs/queries/attention";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const { email, workspace, workspaces } = await requireMember();
+  const { actor, email, workspace, workspaces } = await requireMember();
   return (
     <Shell
       workspaceId={workspace.id}
+      attention={await getAttention(actor)}
+      powers={{ stop: can(actor, "stop"), lift: can(actor, "loosen") }}
       account={<AccountMenu email={email} workspace={workspace} workspaces={workspaces} />}
     >
       {children}

@@ -6,7 +6,16 @@ import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import { NAVIGATION, NAVIGATION_GROUPS } from "./navigation";
 
-export function NavigationLinks({ onNavigate }: { onNavigate?: () => void }): ReactNode {
+export function InboxCount({ waiting }: { waiting: number }): ReactNode {
+  if (waiting === 0) return null;
+  return (
+    <span className="ml-auto min-w-4.5 rounded-full bg-accent-solid px-1.25 text-center text-[11px] leading-4.5 text-white tabular-nums">
+      {waiting} <span className="sr-only">waiting</span>
+    </span>
+  );
+}
+
+export function NavigationLinks({ waiting, onNavigate }: { waiting: number; onNavigate?: () => void }): ReactNode {
   const pathname = usePathname();
   return (
     <nav aria-label="Main" className="min-h-0 flex-1 space-y-4 overflow-y-auto p-2">
@@ -32,6 +41,7 @@ export function NavigationLinks({ onNavigate }: { onNavigate?: () => void }): Re
                 >
                   <Icon className="size-4" />
                   {label}
+                  {href === "/inbox" && <InboxCount waiting={waiting} />}
                 </Link>
               );
             })}

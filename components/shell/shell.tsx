@@ -1,24 +1,44 @@
 "use client";
 
-import { MenuIcon } from "lucide-react";
+import { Inbox, MenuIcon, OctagonX, Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { useHotkeys } from "react-hotkeys-hook";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
-import { Logo } from "@/components/ui/logo";
+import { Kbd } from "@/components/ui/kbd";
+import type { Attention } from "@/lib/runs/queries/attention";
 import { useChangeStream } from "./changes";
-import { NavigationLinks } from "./navigation-links";
+import { CommandPalette } from "./command-palette";
+import { KeyboardHelp } from "./keyboard-help";
+import { InboxCount, NavigationLinks } from "./navigation-links";
+import { StopBanner, StopDialog, type StopPowers } from "./stop-switch";
 import { ThemeToggle } from "./theme-toggle";
+import { useGoToKeys, useKey } from "./use-keys";
+import { useLiveQuery } from "./use-live-query";
 
 interface ShellProps {
   /** The workspace switcher, with sign-out. */
-  account?: ReactNode;
+  account: ReactNode;
   workspaceId: string;
+  attention: Attention;
+  powers: StopPowers;
   children: ReactNode;
 }
 
-export function Shell({ account = <Logo />, workspaceId, children }: ShellProps): ReactNode {
+export function Shell({ account, workspaceId, attention: rendered, powers, children }: ShellProps): ReactNode {
+  const [overlay, setOverlay] = useState<"navigation" | "palette" | "keys" | "stop">();
+  const attention = useLiveQuery("/attention", ["inbox", "configuration"], rendered).data ?? rendered;
+  const waiting = attention.waitingOnMe;
+  const close = (): void => setOverlay(undefined);
   useChangeStream(workspaceId);
-  const [menuOpen, setMenuOpen] = useState(false);
+  useGoToKeys();
+  useKey("?", () => setOverlay("keys"));
+  useHotkeys(["meta+k", "ctrl+k"], () => setOverlay((open) => (open === "palette" ? undefined : "palette")), {
+    enableOnFormTags: true,
+    enableOnContentEditable: true,
+    preventDefault: true,
+  });
+
   return (
     <div className="flex h-dvh flex-col md:flex-row">
       <a href="#content" className="fixed -top-20 left-2 z-50 rounded-md border bg-raised px-3 py-2 focus:top-2">
@@ -28,30 +48,56 @@ export function Shell({ account = <Logo />, workspaceId, children }: ShellProps)
         <Dialog
           side="left"
           title="Reins"
-          open={menuOpen}
-          onOpenChange={setMenuOpen}
+          open={overlay === "navigation"}
+          onOpenChange={(open) => setOverlay(open ? "navigation" : undefined)}
           trigger={
             <Button variant="ghost" size="icon" aria-label="Open the navigation" className="md:hidden">
               <MenuIcon />
             </Button>
           }
         >
-          <NavigationLinks onNavigate={() => setMenuOpen(false)} />
+          <NavigationLinks waiting={waiting} onNavigate={close} />
+          <div className="flex justify-between border-t p-2">
+            <Button variant="ghost" onClick={() => setOverlay("palette")} className="px-2">
+              <Search /> Search
+            </Button>
+            <ThemeToggle />
+          </div>
         </Dialog>
         <div className="min-w-0 max-md:flex-1 md:px-2 md:pt-3">{account}</div>
         <div className="hidden min-h-0 flex-1 flex-col md:flex">
-          <NavigationLinks />
+          <Button
+            variant="ghost"
+            onClick={() => setOverlay("palette")}
+            className="mx-2 mt-1 justify-start gap-2.5 border-line bg-surface px-2 font-normal"
+          >
+            <Search /> Search <Kbd className="ml-auto">⌘K</Kbd>
+          </Button>
+          <NavigationLinks waiting={waiting} />
         </div>
-        <div className="flex items-center gap-1 md:p-2">
-          <ThemeToggle />
+        <div className="flex items-center justify-between md:p-2">
+          <ButtonLink href="/inbox" variant="ghost" className="px-2 md:hidden">
+            <Inbox className="size-4!" /> <span className="sr-only">Inbox</span> <InboxCount waiting={waiting} />
+          </ButtonLink>
+          <Button variant="ghost" onClick={() => setOverlay("stop")} className="gap-2.5 px-2 hover:text-danger">
+            <OctagonX className="size-4!" /> <span className="max-md:sr-only">Stop switch</span>
+          </Button>
+          <span className="max-md:hidden">
+            <ThemeToggle />
+          </span>
         </div>
       </header>
-      <main
-        id="content"
-        className="relative min-h-0 min-w-0 flex-1 overflow-y-auto bg-surface md:my-2 md:mr-2 md:rounded-lg md:border"
-      >
-        {children}
+      <main className="flex min-h-0 min-w-0 flex-1 flex-col overflow-hidden bg-surface md:my-2 md:mr-2 md:rounded-lg md:border">
+        <StopBanner attention={attention} onOpen={() => setOverlay("stop")} />
+        <div id="content" className="relative min-h-0 flex-1 overflow-y-auto">
+          {children}
+        </div>
       </main>
+      {overlay === "palette" && (
+        <CommandPalette agents={attention.agents.map(({ name }) => name)} onClose={setOverlay} />
+      )}
+      {overlay === "keys" && <KeyboardHelp onClose={close} />}
+      {overlay === "stop" && <StopDialog attention={attention} powers={powers} onClose={close} />}
     </div>
   );
 }

@@ -52,7 +52,12 @@ export function Dialog({
             <Radix.Title className="text-base font-semibold wrap-anywhere">{title}</Radix.Title>
             {description && <Radix.Description className="text-muted">{description}</Radix.Description>}
           </div>
-          <div className={cn("min-h-0 flex-1 space-y-4 overflow-y-auto", side !== "left" && "px-5 pt-2 pb-5")}>
+          <div
+            className={cn(
+              "min-h-0 flex-1 space-y-4 overflow-y-auto",
+              side === "left" ? "flex flex-col" : "px-5 pt-2 pb-5",
+            )}
+          >
             {children}
           </div>
           <Radix.Close asChild>

@@ -1,0 +1,8 @@
+"use server";
+
+import { action } from "@/app/_server/action";
+import { setAgentStopped, stopAgentSchema } from "@/lib/catalog/agents/stop-agent";
+import { setWorkspaceStopped, stopSwitchSchema } from "@/lib/runs/actions/stop-workspace";
+
+export const stopWorkspaceAction = action(stopSwitchSchema, setWorkspaceStopped);
+export const stopAgentAction = action(stopAgentSchema, setAgentStopped);

@@ -1,0 +1,98 @@
+import { KeyRound } from "lucide-react";
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { type SearchProps, searchPage, searchValue } from "@/app/_server/search";
+import { requireActor } from "@/app/_server/session";
+import { RevokeGrant } from "@/components/inbox/revoke-grant";
+import { LiveRefresh } from "@/components/shell/live-refresh";
+import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { ArgumentsView } from "@/components/ui/json-view";
+import { Page, PageHeader } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { can } from "@/lib/access/actor";
+import type { JsonObject } from "@/lib/base/json";
+import { type GrantView, listGrants } from "@/lib/runs/queries/grants";
+
+export const metadata: Metadata = { title: "Grants" };
+
+const ENDINGS = { revoked: "Revoked", used_up: "Used up", expired: "Expired" };
+
+function GrantCard({ grant, revocable }: { grant: GrantView; revocable: boolean }): ReactNode {
+  const { id, tool, agent, runId, status, usesLeft, maxUses } = grant;
+  const narrowed = Object.keys(grant.arguments).length > 0;
+  return (
+    <Card className="space-y-2 p-4">
+      <div className="flex items-start justify-between gap-3">
+        <p className="wrap-anywhere">
+          <span className="font-mono font-medium">{tool}</span> in{" "}
+          {runId ? (
+            <Link prefetch={false} href={`/runs/${runId}`} className="link">
+              one run
+            </Link>
+          ) : (
+            "any run"
+          )}{" "}
+          of {agent ?? "a deleted agent"}, with {narrowed ? "these arguments:" : "any arguments"}
+        </p>
+        {status === "active" ? (
+          <RevokeGrant grantId={id} tool={tool} permitted={revocable} />
+        ) : (
+          <Badge>{ENDINGS[status]}</Badge>
+        )}
+      </div>
+      {narrowed && <ArgumentsView value={grant.arguments as JsonObject} />}
+      <p className="text-xs text-muted">
+        From {grant.grantedBy ?? "a former member"}, <RelativeTime value={grant.createdAt} />
+        {maxUses !== null && ` · ${usesLeft} of ${maxUses} calls left`}
+        {status === "active" && (
+          <>
+            {" "}
+            · expires <RelativeTime value={grant.expiresAt} />
+          </>
+        )}
+      </p>
+    </Card>
+  );
+}
+
+export default async function GrantsPage(props: SearchProps): Promise<ReactNode> {
+  const actor = await requireActor();
+  const all = (await searchValue(props, "show")) === "all";
+  const { data, nextCursor } = await listGrants(actor, {
+    ...(await searchPage(props)),
+    status: all ? undefined : "active",
+  });
+  return (
+    <Page width="narrow">
+      <LiveRefresh on={["configuration", "runs"]} />
+      <PageHeader
+        title="Grants"
+        description="A grant is a narrow, expiring yes for similar calls."
+        back={{ href: "/inbox", label: "Inbox" }}
+        actions={
+          <ButtonLink href={all ? "/grants" : "/grants?show=all"}>
+            {all ? "Hide past grants" : "Show past grants"}
+          </ButtonLink>
+        }
+      />
+      <div className="space-y-3">
+        {data.map((grant) => (
+          <GrantCard key={grant.id} grant={grant} revocable={can(actor, "stop")} />
+        ))}
+        {data.length === 0 && (
+          <EmptyState
+            icon={KeyRound}
+            title={all ? "No grant has been made" : "No grant is in force"}
+            description="Choose “Allow similar” on a request to make one."
+          />
+        )}
+        <Pager nextCursor={nextCursor} />
+      </div>
+    </Page>
+  );
+}

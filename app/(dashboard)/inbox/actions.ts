@@ -1,0 +1,14 @@
+"use server";
+
+import { action } from "@/app/_server/action";
+import { decideApproval, decideApprovalSchema } from "@/lib/runs/actions/decide-approval";
+import { editApproval, editApprovalSchema } from "@/lib/runs/actions/edit-approval";
+import { createGrant, createGrantSchema, revokeGrant, revokeGrantSchema } from "@/lib/runs/actions/grants";
+import { resolveInvocation, resolveInvocationSchema } from "@/lib/runs/actions/resolve-invocation";
+
+// Cards read themselves again after a decision.
+export const decideApprovalAction = action(decideApprovalSchema, decideApproval, { refreshes: false });
+export const editApprovalAction = action(editApprovalSchema, editApproval, { refreshes: false });
+export const createGrantAction = action(createGrantSchema, createGrant, { refreshes: false });
+export const resolveInvocationAction = action(resolveInvocationSchema, resolveInvocation, { refreshes: false });
+export const revokeGrantAction = action(revokeGrantSchema, revokeGrant);

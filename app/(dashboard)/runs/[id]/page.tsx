@@ -1,0 +1,33 @@
+import { Eraser } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { orErrorPage, requireActor } from "@/app/_server/session";
+import { RunScreen } from "@/components/runs/run-screen";
+import { LiveRefresh } from "@/components/shell/live-refresh";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page, PageHeader } from "@/components/ui/page";
+import { getRunSurroundings } from "@/lib/runs/queries/run-page";
+
+export const metadata: Metadata = { title: "Run" };
+
+export default async function RunPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  const around = await orErrorPage(getRunSurroundings(await requireActor(), await params));
+  if (around.erased) {
+    return (
+      <Page width="narrow">
+        <PageHeader title={`A run of ${around.agent.name}`} back={{ href: "/runs", label: "Runs" }} />
+        <EmptyState
+          icon={Eraser}
+          title="This session's content has been erased"
+          description="Its events and their hashes remain, so the record still verifies."
+        />
+      </Page>
+    );
+  }
+  return (
+    <>
+      <LiveRefresh on={["runs"]} />
+      <RunScreen key={around.run.id} around={around} />
+    </>
+  );
+}

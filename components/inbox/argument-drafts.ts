@@ -1,0 +1,89 @@
+import { isJsonObject, type Json, type JsonObject } from "@/lib/base/json";
+
+/** One value that a person can edit: a leaf of the arguments, or an argument that the schema offers and the call left out. */
+export interface Draft {
+  path: (string | number)[];
+  type: "string" | "number" | "boolean" | "json";
+  /** Undefined leaves the value out. */
+  text: string | undefined;
+  options?: string[];
+  description?: string;
+  removable: boolean;
+}
+
+/** An object or list with more leaves than this is edited as one JSON text. */
+const MAX_LEAVES = 40;
+
+function objectOr(value: Json | undefined): JsonObject {
+  return isJsonObject(value) ? value : {};
+}
+
+function typeOf(name: Json | undefined): Draft["type"] {
+  if (name === "integer") return "number";
+  return name === "string" || name === "number" || name === "boolean" ? name : "json";
+}
+
+function draftsAt(path: Draft["path"], value: Json | undefined, schema: JsonObject, removable: boolean): Draft[] {
+  const leaves = typeof value === "object" && value !== null ? childDrafts(path, value, schema) : [];
+  if (leaves.length > 0 && leaves.length <= MAX_LEAVES) return leaves;
+  const type = typeOf(value === undefined ? schema.type : typeof value);
+  return [
+    {
+      path,
+      type,
+      removable,
+      text: typeof value === "string" || value === undefined ? value : JSON.stringify(value, null, 2),
+      options:
+        type === "string" && Array.isArray(schema.enum)
+          ? schema.enum.filter((option) => typeof option === "string")
+          : undefined,
+      description: typeof schema.description === "string" ? schema.description : undefined,
+    },
+  ];
+}
+
+function childDrafts(path: Draft["path"], value: JsonObject | Json[], schema: JsonObject): Draft[] {
+  if (Array.isArray(value))
+    return value.flatMap((item, index) => draftsAt([...path, index], item, objectOr(schema.items), true));
+  const given = new Map(Object.entries(value));
+  const offered = new Map(Object.entries(objectOr(schema.properties)));
+  const required = Array.isArray(schema.required) ? schema.required : [];
+  return [...new Set([...given.keys(), ...offered.keys()])].flatMap((name) =>
+    draftsAt([...path, name], given.get(name), objectOr(offered.get(name)), !required.includes(name)),
+  );
+}
+
+export function draftsOf(args: JsonObject, schema: JsonObject = {}): Draft[] {
+  return childDrafts([], args, schema);
+}
+
+export function nameOf({ path }: Draft): string {
+  return path.map((key, i) => (typeof key === "number" ? `[${key}]` : `${i ? "." : ""}${key}`)).join("");
+}
+
+/** Why the text is not a value of the draft's type. */
+export function problemOf({ type, text }: Draft): string | undefined {
+  if (text === undefined || type === "string") return undefined;
+  try {
+    const value: unknown = JSON.parse(text);
+    if (type === "json" || typeof value === type) return undefined;
+  } catch {
+    // The message below says what is wanted.
+  }
+  return { number: "Write a number, such as 12.5.", boolean: "Choose true or false.", json: "This is not valid JSON." }[
+    type
+  ];
+}
+
+/** The edited arguments as JSON text, if no draft has a problem. */
+export function jsonOf(drafts: Draft[], depth = 0): string {
+  const [first] = drafts;
+  if (first?.path.length === depth)
+    return first.type === "string" ? JSON.stringify(first.text) : (first.text ?? "null");
+  const inList = typeof first?.path[depth] === "number";
+  const members = [...Map.groupBy(drafts, ({ path }) => path[depth])]
+    // An object or list stays when emptied, unless it is itself an item of a list.
+    .filter(([, group]) => group.some(({ text, path }) => text !== undefined || (!inList && path.length > depth + 1)))
+    .map(([key, group]) => `${inList ? "" : `${JSON.stringify(key)}:`}${jsonOf(group, depth + 1)}`);
+  return inList ? `[${members.join(",")}]` : `{${members.join(",")}}`;
+}

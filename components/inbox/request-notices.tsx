@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import { ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { splitHidden } from "@/components/ui/hidden-characters";
+import { isJsonObject, type Json } from "@/lib/base/json";
+import { argumentsOf } from "@/lib/gate/call";
+import type { InboxItem } from "@/lib/runs/queries/inbox-item";
+
+function hidesText(value: Json): boolean {
+  if (typeof value === "string") return splitHidden(value, value.includes("\n")).length > 1;
+  if (Array.isArray(value)) return value.some(hidesText);
+  return isJsonObject(value) && Object.entries(value).flat().some(hidesText);
+}
+
+/** What a person must know before reading any further. */
+export function RequestNotices({ item }: { item: InboxItem }): ReactNode {
+  const voting = item.open && item.kind === "approval";
+  return (
+    <>
+      {item.replacedBy && (
+        <Callout
+          title="Someone edited this call"
+          action={
+            <ButtonLink size="sm" href={`/inbox/${item.replacedBy}`}>
+              Open the edit
+            </ButtonLink>
+          }
+        >
+          The edit is a new request, judged afresh.
+        </Callout>
+      )}
+      {item.unreachable && (
+        <Callout
+          tone="danger"
+          title="Nobody can approve this"
+          action={
+            <ButtonLink size="sm" href="/settings/members">
+              Members
+            </ButtonLink>
+          }
+        >
+          Too few members meet the rule's terms. Add an approver or change the rule before it expires.
+        </Callout>
+      )}
+      {voting && hidesText(argumentsOf(item.call)) && (
+        <Callout tone="warning" title="The arguments hold invisible characters or long gaps">
+          Each is marked where it stands, and would be sent as it is.
+        </Callout>
+      )}
+      {voting && item.held && (
+        <Callout tone="neutral">The run is paused or stopped. An approved call waits until it resumes.</Callout>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { resolveInvocationAction } from "@/app/(dashboard)/inbox/actions";
+import { Field } from "@/components/ui/field";
+import { Form, SubmitButton, textOf } from "@/components/ui/form";
+import { Input, Radio } from "@/components/ui/input";
+import { useAction } from "@/components/ui/use-action";
+import type { Resolution } from "@/lib/journal/events/calls";
+
+const OUTCOMES: { outcome: Resolution; label: string; hint: string }[] = [
+  { outcome: "happened", label: "It happened", hint: "The call counts as succeeded, on your word." },
+  {
+    outcome: "did_not_happen",
+    label: "It did not happen",
+    hint: "The call counts as failed. The agent may ask for it again.",
+  },
+  { outcome: "abandon", label: "I cannot tell", hint: "It stays unknown, and the agent is told not to repeat it." },
+];
+
+export function ResolutionForm({ invocationId, onDone }: { invocationId: string; onDone: () => unknown }): ReactNode {
+  const save = useAction(resolveInvocationAction, { success: "Recorded", onSuccess: onDone });
+  return (
+    <Form
+      status={save}
+      onSubmit={(data) =>
+        save.run({
+          invocationId,
+          outcome: textOf(data, "outcome") as Resolution,
+          note: textOf(data, "note") || undefined,
+        })
+      }
+    >
+      <fieldset className="space-y-2.5">
+        <legend className="font-medium">Look in the other system. What do you find?</legend>
+        {OUTCOMES.map(({ outcome, ...text }) => (
+          <Radio key={outcome} name="outcome" value={outcome} required {...text} />
+        ))}
+      </fieldset>
+      <Field name="note" label="Note to the agent" optional>
+        <Input autoComplete="off" />
+      </Field>
+      <SubmitButton size="lg" className="max-md:w-full">
+        Record the outcome
+      </SubmitButton>
+    </Form>
+  );
+}

@@ -1,0 +1,183 @@
+"use client";
+
+import { useQueryClient } from "@tanstack/react-query";
+import { ChevronRight, GitBranch, ScanSearch } from "lucide-react";
+import { memo, type ReactNode, useState } from "react";
+import { CallOutcome } from "@/components/calls/call-outcome";
+import { Part } from "@/components/calls/part";
+import { RuleMatches } from "@/components/calls/rule-matches";
+import { Votes } from "@/components/calls/votes";
+import { RequestControls } from "@/components/inbox/request-controls";
+import { RequestFacts } from "@/components/inbox/request-facts";
+import { RequestNotices } from "@/components/inbox/request-notices";
+import { TerminalOutput } from "@/components/runners/terminal-output";
+import { useLiveQuery } from "@/components/shell/use-live-query";
+import { Badge } from "@/components/ui/badge";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { cn } from "@/components/ui/cn";
+import { CodeBlock } from "@/components/ui/code-block";
+import { formatDuration } from "@/components/ui/format";
+import { ArgumentsView } from "@/components/ui/json-view";
+import { Skeleton } from "@/components/ui/skeleton";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { Untrusted } from "@/components/ui/untrusted";
+import { argumentsOf, awaitsAnswer, awaitsResolution, type Call } from "@/lib/gate/call";
+import { headlineOf } from "@/lib/runs/queries/headline";
+import type { InboxItem } from "@/lib/runs/queries/inbox-item";
+import { useRunScope } from "./run-context";
+
+const ORIGINS: Partial<Record<Call["origin"]["kind"], string>> = {
+  edit: "Edited",
+  precheck: "Precheck",
+  preview: "Preview",
+  probe: "Completion check",
+};
+const STARTS_OPEN = new Set(["invalid", "denied", "failed", "unknown", "rejected", "expired"]);
+
+export function needsPerson(call: Call): boolean {
+  return call.approval?.status === "pending" || awaitsResolution(call) || awaitsAnswer(call);
+}
+
+/** The inbox's card, in place. */
+function OpenRequest({ call }: { call: Call }): ReactNode {
+  const queries = useQueryClient();
+  const { data: item, error } = useLiveQuery<InboxItem>(`/inbox/${call.id}`, ["inbox", "configuration"]);
+  if (!item) return error ? <Callout tone="danger">{error.message}</Callout> : <Skeleton className="h-40" />;
+  return (
+    <>
+      <RequestNotices item={item} />
+      {item.kind === "question" && (
+        <p className="text-base">
+          <Untrusted text={item.headline} />
+        </p>
+      )}
+      <CallOutcome call={call} runId={item.run.id} />
+      <RequestFacts item={item} withClaim={false} />
+      <RequestControls item={item} onDone={() => queries.invalidateQueries()} />
+    </>
+  );
+}
+
+export function CallArguments({ call }: { call: Call }): ReactNode {
+  return (
+    <Part title="Arguments">
+      {call.frozen ? (
+        <ArgumentsView value={call.frozen.arguments} />
+      ) : (
+        <CodeBlock label="As proposed" code={call.raw ?? ""} />
+      )}
+    </Part>
+  );
+}
+
+function Record({ call, output }: { call: Call; output: string | undefined }): ReactNode {
+  const { runId, open } = useRunScope();
+  const venue = call.dispatch?.venue;
+  return (
+    <>
+      <CallArguments call={call} />
+      {call.judgement && call.judgement.verdict !== "allow" && (
+        <Part title="Policy">
+          <RuleMatches call={call} runId={runId} />
+        </Part>
+      )}
+      <Votes votes={call.approval?.votes ?? []} />
+      {output && call.status === "running" && (
+        <Part title="Output so far">
+          <TerminalOutput text={output} live />
+        </Part>
+      )}
+      <CallOutcome call={call} runId={runId} />
+      <div className="flex gap-2">
+        <Button size="sm" onClick={() => open({ call: call.id })}>
+          <ScanSearch /> Inspect
+        </Button>
+        {venue?.kind === "child" && (
+          <ButtonLink size="sm" href={`/runs/${venue.runId}`}>
+            <GitBranch /> Open the sub-agent's run
+          </ButtonLink>
+        )}
+      </div>
+    </>
+  );
+}
+
+function StateBadge({ call }: { call: Call }): ReactNode {
+  if (call.approval?.status === "pending") return <Badge tone="warning">Needs approval</Badge>;
+  return awaitsAnswer(call) ? (
+    <Badge tone="warning">Needs an answer</Badge>
+  ) : (
+    <StatusBadge kind="invocation" value={call.status} />
+  );
+}
+
+/** One call, updated in place. It is open while it needs attention, unless the reader has said otherwise. */
+export const CallCard = memo(function CallCard({
+  call,
+  nested,
+  output,
+}: {
+  call: Call;
+  nested: boolean;
+  output: string | undefined;
+}): ReactNode {
+  const { summaries } = useRunScope();
+  const [chosen, choose] = useState<boolean>();
+  const waiting = needsPerson(call);
+  const expanded =
+    chosen ??
+    (waiting ||
+      STARTS_OPEN.has(call.status) ||
+      call.stale === true ||
+      (output !== undefined && call.status === "running"));
+  const { dispatch, evidence } = call;
+  const note =
+    ORIGINS[call.origin.kind] ??
+    (dispatch && { approval: "Approved", grant: "By grant", policy: undefined }[dispatch.by.kind]);
+  return (
+    <div
+      role="group"
+      aria-label={`Call to ${call.tool}`}
+      className={cn("rounded-lg border bg-surface", nested && "ml-5", waiting && "border-warning/50 shadow-xs")}
+    >
+      <button
+        type="button"
+        aria-expanded={expanded}
+        onClick={() => choose(!expanded)}
+        className="flex min-h-10 w-full items-center gap-2 rounded-[7px] pr-2.5 pl-2 text-left hover:bg-subtle md:min-h-8.5"
+      >
+        <ChevronRight className={cn("size-3.5 shrink-0 text-muted transition-transform", expanded && "rotate-90")} />
+        <span className={cn("min-w-0 flex-1 truncate", summaries[call.tool] ? "font-medium" : "font-mono text-xs")}>
+          <Untrusted
+            text={headlineOf(call.tool, argumentsOf(call), summaries[call.tool])}
+            className="whitespace-nowrap"
+          />
+        </span>
+        {note && <span className="text-xs text-muted max-md:hidden">{note}</span>}
+        {dispatch && evidence && (
+          <span className="text-xs text-muted tabular-nums max-md:hidden">
+            {formatDuration(evidence.at - dispatch.at)}
+          </span>
+        )}
+        {call.facts && call.facts.effect !== "read" && (
+          <StatusBadge
+            kind="effect"
+            value={call.facts.effect}
+            className={cn(!waiting && "bg-transparent px-0 text-muted max-md:hidden")}
+          />
+        )}
+        <StateBadge call={call} />
+      </button>
+      {expanded && (
+        <div className="space-y-4 border-t p-3">
+          {waiting ? (
+            <OpenRequest key={`${call.status}:${call.approval?.votes.length}`} call={call} />
+          ) : (
+            <Record call={call} output={output} />
+          )}
+        </div>
+      )}
+    </div>
+  );
+});

@@ -1,0 +1,119 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { CallOutcome } from "@/components/calls/call-outcome";
+import { Part } from "@/components/calls/part";
+import { PreviewView } from "@/components/calls/preview-view";
+import { RuleMatches } from "@/components/calls/rule-matches";
+import { Votes } from "@/components/calls/votes";
+import { Fact, Facts } from "@/components/ui/card";
+import { Dialog } from "@/components/ui/dialog";
+import { Disclosure } from "@/components/ui/disclosure";
+import { JsonView } from "@/components/ui/json-view";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { Tabs } from "@/components/ui/tabs";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { Call } from "@/lib/gate/call";
+import type { RunEvent } from "@/lib/journal/events";
+import type { Authorization } from "@/lib/journal/events/calls";
+import { CallArguments } from "./call-card";
+import { useRunScope } from "./run-context";
+
+function authorizer(by: Authorization): string {
+  if (by.kind === "approval") return `Approval by ${by.voters.map(({ email }) => email).join(", ")}`;
+  return by.kind === "grant" ? `A grant from ${by.grantor.email}` : "Policy, without asking";
+}
+
+function Evidence({ call }: { call: Call }): ReactNode {
+  const { runId } = useRunScope();
+  const { facts, frozen, dispatch, evidence, approval } = call;
+  const labels = [...(call.labels ?? []), ...(evidence?.labels ?? [])];
+  return (
+    <>
+      <Facts>
+        <Fact label="Status">
+          <StatusBadge kind="invocation" value={call.status} />{" "}
+          {facts && <StatusBadge kind="effect" value={facts.effect} />}
+        </Fact>
+        {frozen && (
+          <Fact label="Target">
+            <span className="font-mono text-xs">{frozen.target}</span>
+          </Fact>
+        )}
+        {dispatch && <Fact label="Authorized by">{authorizer(dispatch.by)}</Fact>}
+        {dispatch && (
+          <Fact label="Sent">
+            <RelativeTime value={dispatch.at} />
+            {dispatch.attempt > 1 && `, attempt ${dispatch.attempt}`}
+          </Fact>
+        )}
+        {labels.length > 0 && <Fact label="Marks">{[...new Set(labels)].join(", ")}</Fact>}
+        <Fact label="Invocation">
+          <span className="font-mono text-xs">{call.id}</span>
+        </Fact>
+        {call.inputHash && (
+          <Fact label="Input hash">
+            <span className="font-mono text-xs">{call.inputHash}</span>
+          </Fact>
+        )}
+      </Facts>
+      <CallArguments call={call} />
+      <Part title="Policy">
+        <RuleMatches call={call} runId={runId} />
+      </Part>
+      {call.preview && (
+        <Part title="What approvers were shown">
+          <PreviewView preview={call.preview} />
+        </Part>
+      )}
+      {approval && approval.votes.length > 0 && (
+        <Part title="Votes">
+          <Votes votes={approval.votes} />
+        </Part>
+      )}
+      <CallOutcome call={call} runId={runId} />
+      {evidence && (
+        <Part title="Where the result came from">
+          <JsonView label="Source" value={evidence.source} />
+        </Part>
+      )}
+    </>
+  );
+}
+
+export function CallInspector({
+  call,
+  events,
+  onClose,
+}: {
+  call: Call;
+  events: RunEvent[];
+  onClose: () => void;
+}): ReactNode {
+  const own = events.filter(({ data }) => "id" in data && data.id === call.id);
+  const raw = own.map((event) => (
+    <Disclosure
+      key={event.seq}
+      open
+      summary={
+        <span className="font-mono text-xs">
+          {event.seq} {event.type}
+        </span>
+      }
+    >
+      <JsonView label={event.type} value={event} />
+    </Disclosure>
+  ));
+  return (
+    <Dialog open side="right" onOpenChange={onClose} title={<Untrusted text={call.tool} className="font-mono" />}>
+      <Tabs
+        label="Inspector"
+        tabs={[
+          { value: "evidence", label: "Evidence", content: <Evidence call={call} /> },
+          { value: "json", label: "Raw JSON", content: raw },
+        ]}
+      />
+    </Dialog>
+  );
+}

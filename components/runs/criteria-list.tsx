@@ -1,0 +1,30 @@
+import { CircleCheck, CircleDashed, CircleX } from "lucide-react";
+import type { ReactNode } from "react";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { CriterionResult } from "@/lib/journal/events/run";
+import type { Criterion } from "@/lib/policy/criterion";
+
+export function CriteriaList({ criteria, results }: { criteria: Criterion[]; results: CriterionResult[] }): ReactNode {
+  return (
+    <ul className="space-y-1.5">
+      {criteria.map(({ id, description, check }) => {
+        const result = results.find((candidate) => candidate.id === id);
+        return (
+          <li key={id} className="flex gap-2 *:first:mt-0.5 *:first:size-4 *:first:shrink-0">
+            {!result && <CircleDashed role="img" aria-label="Not checked yet" className="text-muted" />}
+            {result?.met === true && <CircleCheck role="img" aria-label="Met" className="text-success" />}
+            {result?.met === false && <CircleX role="img" aria-label="Not met" className="text-danger" />}
+            <div className="min-w-0" title={check}>
+              <Untrusted text={description || id} />
+              {result?.reason && (
+                <p className="text-xs text-muted">
+                  <Untrusted text={result.reason} />
+                </p>
+              )}
+            </div>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

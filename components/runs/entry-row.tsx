@@ -1,0 +1,149 @@
+"use client";
+
+import { FileText, GitFork, Info, ListChecks, type LucideIcon, Shrink, TriangleAlert } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import { ResultText } from "@/components/calls/result-text";
+import { Disclosure } from "@/components/ui/disclosure";
+import { formatCount, formatUsd } from "@/components/ui/format";
+import { Markdown } from "@/components/ui/markdown";
+import { Menu, MenuItem, MenuLabel } from "@/components/ui/menu";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { Untrusted } from "@/components/ui/untrusted";
+import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
+import { type TimelineEntry, type Turn, textOfTurn } from "@/lib/runs/run-state";
+import { useRunScope } from "./run-context";
+
+export function ModelText({
+  text,
+  reasoning,
+  streaming,
+}: {
+  text: string;
+  reasoning: string;
+  streaming?: boolean;
+}): ReactNode {
+  if (!text && !reasoning) return null;
+  return (
+    <div className="space-y-1.5 py-1.5">
+      {reasoning && (
+        <Disclosure summary="Reasoning" open={streaming && !text}>
+          <p className="border-l-2 pl-3 text-muted">
+            <Untrusted text={reasoning} />
+          </p>
+        </Disclosure>
+      )}
+      {text.length > DASHBOARD_LIMITS.markdownChars ? (
+        <ResultText label="The agent's text" text={text} />
+      ) : (
+        text && <Markdown text={text} />
+      )}
+    </div>
+  );
+}
+
+function Aside({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }): ReactNode {
+  return (
+    <div className="flex gap-2 py-1 text-muted">
+      <Icon className="mt-0.75 size-3.5 shrink-0" />
+      <div className="min-w-0 flex-1">{children}</div>
+    </div>
+  );
+}
+
+/** The step's number, in the margin. It opens what can be done with the step. */
+function StepMenu({ turn, step }: { turn: Turn; step: number }): ReactNode {
+  const { open, canFork } = useRunScope();
+  const { model, usage, costUsd } = turn;
+  return (
+    <Menu
+      align="start"
+      trigger={
+        <button
+          type="button"
+          aria-label={`Step ${step}`}
+          title={`Step ${step}`}
+          className="absolute top-1.25 right-full mr-0.5 h-6 min-w-6 rounded px-0.5 text-[11px] text-muted tabular-nums hover:bg-hover hover:text-fg md:mr-2"
+        >
+          {step}
+        </button>
+      }
+    >
+      <MenuLabel>
+        {model} · {costUsd === null ? "unpriced" : formatUsd(costUsd)}
+      </MenuLabel>
+      <MenuLabel>
+        {formatCount(usage.input, "token")} in
+        {usage.cacheRead ? ` (${usage.cacheRead.toLocaleString("en-US")} cached)` : ""},{" "}
+        {usage.output.toLocaleString("en-US")} out
+      </MenuLabel>
+      {model !== "playbook" && (
+        <MenuItem onSelect={() => open({ prompt: step })}>
+          <FileText /> What the model was sent
+        </MenuItem>
+      )}
+      {canFork && (
+        <MenuItem onSelect={() => open({ fork: step })}>
+          <GitFork /> Fork from this step
+        </MenuItem>
+      )}
+    </Menu>
+  );
+}
+
+/** A timeline entry that is neither a call nor a person's message. */
+export const EntryRow = memo(function EntryRow({ entry, step }: { entry: TimelineEntry; step: number }): ReactNode {
+  switch (entry.kind) {
+    case "turn": {
+      const text = textOfTurn(entry);
+      const reasoning = entry.parts.map((part) => (part.type === "reasoning" ? part.text : "")).join("");
+      return (
+        // A turn that only makes calls takes no room: its number stands beside the first call.
+        <div className={text || reasoning || entry.cut ? "relative" : "relative -mb-1.5"}>
+          <StepMenu turn={entry} step={step} />
+          <ModelText text={text} reasoning={reasoning} />
+          {entry.cut && <Aside icon={TriangleAlert}>{entry.cut}</Aside>}
+        </div>
+      );
+    }
+    case "told":
+      return (
+        <Aside icon={Info}>
+          Reins told the agent: <Untrusted text={entry.text} />
+        </Aside>
+      );
+    case "failed":
+      return (
+        <Aside icon={TriangleAlert}>
+          {entry.model} failed
+          {entry.retryAt !== undefined && (
+            <>
+              {" "}
+              (next try <RelativeTime value={entry.retryAt} />)
+            </>
+          )}
+          : <Untrusted text={entry.reason} />
+        </Aside>
+      );
+    case "compacted":
+      return (
+        <Aside icon={Shrink}>
+          Context compacted: the session's first {formatCount(entry.through, "entry", "entries")}{" "}
+          {entry.summary ? "became a summary" : "left the window"}. The goal and pinned messages stay.
+          {entry.summary && (
+            <Disclosure summary="The summary">
+              <Untrusted text={entry.summary} />
+            </Disclosure>
+          )}
+        </Aside>
+      );
+    case "checked":
+      return (
+        <Aside icon={ListChecks}>
+          Reins checked the evidence: {entry.results.filter(({ met }) => met).length} of{" "}
+          {formatCount(entry.results.length, "criterion", "criteria")} met.
+        </Aside>
+      );
+    default:
+      return null;
+  }
+});

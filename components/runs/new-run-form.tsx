@@ -1,0 +1,108 @@
+"use client";
+
+import { Play, Plus, X } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useQueryState } from "nuqs";
+import { type ReactNode, useState } from "react";
+import { startRunAction } from "@/app/(dashboard)/runs/actions";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Field } from "@/components/ui/field";
+import { Form, SubmitButton, textOf } from "@/components/ui/form";
+import { Input, Select, Textarea } from "@/components/ui/input";
+import { useAction } from "@/components/ui/use-action";
+import type { StartableAgent } from "@/lib/runs/queries/run-page";
+import { AttachButton, AttachedFiles, useAttachments } from "./attach";
+
+export function NewRunForm({ agents }: { agents: StartableAgent[] }): ReactNode {
+  const router = useRouter();
+  const [chosen, choose] = useQueryState("agent");
+  const agent = agents.find(({ name }) => name === chosen) ?? agents[0];
+  const attachments = useAttachments();
+  const [criteria, setCriteria] = useState<number[]>([]);
+  const run = useAction(startRunAction, { onSuccess: ({ id }) => router.push(`/runs/${id}`) });
+
+  function submit(data: FormData): void {
+    if (run.value) return;
+    run.run({
+      agent: textOf(data, "agent"),
+      input: textOf(data, "input"),
+      attachments: attachments.files,
+      criteria: criteria.map((_, i) => ({
+        id: `run-${i + 1}`,
+        description: textOf(data, `criteria[${i}].description`),
+        check: textOf(data, `criteria[${i}].check`),
+      })),
+    });
+  }
+
+  return (
+    <Form status={run} onSubmit={submit}>
+      <Field
+        label="Agent"
+        name="agent"
+        hint={[agent?.description, agent?.model ?? "Follows a playbook"].filter(Boolean).join(" · ")}
+      >
+        <Select value={agent?.name} onChange={(event) => void choose(event.target.value)} className="md:w-72">
+          {agents.map(({ name }) => (
+            <option key={name}>{name}</option>
+          ))}
+        </Select>
+      </Field>
+      <Field label="Goal" name="input">
+        <Textarea
+          required
+          autoFocus
+          placeholder="What should it do?"
+          onPaste={attachments.onPaste}
+          className="min-h-36"
+        />
+      </Field>
+      <AttachedFiles attachments={attachments} />
+      <Disclosure summary={`Criteria of success (${(agent?.criteria.length ?? 0) + criteria.length})`}>
+        <p className="text-muted">
+          Reins checks these against the evidence when the agent says that it is done. Without any, the result is only a
+          claim.
+        </p>
+        <ul className="list-disc pl-5 empty:hidden">
+          {agent?.criteria.map((text, index) => (
+            <li key={index}>{text}</li>
+          ))}
+        </ul>
+        {criteria.map((key, i) => (
+          <Card key={key} className="relative space-y-3 p-3">
+            <Field label="What must hold" name={`criteria[${i}].description`}>
+              <Input placeholder="The refund was issued" />
+            </Field>
+            <Field
+              label="Check"
+              name={`criteria[${i}].check`}
+              hint="A CEL condition over history, the list of calls that succeeded."
+            >
+              <Input placeholder={`history.exists(h, h.tool == "shop.refund")`} className="font-mono" />
+            </Field>
+            <Button
+              variant="ghost"
+              size="icon"
+              aria-label="Remove this criterion"
+              className="absolute top-1 right-1"
+              onClick={() => setCriteria(criteria.toSpliced(i, 1))}
+            >
+              <X />
+            </Button>
+          </Card>
+        ))}
+        <Button size="sm" onClick={() => setCriteria([...criteria, (criteria.at(-1) ?? 0) + 1])}>
+          <Plus /> Add a criterion
+        </Button>
+      </Disclosure>
+      <div className="flex items-center justify-between">
+        <AttachButton attachments={attachments} labelled />
+        <SubmitButton size="lg" pending={run.pending || run.value !== undefined}>
+          <Play /> Start the run
+        </SubmitButton>
+      </div>
+    </Form>
+  );
+}

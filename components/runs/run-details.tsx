@@ -1,0 +1,109 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Part } from "@/components/calls/part";
+import { Fact, Facts } from "@/components/ui/card";
+import { cn } from "@/components/ui/cn";
+import { formatDuration, formatUsd } from "@/components/ui/format";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { RunLine } from "@/lib/runs/queries/run-list";
+import type { RunSurroundings } from "@/lib/runs/queries/run-page";
+import type { RunState } from "@/lib/runs/run-state";
+import { Cost } from "./cost";
+import { CriteriaList } from "./criteria-list";
+import { latestResults } from "./run-ending";
+
+function count(value: number): string {
+  return value.toLocaleString("en-US");
+}
+
+function Limit({ text }: { text: string | false }): ReactNode {
+  return text && <span className="text-muted"> of {text}</span>;
+}
+
+function RunLinks({ runs, all = [], current }: { runs: RunLine[]; all?: RunLine[]; current: string }): ReactNode {
+  return (
+    <ul className="space-y-px [&_ul]:ml-2.5 [&_ul]:border-l [&_ul]:pl-3">
+      {runs.map((run) => {
+        const children = all.filter(({ parentId }) => parentId === run.id);
+        return (
+          <li key={run.id}>
+            <Link
+              prefetch={false}
+              href={`/runs/${run.id}`}
+              aria-current={run.id === current ? "page" : undefined}
+              className={cn(
+                "-mx-1.5 flex min-h-8 items-center gap-2 rounded-md px-1.5 hover:bg-hover",
+                run.id === current && "bg-subtle font-medium",
+              )}
+            >
+              <span className="min-w-0 flex-1 truncate">
+                {run.parentId && <span className="text-muted">{run.agentName} · </span>}
+                <Untrusted text={run.title || "Untitled"} className="whitespace-nowrap" />
+              </span>
+              <StatusBadge kind="run" value={run.status} />
+            </Link>
+            {children.length > 0 && <RunLinks runs={children} all={all} current={current} />}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+export function RunDetails({ around, state }: { around: RunSurroundings; state: RunState }): ReactNode {
+  const {
+    run,
+    agent: { limits, model },
+    session,
+    family,
+  } = around;
+  const { created, started, waiting } = state;
+  const workedMs = started ? (waiting?.at ?? state.at) - started.at - state.waitedMs : 0;
+  return (
+    <>
+      <Facts className="tabular-nums">
+        <Fact label="Requester">{run.requesterEmail}</Fact>
+        <Fact label="Started">
+          <RelativeTime value={created.at} />
+        </Fact>
+        {model && <Fact label="Model">{state.model ?? model}</Fact>}
+        <Fact label="At work">
+          {formatDuration(Math.max(0, workedMs))}
+          <Limit text={limits.seconds !== undefined && formatDuration(limits.seconds * 1000)} />
+        </Fact>
+        <Fact label="Steps">
+          {count(state.steps)}
+          <Limit text={count(limits.steps)} />
+        </Fact>
+        <Fact label="Tokens">
+          {count(state.inputTokens + state.outputTokens)}
+          <Limit text={limits.tokens !== undefined && count(limits.tokens)} />
+        </Fact>
+        <Fact label="Cost">
+          <Cost costUsd={state.costUsd} unpriced={state.unpriced} />
+          <Limit text={limits.usd !== undefined && formatUsd(limits.usd)} />
+        </Fact>
+        <Fact label="Id">
+          <span className="font-mono text-[11px] select-all">{run.id}</span>
+        </Fact>
+      </Facts>
+      {created.criteria.length > 0 && (
+        <Part title="Criteria">
+          <CriteriaList criteria={created.criteria} results={latestResults(state)} />
+        </Part>
+      )}
+      {family.length > 1 && (
+        <Part title="Sub-agents">
+          <RunLinks runs={family.filter(({ parentId }) => !parentId)} all={family} current={run.id} />
+        </Part>
+      )}
+      {session.length > 1 && (
+        <Part title="Runs in this session">
+          <RunLinks runs={session} current={run.id} />
+        </Part>
+      )}
+    </>
+  );
+}

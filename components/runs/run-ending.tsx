@@ -1,0 +1,61 @@
+import type { ReactNode } from "react";
+import { ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { statusLook } from "@/components/ui/statuses";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { CriterionResult } from "@/lib/journal/events/run";
+import { agentOf, type RunState } from "@/lib/runs/run-state";
+import { STOPS } from "./causes";
+import { CriteriaList } from "./criteria-list";
+
+const VERDICTS = {
+  verified: "Done, and verified by evidence",
+  unverified: "The agent says it is done, but the evidence does not agree",
+  none: "The agent says it is done",
+};
+const LIMITS = new Set(["steps", "tokens", "time"]);
+
+export function latestResults({ timeline }: RunState): CriterionResult[] {
+  return timeline.findLast((entry) => entry.kind === "checked")?.results ?? [];
+}
+
+/** Reins' own word on how a run ended, apart from whatever the agent said. */
+export function RunEnding({ state }: { state: RunState }): ReactNode {
+  const { ended, cancelling, created } = state;
+  if (!ended) return null;
+  const { stopReason, verification, reason } = ended;
+  if (stopReason === "done") {
+    const { tone, explanation } = statusLook("verification", verification);
+    return (
+      <Callout tone={tone} title={VERDICTS[verification]} className="mt-3">
+        {verification === "none" ? (
+          explanation
+        ) : (
+          <div className="pt-1.5">
+            <CriteriaList criteria={created.criteria} results={latestResults(state)} />
+          </div>
+        )}
+      </Callout>
+    );
+  }
+  const {
+    sentence,
+    fix = LIMITS.has(stopReason) ? { href: `/agents/${agentOf(state).name}`, label: "Change its limits" } : undefined,
+  } = STOPS[stopReason];
+  return (
+    <Callout
+      tone={stopReason === "cancelled" ? "neutral" : "danger"}
+      title={cancelling?.by ? `${sentence} by ${cancelling.by.email}` : sentence}
+      action={
+        fix && (
+          <ButtonLink size="sm" href={fix.href}>
+            {fix.label}
+          </ButtonLink>
+        )
+      }
+      className="mt-3"
+    >
+      {reason && <Untrusted text={reason} />}
+    </Callout>
+  );
+}

@@ -1,0 +1,118 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { cn } from "@/components/ui/cn";
+import { formatCount, formatDuration, formatUsd } from "@/components/ui/format";
+import { BackLink } from "@/components/ui/page";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { Untrusted } from "@/components/ui/untrusted";
+import { useNow } from "@/components/ui/use-now";
+import type { RunSurroundings } from "@/lib/runs/queries/run-page";
+import { type RunState, statusOf } from "@/lib/runs/run-state";
+import { WAITS } from "./causes";
+import { Cost } from "./cost";
+import { RunControls } from "./run-controls";
+import type { Connection } from "./use-run-journal";
+
+const CONNECTIONS = { connecting: "Connecting", live: "Live", reconnecting: "Reconnecting", finished: "Finished" };
+
+function Waiting({ waiting, agent }: { waiting: NonNullable<RunState["waiting"]>; agent: string }): ReactNode {
+  const now = useNow();
+  const {
+    sentence,
+    fix = waiting.on === "budget" ? { href: `/agents/${agent}`, label: "See the agent's limits" } : undefined,
+  } = WAITS[waiting.on];
+  return (
+    <p role="status" className="border-b bg-warning-soft px-4 py-1.5 wrap-anywhere md:px-6">
+      <span className="font-medium text-warning">{sentence}</span>
+      {now !== undefined && now - waiting.at >= 60_000 && (
+        <span aria-hidden className="text-warning">
+          {" "}
+          · {formatDuration(now - waiting.at)}
+        </span>
+      )}
+      {waiting.reason && (
+        <>
+          {" "}
+          · <Untrusted text={waiting.reason} />
+        </>
+      )}{" "}
+      {fix && (
+        <Link prefetch={false} href={fix.href} className="link">
+          {fix.label}
+        </Link>
+      )}
+    </p>
+  );
+}
+
+interface RunHeaderProps {
+  around: RunSurroundings;
+  /** Until the journal has arrived, the row stands in. */
+  state: RunState | undefined;
+  connection: Connection;
+}
+
+export function RunHeader({ around, state, connection }: RunHeaderProps): ReactNode {
+  const { run, agent } = around;
+  const { steps, costUsd, unpriced } = state ?? run;
+  const status = state ? statusOf(state) : run.status;
+  const verification = state?.ended?.verification ?? run.verification;
+  const budget = Math.min(agent.limits.usd ?? Infinity, state?.created.lineage.at(-1)?.usd ?? Infinity);
+  return (
+    <div>
+      <div className="space-y-1 border-b px-4 pt-2 pb-3 md:px-6">
+        <div className="flex min-h-8 items-center justify-between gap-4">
+          <BackLink
+            {...(run.parentId
+              ? { href: `/runs/${run.parentId}`, label: "Parent run" }
+              : { href: "/runs", label: "Runs" })}
+          />
+          {state && around.canSteer && <RunControls state={state} around={around} />}
+        </div>
+        <h1 className="truncate text-lg font-semibold tracking-tight">
+          <Untrusted text={run.title || "Untitled"} className="whitespace-nowrap" />
+        </h1>
+        <div className="flex flex-wrap items-center gap-x-3.5 gap-y-1 text-muted">
+          <span role="status" aria-label="Run status" className="flex gap-1.5">
+            {state?.cancelling && !state.ended ? (
+              <Badge tone="warning">Stopping</Badge>
+            ) : (
+              <StatusBadge kind="run" value={status} />
+            )}
+            {status === "completed" && verification && <StatusBadge kind="verification" value={verification} />}
+          </span>
+          <Link prefetch={false} href={`/agents/${agent.name}`} className="hover:text-fg hover:underline">
+            {agent.name} v{agent.version}
+          </Link>
+          <span className="max-md:hidden empty:hidden">{state?.model ?? agent.model}</span>
+          <span className="tabular-nums max-md:hidden">{formatCount(steps, "step")}</span>
+          <span className="tabular-nums">
+            <Cost costUsd={costUsd} unpriced={unpriced} />
+            {budget < Infinity && ` of ${formatUsd(budget)}`}
+          </span>
+          <span
+            role="status"
+            aria-label="Connection"
+            className={cn(
+              "ml-auto flex items-center gap-1.5 text-xs",
+              connection === "reconnecting" && "text-warning",
+              connection === "finished" && "max-md:hidden",
+            )}
+          >
+            <span className={cn("size-1.5 rounded-full", connection === "live" ? "bg-success" : "bg-current")} />
+            {CONNECTIONS[connection]}
+          </span>
+        </div>
+      </div>
+      {state?.waiting && <Waiting waiting={state.waiting} agent={agent.name} />}
+      {state && statusOf(state) === "queued" && (
+        <p role="status" className="border-b bg-subtle px-4 py-1.5 text-muted md:px-6">
+          It starts when a worker is free and the session's earlier runs have ended.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,105 @@
+"use client";
+
+import { parseAsBoolean, parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
+import { type ReactNode, useMemo, useState } from "react";
+import { cn } from "@/components/ui/cn";
+import { Switch } from "@/components/ui/input";
+import { Segments } from "@/components/ui/segments";
+import { Skeleton } from "@/components/ui/skeleton";
+import type { RunSurroundings } from "@/lib/runs/queries/run-page";
+import { CallInspector } from "./call-inspector";
+import { Composer } from "./composer";
+import { ForkDialog } from "./fork-dialog";
+import { PromptSheet } from "./prompt-sheet";
+import { RunContext, type RunScope } from "./run-context";
+import { RunDetails } from "./run-details";
+import { RunHeader } from "./run-header";
+import { Transcript } from "./transcript";
+import { useRunJournal } from "./use-run-journal";
+
+const VIEW = {
+  call: parseAsString,
+  tab: parseAsString,
+  prompt: parseAsInteger,
+  fork: parseAsInteger,
+  problems: parseAsBoolean.withDefault(false),
+  view: parseAsStringLiteral(["transcript", "details"]).withDefault("transcript"),
+};
+
+export function RunScreen({ around }: { around: RunSurroundings }): ReactNode {
+  const { run, canSteer } = around;
+  const { journal, connection } = useRunJournal(run.id);
+  const [{ call, prompt, fork, problems, view }, setView] = useQueryStates(VIEW);
+  // As first rendered: `around` is replaced whenever any run changes.
+  const [{ summaries, run: first }] = useState(around);
+  const canFork = canSteer && !run.parentId && run.origin !== "regression";
+  const scope = useMemo(
+    (): RunScope => ({ runId: run.id, canFork, summaries, open: (panel) => void setView(panel) }),
+    [run.id, canFork, summaries, setView],
+  );
+  // The past is not replayed on the screen: it appears at once, when all of it has arrived.
+  const state = journal.state && journal.state.seq >= first.seq ? journal.state : undefined;
+  const inspected = call ? state?.calls.get(call) : undefined;
+  const close = (): void => void setView({ call: null, tab: null, prompt: null, fork: null });
+  const problemsSwitch = (
+    <Switch
+      label="Problems only"
+      checked={problems}
+      onChange={(event) => void setView({ problems: event.target.checked })}
+    />
+  );
+
+  return (
+    <RunContext value={scope}>
+      <div className="flex h-full flex-col">
+        <RunHeader around={around} state={state} connection={connection} />
+        <div className="flex items-center justify-between gap-3 border-b px-4 py-1.5 md:px-6 xl:hidden">
+          <Segments
+            label="View"
+            value={view}
+            onChange={(value) => void setView({ view: value })}
+            options={[
+              { value: "transcript", label: "Transcript" },
+              { value: "details", label: "Details" },
+            ]}
+          />
+          {view === "transcript" && problemsSwitch}
+        </div>
+        <div className="flex min-h-0 flex-1">
+          <div className={cn("flex min-w-0 flex-1 flex-col", view === "details" && "max-xl:hidden")}>
+            {state ? (
+              <>
+                <Transcript journal={journal} state={state} problemsOnly={problems} />
+                {canSteer && <Composer state={state} />}
+              </>
+            ) : (
+              <div
+                role="status"
+                aria-label="Loading"
+                className="mx-auto w-full max-w-3xl space-y-3 py-5 pr-4 pl-8 md:px-12"
+              >
+                <Skeleton className="h-18" />
+                <Skeleton className="w-2/3" />
+                <Skeleton className="h-8" />
+              </div>
+            )}
+          </div>
+          <div
+            role="region"
+            aria-label="Details"
+            className={cn(
+              "relative w-full space-y-6 overflow-y-auto p-4 md:px-6 xl:w-80 xl:border-l xl:p-5",
+              view !== "details" && "max-xl:hidden",
+            )}
+          >
+            {state && <RunDetails around={around} state={state} />}
+            <div className="max-xl:hidden">{state && problemsSwitch}</div>
+          </div>
+        </div>
+      </div>
+      {inspected && <CallInspector call={inspected} events={journal.events} onClose={close} />}
+      {prompt !== null && <PromptSheet runId={run.id} step={prompt} onClose={close} />}
+      {fork !== null && <ForkDialog runId={run.id} step={fork} onClose={close} />}
+    </RunContext>
+  );
+}

@@ -1,0 +1,141 @@
+"use client";
+
+import { ArrowDown, LoaderCircle } from "lucide-react";
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { useStickToBottom } from "use-stick-to-bottom";
+import { Button } from "@/components/ui/button";
+import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
+import { type Message, messageStatus, type RunState, statusOf } from "@/lib/runs/run-state";
+import { CallCard, needsPerson } from "./call-card";
+import { EntryRow, ModelText } from "./entry-row";
+import type { Journal } from "./journal";
+import { MessageBubble } from "./message-bubble";
+import { RunEnding } from "./run-ending";
+import { isProblem, type Row, rowsFrom } from "./transcript-rows";
+
+const MODES = { note: "Note", interrupt: "Interruption", answer: "Answer", followup: "Follow-up" };
+const WINDOW = DASHBOARD_LIMITS.transcriptEntries;
+
+function Goal({ created: { origin, requester, input, at, attachments } }: Pick<RunState, "created">): ReactNode {
+  const source = "head" in origin && (
+    <Link prefetch={false} href={`/runs/${origin.head.runId}`} className="link">
+      {origin.kind === "fork" ? "forked from another run" : "from its parent run"}
+    </Link>
+  );
+  const author = origin.kind === "trigger" ? `from the trigger ${origin.name}` : source || requester.email;
+  return (
+    <MessageBubble
+      kind={origin.kind === "gateway" ? "Outside agent" : "Goal"}
+      author={author}
+      at={at}
+      text={input}
+      attachments={attachments}
+    />
+  );
+}
+
+function Steering({ message, ended }: { message: Message; ended: boolean }): ReactNode {
+  const { mode, by, at, text, attachments, pinned } = message;
+  return (
+    <MessageBubble
+      kind={MODES[mode]}
+      author={by.email}
+      at={at}
+      text={text}
+      attachments={attachments}
+      pinned={pinned}
+      receipt={messageStatus(message, ended)}
+    />
+  );
+}
+
+interface TranscriptProps {
+  journal: Journal;
+  state: RunState;
+  problemsOnly: boolean;
+}
+
+/** Draws only the latest entries, and those that still wait for someone, so its cost does not grow with the run. */
+export function Transcript({ journal: { draft, outputs }, state, problemsOnly }: TranscriptProps): ReactNode {
+  const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useStickToBottom({
+    initial: "instant",
+    resize: "instant",
+  });
+  const tail = Math.max(0, state.timeline.length - WINDOW);
+  const [start, setStart] = useState(tail);
+  const [asked, setAsked] = useState(false);
+  // Old rows go only while the reader follows the tail, and never once they have asked for more.
+  if (isAtBottom && !asked && tail - start > WINDOW / 2) setStart(tail);
+
+  const ended = state.ended !== undefined;
+  const rows = problemsOnly ? rowsFrom(state, 0).filter(isProblem).slice(-WINDOW) : rowsFrom(state, start);
+  const drawn = new Set(rows.map(({ key }) => key));
+  const overdue = state.open.flatMap((id): Row[] => {
+    const call = state.calls.get(id);
+    return call && needsPerson(call) && !drawn.has(id) ? [{ key: id, step: 0, call, nested: false }] : [];
+  });
+  const unplaced = [...state.messages.values()].filter(({ delivered, mode }) => !delivered || mode === "followup");
+
+  function draw(row: Row): ReactNode {
+    if ("call" in row)
+      return <CallCard key={row.key} call={row.call} nested={row.nested} output={outputs[row.call.id]} />;
+    const message = row.entry.kind === "message" && state.messages.get(row.entry.id);
+    return message ? (
+      <Steering key={row.key} message={message} ended={ended} />
+    ) : (
+      <EntryRow key={row.key} entry={row.entry} step={row.step} />
+    );
+  }
+
+  return (
+    <div className="relative min-h-0 flex-1">
+      <div
+        ref={scrollRef}
+        role="region"
+        aria-label="Transcript"
+        tabIndex={0}
+        className="relative h-full overflow-y-auto -outline-offset-2"
+      >
+        <div ref={contentRef} className="mx-auto flex max-w-3xl flex-col gap-1.5 py-5 pr-4 pl-8 md:px-12">
+          <Goal created={state.created} />
+          {start > 0 && !problemsOnly && (
+            <Button
+              variant="ghost"
+              onClick={() => {
+                stopScroll();
+                setAsked(true);
+                setStart(Math.max(0, start - WINDOW));
+              }}
+            >
+              Show earlier steps ({start.toLocaleString("en-US")} more)
+            </Button>
+          )}
+          {[...rows, ...overdue].map(draw)}
+          {problemsOnly && rows.length === 0 && (
+            <p className="py-4 text-center text-muted">No call has failed, been refused or is waiting.</p>
+          )}
+          {!problemsOnly && <ModelText {...draft} streaming />}
+          {statusOf(state) === "running" && state.open.length === 0 && state.created.origin.kind !== "gateway" && (
+            <p className="flex items-center gap-2 py-1 text-muted">
+              <LoaderCircle className="size-3.5 animate-spin" /> {draft.text ? "Writing" : "Thinking"}
+            </p>
+          )}
+          <RunEnding state={state} />
+          {unplaced.map((message) => (
+            <Steering key={message.id} message={message} ended={ended} />
+          ))}
+        </div>
+      </div>
+      {!isAtBottom && (
+        <Button
+          size="sm"
+          className="absolute bottom-3 left-1/2 -translate-x-1/2 rounded-full shadow-overlay"
+          onClick={() => void scrollToBottom("instant")}
+        >
+          <ArrowDown /> Latest
+        </Button>
+      )}
+    </div>
+  );
+}

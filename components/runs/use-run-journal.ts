@@ -1,0 +1,68 @@
+"use client";
+
+import { useEffect, useRef, useState } from "react";
+import { useTabVisible } from "@/components/shell/changes";
+import { EMPTY_JOURNAL, type Journal, parseItem, type StreamItem, withItems } from "./journal";
+
+export type Connection = "connecting" | "live" | "reconnecting" | "finished";
+
+/** Whatever arrives within this time is folded and drawn once. */
+const BATCH_MS = 40;
+const RETRY_MS = 1000;
+
+/** Follows a run's journal. After any break it resumes from the last event, so nothing is missed or repeated. */
+export function useRunJournal(runId: string): { journal: Journal; connection: Connection } {
+  const [journal, setJournal] = useState(EMPTY_JOURNAL);
+  const [connection, setConnection] = useState<Connection>("connecting");
+  const latest = useRef(EMPTY_JOURNAL);
+  const visible = useTabVisible();
+
+  useEffect(() => {
+    if (!visible) return undefined;
+    let source: EventSource | undefined;
+    let batch: StreamItem[] = [];
+    let flushing: ReturnType<typeof setTimeout> | undefined;
+    let retry: ReturnType<typeof setTimeout> | undefined;
+
+    function flush(): void {
+      clearTimeout(flushing);
+      flushing = undefined;
+      latest.current = withItems(latest.current, runId, batch);
+      batch = [];
+      setJournal(latest.current);
+    }
+
+    function onBreak(): void {
+      source?.close();
+      clearTimeout(retry);
+      flush();
+      if (latest.current.state?.ended) return;
+      setConnection("reconnecting");
+      retry = setTimeout(connect, RETRY_MS);
+    }
+
+    function connect(): void {
+      source = new EventSource(`/api/v1/runs/${runId}/events?cursor=${latest.current.state?.seq ?? 0}`);
+      source.addEventListener("open", () => setConnection("live"));
+      source.addEventListener("error", onBreak);
+      for (const kind of ["message", "delta", "output"] as const) {
+        source.addEventListener(kind, ({ data }: MessageEvent<string>) => {
+          batch.push(parseItem(kind, data));
+          flushing ??= setTimeout(flush, BATCH_MS);
+        });
+      }
+    }
+
+    connect();
+    // A socket does not always notice that the network has gone.
+    window.addEventListener("offline", onBreak);
+    return (): void => {
+      window.removeEventListener("offline", onBreak);
+      source?.close();
+      clearTimeout(retry);
+      clearTimeout(flushing);
+    };
+  }, [runId, visible]);
+
+  return { journal, connection: journal.state?.ended ? "finished" : connection };
+}
