@@ -1,0 +1,61 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import { type ReactNode, Suspense } from "react";
+import { type SearchProps, searchPage, searchValue } from "@/app/_server/search";
+import { requireActor } from "@/app/_server/session";
+import { PolicyEditor } from "@/components/policies/policy-editor";
+import { ProposalCard } from "@/components/policies/proposal-card";
+import { ShadowReports } from "@/components/policies/shadow-reports";
+import { VocabularyProvider } from "@/components/policies/vocabulary";
+import { Page } from "@/components/ui/page";
+import { type Actor, can } from "@/lib/access/actor";
+import { reportShadowRules } from "@/lib/audit/verdicts/shadow";
+import { nameSchema, WORKSPACE_POLICY } from "@/lib/catalog/names";
+import { listProposals } from "@/lib/catalog/policies/proposals";
+import { findPolicy, getPolicyVocabulary, listPolicyVersions } from "@/lib/catalog/policies/read-policies";
+
+interface Props extends SearchProps {
+  params: Promise<{ name: string }>;
+}
+
+const VERSIONS_PER_PAGE = 20;
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: `Policy ${(await params).name}` };
+}
+
+async function Shadow({ actor, name }: { actor: Actor; name: string }): Promise<ReactNode> {
+  return <ShadowReports reports={await reportShadowRules(actor, { name })} />;
+}
+
+function whyReadOnly(actor: Actor, name: string, reviewLoosening: boolean): string | undefined {
+  if (!can(actor, "configure")) return "Only a builder or an owner can change a policy.";
+  // With review on, a builder can still propose a change for an owner to approve.
+  return name === WORKSPACE_POLICY && !can(actor, "loosen") && !reviewLoosening ? "Only an owner can change the workspace policy." : undefined;
+}
+
+export default async function PolicyPage(props: Props): Promise<ReactNode> {
+  const actor = await requireActor("read");
+  const name = nameSchema.safeParse((await props.params).name).data ?? notFound();
+  const [published, vocabulary, allProposals] = await Promise.all([findPolicy(actor, { name }), getPolicyVocabulary(actor), listProposals(actor)]);
+  const proposals = allProposals.filter(({ policy }) => policy.name === name);
+  if (!published && proposals.length === 0 && !(await searchValue(props, "new"))) notFound();
+  const versions = published
+    ? await listPolicyVersions(actor, { ...(await searchPage(props)), limit: VERSIONS_PER_PAGE, name })
+    : { data: [], nextCursor: null };
+  return (
+    <Page>
+      <VocabularyProvider value={vocabulary}>
+        <PolicyEditor
+          workspaceId={actor.workspaceId}
+          name={name}
+          published={published}
+          versions={versions}
+          readOnly={whyReadOnly(actor, name, vocabulary.reviewLoosening)}
+          proposals={proposals.map((proposal) => <ProposalCard key={proposal.id} proposal={proposal} published={published} mayReject={can(actor, "configure")} />)}
+          shadow={published && <Suspense><Shadow actor={actor} name={name} /></Suspense>}
+        />
+      </VocabularyProvider>
+    </Page>
+  );
+}

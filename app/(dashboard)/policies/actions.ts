@@ -1,0 +1,19 @@
+"use server";
+
+import { z } from "zod";
+import { action } from "@/app/_server/action";
+import { updateWorkspace } from "@/lib/access/workspaces";
+import { backtestInputSchema } from "@/lib/audit/backtest/backtest";
+import { streamBacktest } from "@/lib/audit/backtest/stream";
+import { tryCall, tryCallSchema } from "@/lib/audit/verdicts/try-call";
+import { decideProposal, decideProposalSchema } from "@/lib/catalog/policies/proposals";
+import { deletePolicy, policyNameSchema, savePolicy, savePolicySchema } from "@/lib/catalog/policies/save-policy";
+
+export const savePolicyAction = action(savePolicySchema, savePolicy);
+export const deletePolicyAction = action(policyNameSchema, deletePolicy, { refreshes: false });
+export const decideProposalAction = action(decideProposalSchema, decideProposal);
+export const tryCallAction = action(tryCallSchema, tryCall, { refreshes: false });
+export const backtestAction = action(backtestInputSchema, async (actor, input) => streamBacktest(actor, input), { refreshes: false });
+export const setReviewLooseningAction = action(z.object({ on: z.boolean() }), (actor, { on }) =>
+  updateWorkspace(actor, { settings: { reviewLoosening: on } }),
+);

@@ -1,0 +1,87 @@
+import type { Metadata } from "next";
+import { type ReactNode, Suspense } from "react";
+import { type SearchProps, searchPage } from "@/app/_server/search";
+import { requireActor } from "@/app/_server/session";
+import { NewPolicy } from "@/components/policies/new-policy";
+import { ReviewSwitch } from "@/components/policies/review-switch";
+import { SuggestionCard } from "@/components/policies/suggestion-card";
+import { UsedBy } from "@/components/policies/used-by";
+import { VocabularyProvider } from "@/components/policies/vocabulary";
+import { ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Section } from "@/components/ui/card";
+import { formatCount } from "@/components/ui/format";
+import { Page, PageHeader } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
+import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
+import { type Actor, can } from "@/lib/access/actor";
+import { listSuggestions } from "@/lib/audit/backtest/suggestions";
+import { isAppError } from "@/lib/base/errors";
+import { POLICY_LIMITS } from "@/lib/base/limits/policy";
+import { listProposals } from "@/lib/catalog/policies/proposals";
+import { getPolicyVocabulary, listPolicies } from "@/lib/catalog/policies/read-policies";
+
+export const metadata: Metadata = { title: "Policies" };
+
+async function Suggestions({ actor }: { actor: Actor }): Promise<ReactNode> {
+  const suggestions = await listSuggestions(actor).catch((error: unknown) => {
+    if (isAppError(error)) return error;
+    throw error;
+  });
+  if (!Array.isArray(suggestions)) return <Callout tone="warning">{suggestions.message}</Callout>;
+  if (suggestions.length === 0) {
+    return <p className="text-muted">None now. One appears once people have approved {POLICY_LIMITS.approvalsForSuggestion} similar requests and refused none.</p>;
+  }
+  return suggestions.map((suggestion) => (
+    <SuggestionCard key={`${suggestion.agent} ${suggestion.id}`} workspaceId={actor.workspaceId} suggestion={suggestion} editable={can(actor, "configure")} />
+  ));
+}
+
+export default async function PoliciesPage(props: SearchProps): Promise<ReactNode> {
+  const actor = await requireActor("read");
+  const [policies, proposals, vocabulary] = await Promise.all([listPolicies(actor, await searchPage(props)), listProposals(actor), getPolicyVocabulary(actor)]);
+  return (
+    <Page>
+      <PageHeader
+        title="Policies"
+        description="What agents may do alone, what needs approval, and what never runs."
+        actions={
+          can(actor, "configure") && (
+            <VocabularyProvider value={vocabulary}>
+              <NewPolicy workspaceId={actor.workspaceId} takenNames={policies.data.map(({ policy }) => policy.name)} />
+            </VocabularyProvider>
+          )
+        }
+      />
+      {proposals.map(({ id, policy, proposedBy }) => (
+        <Callout key={id} tone="warning" title={`A change to ${policy.name} is waiting for a second person`} action={<ButtonLink size="sm" href={`/policies/${policy.name}`}>Review</ButtonLink>}>
+          Proposed by {proposedBy}.
+        </Callout>
+      ))}
+      <Table label="Policies">
+        <thead>
+          <tr><Th>Policy</Th><Th>Contents</Th><Th className="max-md:hidden">Version</Th></tr>
+        </thead>
+        <tbody>
+          {policies.data.map(({ policy: { name, description, rules, limits }, version, agents }) => (
+            <Tr key={name}>
+              <Td className="py-2">
+                <RowLink href={`/policies/${name}`}>{name}</RowLink>
+                <p className="text-xs text-muted wrap-anywhere">{description} <UsedBy name={name} agents={agents} /></p>
+              </Td>
+              <Td className="whitespace-nowrap">{formatCount(rules.length, "rule")}{limits.length > 0 && `, ${formatCount(limits.length, "limit")}`}</Td>
+              <Td className="tabular-nums max-md:hidden">{version}</Td>
+            </Tr>
+          ))}
+        </tbody>
+      </Table>
+      <Pager nextCursor={policies.nextCursor} />
+      <Section title="Suggestions" description={`Narrow rules that would spare people questions, from the decisions of the last ${POLICY_LIMITS.lookBackDays} days.`}>
+        <Suspense fallback={<p className="text-muted">Looking through past decisions…</p>}><Suggestions actor={actor} /></Suspense>
+      </Section>
+      <Section title="Publishing">
+        <ReviewSwitch on={vocabulary.reviewLoosening} editable={can(actor, "administer")} />
+      </Section>
+    </Page>
+  );
+}

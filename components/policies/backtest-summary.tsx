@@ -1,0 +1,33 @@
+import type { ReactNode } from "react";
+import { formatCount } from "@/components/ui/format";
+import { RelativeTime } from "@/components/ui/relative-time";
+import type { Backtest } from "@/lib/audit/backtest/result";
+import { VERDICTS } from "@/lib/policy/types";
+import { VerdictChanges } from "./verdict-changes";
+
+const NEWLY = { allow: "newly allowed", ask: "newly in need of approval", deny: "newly denied" };
+
+function headlineOf({ total, changes }: Backtest): string {
+  const parts = VERDICTS.flatMap((verdict) => {
+    const count = changes.filter(({ to }) => to === verdict).reduce((sum, change) => sum + change.count, 0);
+    return count > 0 ? [`${count.toLocaleString("en-US")} ${NEWLY[verdict]}`] : [];
+  });
+  return `Of ${formatCount(total, "call")}: ${parts.join(", ") || "none gets another verdict"}.`;
+}
+
+export function BacktestSummary({ backtest }: { backtest: Backtest }): ReactNode {
+  const { since, changes, agents, extraApprovalsPerDay: extra, skipped, truncated } = backtest;
+  const erased = skipped > 0 && ` ${formatCount(skipped, "call")} could not be replayed, because of an erasure.`;
+  if (since === null) return <p className="text-muted">There are no past calls in this period, so nothing shows what would change.{erased}</p>;
+  return (
+    <div className="space-y-2">
+      <p className="font-medium">{headlineOf(backtest)}</p>
+      <VerdictChanges changes={changes} />
+      <p className="text-xs text-muted">
+        {extra !== 0 && `About ${Math.abs(extra)} ${extra > 0 ? "more" : "fewer"} approvals a day. `}
+        Applied to {agents.join(", ")}. The oldest call was made <RelativeTime value={since} />.{erased}
+        {truncated && " It stopped at its limit, before the oldest sessions."}
+      </p>
+    </div>
+  );
+}

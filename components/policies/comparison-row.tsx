@@ -1,0 +1,114 @@
+"use client";
+
+import { X } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Input, Select } from "@/components/ui/input";
+import { TagInput } from "@/components/ui/tag-input";
+import { type Comparison, type Scalar, TESTS, type Test, takesList } from "@/lib/policy/editing/comparisons";
+import type { FieldChoice } from "@/lib/policy/editing/lint";
+import { describeField } from "@/lib/policy/editing/sentences";
+import { useVocabulary } from "./vocabulary";
+
+const TESTS_OF_TYPE: Record<string, Test[]> = {
+  number: ["<=", "<", ">", ">=", "==", "!=", "in"],
+  string: ["==", "!=", "in", "startsWith", "endsWith", "contains", "matches"],
+  boolean: ["==", "!="],
+  array: ["includes", "excludes"],
+  command: ["only", "runs"],
+};
+
+const BLANKS: Record<string, Scalar> = { number: 0, boolean: true };
+
+export function isComparable({ type = "string" }: FieldChoice): boolean {
+  return type in TESTS_OF_TYPE;
+}
+
+export function blankComparison({ field, type = "string", values }: FieldChoice): Comparison {
+  const test = TESTS_OF_TYPE[type]?.[0] ?? "==";
+  return { field, test, value: takesList(test) ? [] : (values?.[0] ?? BLANKS[type] ?? "") };
+}
+
+/** Keeps what is being typed, such as `-` or `1.`, which is no number yet. */
+function NumberValue({ value, onChange }: { value: number; onChange: (value: number) => void }): ReactNode {
+  const [text, setText] = useState(String(value));
+  return (
+    <Input
+      aria-label="Value"
+      type="number"
+      step="any"
+      required
+      value={text}
+      onChange={({ target }) => {
+        setText(target.value);
+        if (Number.isFinite(target.valueAsNumber)) onChange(target.valueAsNumber);
+      }}
+    />
+  );
+}
+
+interface ValueProps {
+  row: Comparison;
+  type: string;
+  options: Scalar[];
+  onChange: (value: Comparison["value"]) => void;
+}
+
+function Value({ row: { value }, type, options, onChange }: ValueProps): ReactNode {
+  const listId = useId();
+  if (Array.isArray(value)) {
+    const typed = (text: string): Scalar => (type === "number" && Number.isFinite(Number(text)) ? Number(text) : text);
+    return <TagInput aria-label="Values" value={value.map(String)} suggestions={options.map(String)} onChange={(texts) => onChange(texts.map(typed))} />;
+  }
+  if (typeof value === "number") return <NumberValue value={value} onChange={onChange} />;
+  if (typeof value === "boolean") {
+    return (
+      <Select aria-label="Value" value={String(value)} onChange={({ target }) => onChange(target.value === "true")}>
+        <option>true</option>
+        <option>false</option>
+      </Select>
+    );
+  }
+  return (
+    <>
+      <Input aria-label="Value" list={listId} value={value} onChange={({ target }) => onChange(target.value)} />
+      <datalist id={listId}>{options.map((option) => <option key={String(option)}>{String(option)}</option>)}</datalist>
+    </>
+  );
+}
+
+interface ComparisonRowProps {
+  row: Comparison;
+  fields: FieldChoice[];
+  onChange: (row: Comparison) => void;
+  onRemove: () => void;
+}
+
+export function ComparisonRow({ row, fields, onChange, onRemove }: ComparisonRowProps): ReactNode {
+  const { labels, agents } = useVocabulary();
+  const known = fields.find(({ field }) => field === row.field);
+  const [first] = [row.value].flat();
+  const type = known?.type ?? typeof (first ?? "");
+  const tests = [...new Set([...(TESTS_OF_TYPE[type] ?? []), row.test])];
+  const options = { "session.labels": labels, "agent.name": agents }[row.field] ?? known?.values ?? [];
+
+  function changeTest(test: Test): void {
+    const kept = takesList(test) ? [row.value].flat().filter((item) => item !== "") : (first ?? BLANKS[type] ?? "");
+    onChange({ ...row, test, value: kept });
+  }
+
+  return (
+    <div className="grid grid-cols-[1fr_1fr_auto] items-start gap-1.5 md:grid-cols-[1fr_9rem_1fr_auto]">
+      <Select aria-label="Field" value={row.field} onChange={({ target: { value } }) => onChange(blankComparison(fields.find(({ field }) => field === value) ?? { field: value }))}>
+        {[...(known ? [] : [row]), ...fields].map(({ field }) => <option key={field} value={field}>{describeField(field)}</option>)}
+      </Select>
+      <Select aria-label="Comparison" value={row.test} onChange={({ target }) => changeTest(target.value as Test)}>
+        {tests.map((test) => <option key={test} value={test}>{TESTS[test]}</option>)}
+      </Select>
+      <div className="order-last col-span-2 min-w-0 md:order-none md:col-span-1">
+        <Value key={row.field} row={row} type={type} options={options} onChange={(value) => onChange({ ...row, value })} />
+      </div>
+      <Button variant="ghost" size="icon" aria-label="Remove this comparison" onClick={onRemove}><X /></Button>
+    </div>
+  );
+}

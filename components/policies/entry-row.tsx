@@ -1,0 +1,61 @@
+"use client";
+
+import { Pencil, Trash2 } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { formatCount } from "@/components/ui/format";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { type DescribedTool, lintExpression, unmatchedPatterns } from "@/lib/policy/editing/lint";
+import { describeLimit, describeRule, describeTerms } from "@/lib/policy/editing/sentences";
+import { termsOf } from "@/lib/policy/terms";
+import type { Limit, Rule } from "@/lib/policy/types";
+import { useVocabulary } from "./vocabulary";
+
+function warningsOf(entry: Rule | Limit, tools: readonly DescribedTool[]): string[] {
+  const sources = "max" in entry ? [entry.sum, entry.key] : [entry.when];
+  return [
+    ...unmatchedPatterns(entry, tools).map((pattern) => `No tool matches ${pattern} yet`),
+    ...sources.flatMap((source) => (source === undefined ? [] : lintExpression(source, "any", entry, tools))).map(({ message }) => message),
+  ];
+}
+
+interface EntryRowProps {
+  entry: Rule | Limit;
+  /** Why its examples do not hold. */
+  faults?: string[];
+  onEdit?: () => void;
+  onRemove?: () => void;
+}
+
+/** A rule or a limit as a sentence, with whatever is wrong with it. */
+export function EntryRow({ entry, faults = [], onEdit, onRemove }: EntryRowProps): ReactNode {
+  const { tools } = useVocabulary();
+  const { text, source, warnings } = useMemo(
+    () => ({ ...("max" in entry ? { text: describeLimit(entry), source: undefined } : describeRule(entry)), warnings: warningsOf(entry, tools) }),
+    [entry, tools],
+  );
+  const { shadow, examples } = "max" in entry ? ({} as Partial<Rule>) : entry;
+  return (
+    <li className="flex items-start gap-2.5 px-3 py-2.5">
+      <StatusBadge kind="verdict" value={entry.then} className="w-15" />
+      <div className="min-w-0 flex-1 space-y-0.5 wrap-anywhere">
+        <p className="font-medium">
+          {text} {source && <code className="text-xs font-normal whitespace-pre-wrap">{source}</code>}
+        </p>
+        {entry.reason && <p>{entry.reason}</p>}
+        <p className="text-xs leading-5 text-muted">
+          <span className="font-mono">{entry.id}</span>
+          {entry.approval && ` · ${describeTerms(termsOf(entry.approval))}`}
+          {examples && ` · ${formatCount(examples.length, "example")}`} {shadow && <Badge tone="info">In shadow</Badge>}
+        </p>
+        {faults.map((fault, index) => <p key={index} className="text-xs text-danger">An example fails. {fault}</p>)}
+        {[...new Set(warnings)].map((warning) => <p key={warning} className="text-xs text-warning">{warning}.</p>)}
+      </div>
+      <div className="-my-1 flex flex-col md:flex-row">
+        {onEdit && <Button variant="ghost" size="icon" aria-label={`Edit ${entry.id}`} onClick={onEdit}><Pencil /></Button>}
+        {onRemove && <Button variant="ghost" size="icon" aria-label={`Remove ${entry.id}`} onClick={onRemove}><Trash2 /></Button>}
+      </div>
+    </li>
+  );
+}

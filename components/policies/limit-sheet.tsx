@@ -1,0 +1,90 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { Field } from "@/components/ui/field";
+import { Input, Select } from "@/components/ui/input";
+import { fieldChoices } from "@/lib/policy/editing/lint";
+import { describeField } from "@/lib/policy/editing/sentences";
+import { limitSchema } from "@/lib/policy/schema";
+import type { Limit } from "@/lib/policy/types";
+import { CelField } from "./cel-field";
+import { DurationInput } from "./duration-input";
+import { EntrySheet, type SheetProps } from "./entry-sheet";
+import { TermsFields } from "./terms-fields";
+import { ToolsField } from "./tools-field";
+import { useVocabulary } from "./vocabulary";
+
+const PARTS = {
+  sum: { label: "What it counts", none: "Calls", prefix: "The total of", types: ["number"], expected: "number" },
+  key: { label: "Separately for", none: "All calls together", prefix: "Each value of", types: ["string", "number"], expected: "any" },
+} as const;
+
+const AS_CEL = "(cel)";
+
+interface PartProps {
+  part: keyof typeof PARTS;
+  limit: Limit;
+  set: (patch: Partial<Limit>) => void;
+}
+
+/** A limit's sum or key: nothing, one field, or CEL. */
+function PartField({ part, limit, set }: PartProps): ReactNode {
+  const { label, none, prefix, types, expected } = PARTS[part];
+  const fields = fieldChoices(limit, useVocabulary().tools).filter(({ field, type }) => field !== "run.depth" && types.some((each) => each === type));
+  const source = limit[part];
+  const isListed = source === undefined || fields.some(({ field }) => field === source);
+  const [chosenCel, setChosenCel] = useState(!isListed);
+  const asCel = chosenCel || !isListed;
+  return (
+    <Field label={label} name={part}>
+      <Select
+        value={asCel ? AS_CEL : (source ?? "")}
+        onChange={({ target: { value } }) => {
+          setChosenCel(value === AS_CEL);
+          if (value !== AS_CEL) set({ [part]: value || undefined });
+        }}
+      >
+        <option value="">{none}</option>
+        {fields.map(({ field }) => <option key={field} value={field}>{prefix} {describeField(field)}</option>)}
+        <option value={AS_CEL}>{prefix} a CEL expression</option>
+      </Select>
+      {asCel && <CelField label={`${label}, as CEL`} expected={expected} rule={limit} value={source ?? ""} onChange={(next) => set({ [part]: next.trim() ? next : undefined })} />}
+    </Field>
+  );
+}
+
+export function LimitSheet(props: SheetProps<Limit>): ReactNode {
+  return (
+    <EntrySheet {...props} noun="limit" schema={limitSchema} idHint="A new name starts the count again.">
+      {(limit, set) => (
+        <>
+          <ToolsField value={limit.tools} onChange={(tools) => set({ tools })} />
+          <div className="grid gap-3 md:grid-cols-2">
+            <PartField part="sum" limit={limit} set={set} />
+            <Field label="At most" name="max">
+              <Input type="number" step="any" min={0} required defaultValue={limit.max} onChange={({ target }) => set({ max: Number(target.value) })} />
+            </Field>
+            <Field label="Per" name="per">
+              <Select value={limit.per} onChange={({ target }) => set({ per: target.value as Limit["per"] })}>
+                <option value="run">Run, with its children</option>
+                <option value="agent">Agent</option>
+                <option value="workspace">Workspace</option>
+              </Select>
+            </Field>
+            <PartField part="key" limit={limit} set={set} />
+            <Field label="Within the last" name="windowSeconds" optional hint="Left empty, it counts for ever.">
+              <DurationInput seconds={limit.windowSeconds} onChange={(windowSeconds) => set({ windowSeconds })} />
+            </Field>
+            <Field label="Beyond that" name="then">
+              <Select value={limit.then} onChange={({ target }) => set({ then: target.value as Limit["then"] })}>
+                <option value="deny">Deny</option>
+                <option value="ask">Ask for approval</option>
+              </Select>
+            </Field>
+          </div>
+          {limit.then === "ask" && <TermsFields value={limit.approval} onChange={(approval) => set({ approval })} />}
+        </>
+      )}
+    </EntrySheet>
+  );
+}

@@ -1,0 +1,64 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Form, SubmitButton, textOf } from "@/components/ui/form";
+import { Input, Radio, Select } from "@/components/ui/input";
+import { type FieldIssue, issuesOf } from "@/lib/base/errors";
+import { nameSchema } from "@/lib/catalog/names";
+import { fieldNames, fieldShape, typesOf } from "@/lib/policy/cel/shape";
+import { coveredTools } from "@/lib/policy/editing/lint";
+import { STARTER_IDS, STARTERS, type StarterId, starterPolicy } from "@/lib/policy/editing/starters";
+import { ToolsField } from "./tools-field";
+import { storeDraft } from "./use-draft";
+import { useVocabulary } from "./vocabulary";
+
+export function NewPolicy({ workspaceId, takenNames }: { workspaceId: string; takenNames: string[] }): ReactNode {
+  const router = useRouter();
+  const [starterId, setStarterId] = useState<StarterId>();
+  const [tools, setTools] = useState<string[]>();
+  const [issues, setIssues] = useState<FieldIssue[]>([]);
+  const starter = starterId && STARTERS[starterId];
+  const inputs = coveredTools({ tools: tools ?? [] }, useVocabulary().tools).map(({ input }) => input);
+  const amounts = fieldNames(inputs).filter((name) => typesOf(fieldShape(inputs, name))?.includes("number"));
+
+  function start(data: FormData): void {
+    const name = textOf(data, "name").trim();
+    const { error } = nameSchema.safeParse(name);
+    const found = error ? issuesOf(error).map(({ message }) => ({ path: "name", message })) : [];
+    if (takenNames.includes(name)) found.push({ path: "name", message: "Another policy has this name." });
+    if (starter?.asksForTools && !tools) found.push({ path: "tools", message: "Name at least one tool." });
+    setIssues(found);
+    if (found.length > 0) return;
+    const choices = { tools: tools ?? [], amount: textOf(data, "amount") || "amount" };
+    const policy = starterId ? starterPolicy(starterId, name, choices) : { name, rules: [], limits: [] };
+    storeDraft(workspaceId, name, { policy, baseVersion: 0 });
+    router.push(`/policies/${name}?new=1`);
+  }
+
+  return (
+    <Dialog title="New policy" trigger={<Button variant="primary"><Plus /> New policy</Button>}>
+      <Form status={{ pending: false, error: undefined, issues }} onSubmit={start}>
+        <Field label="Name" name="name"><Input required autoComplete="off" placeholder="refunds" /></Field>
+        <fieldset className="space-y-2">
+          <legend className="font-medium">Start from</legend>
+          <Radio name="starter" label="Nothing" checked={!starterId} onChange={() => setStarterId(undefined)} />
+          {STARTER_IDS.map((id) => (
+            <Radio key={id} name="starter" label={STARTERS[id].title} hint={STARTERS[id].description} checked={starterId === id} onChange={() => setStarterId(id)} />
+          ))}
+        </fieldset>
+        {starter?.asksForTools && <ToolsField label={starter.asksForTools} value={tools} onChange={setTools} />}
+        {starter?.asksForAmount && amounts.length > 0 && (
+          <Field label="The argument that holds the amount" name="amount">
+            <Select>{amounts.map((name) => <option key={name}>{name}</option>)}</Select>
+          </Field>
+        )}
+        <DialogFooter><SubmitButton>Start the draft</SubmitButton></DialogFooter>
+      </Form>
+    </Dialog>
+  );
+}

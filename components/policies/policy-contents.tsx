@@ -1,0 +1,99 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Section } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import type { FieldIssue } from "@/lib/base/errors";
+import type { Limit, PolicyDocument, Rule } from "@/lib/policy/types";
+import { EntryRow } from "./entry-row";
+import { LimitSheet } from "./limit-sheet";
+import { RuleSheet } from "./rule-sheet";
+
+/** The entry in the open sheet. An index past the end adds it. */
+type Editing = { index: number } & ({ rule: Rule } | { limit: Limit });
+
+interface PolicyContentsProps {
+  policy: PolicyDocument;
+  failedExamples: FieldIssue[];
+  /** Absent for someone who may only read. */
+  onChange?: (policy: PolicyDocument) => void;
+}
+
+const LIST = "divide-y rounded-lg border bg-surface";
+
+export function PolicyContents({ policy, failedExamples, onChange }: PolicyContentsProps): ReactNode {
+  const { rules, limits } = policy;
+  const [editing, setEditing] = useState<Editing>();
+  const close = (): void => setEditing(undefined);
+  const idsBesides = (entry?: Rule | Limit): string[] => [...rules, ...limits].filter((other) => other !== entry).map(({ id }) => id);
+
+  function freeId(prefix: string): string {
+    let number = 1;
+    while (idsBesides().includes(`${prefix}-${number}`)) number += 1;
+    return `${prefix}-${number}`;
+  }
+
+  function change(patch: Partial<PolicyDocument>): void {
+    onChange?.({ ...policy, ...patch });
+    close();
+  }
+
+  const addRule = (): void => setEditing({ index: rules.length, rule: { id: freeId("rule"), then: "ask" } });
+  const addLimit = (): void => setEditing({ index: limits.length, limit: { id: freeId("limit"), max: 10, per: "workspace", then: "deny" } });
+
+  return (
+    <div className="min-w-0 space-y-8">
+      <Section
+        title="Rules"
+        description="Order does not matter: deny beats ask, and ask beats allow. A call that no rule matches waits for approval."
+        actions={onChange && <Button onClick={addRule}><Plus /> Add a rule</Button>}
+      >
+        {rules.length === 0 ? (
+          <EmptyState title="No rules yet" description="This policy neither allows nor stops anything." className="py-6" />
+        ) : (
+          <ul aria-label="Rules" className={LIST}>
+            {rules.map((rule, index) => (
+              <EntryRow
+                key={rule.id}
+                entry={rule}
+                faults={failedExamples.filter(({ path }) => path.startsWith(`rules[${index}]`)).map(({ message }) => message)}
+                onEdit={onChange && (() => setEditing({ index, rule }))}
+                onRemove={onChange && (() => change({ rules: rules.toSpliced(index, 1) }))}
+              />
+            ))}
+          </ul>
+        )}
+      </Section>
+      <Section
+        title="Limits"
+        description="Ceilings on a count or a total across calls, such as one refund for each order."
+        actions={onChange && <Button onClick={addLimit}><Plus /> Add a limit</Button>}
+      >
+        {limits.length === 0 ? (
+          <p className="text-muted">None.</p>
+        ) : (
+          <ul aria-label="Limits" className={LIST}>
+            {limits.map((limit, index) => (
+              <EntryRow key={limit.id} entry={limit} onEdit={onChange && (() => setEditing({ index, limit }))} onRemove={onChange && (() => change({ limits: limits.toSpliced(index, 1) }))} />
+            ))}
+          </ul>
+        )}
+      </Section>
+      {onChange && (
+        <Field label="Description" optional>
+          <Input value={policy.description ?? ""} onChange={({ target }) => change({ description: target.value || undefined })} />
+        </Field>
+      )}
+      {editing && "rule" in editing && (
+        <RuleSheet initial={editing.rule} takenIds={idsBesides(rules[editing.index])} onClose={close} onSave={(rule) => change({ rules: rules.toSpliced(editing.index, 1, rule) })} />
+      )}
+      {editing && "limit" in editing && (
+        <LimitSheet initial={editing.limit} takenIds={idsBesides(limits[editing.index])} onClose={close} onSave={(limit) => change({ limits: limits.toSpliced(editing.index, 1, limit) })} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,129 @@
+"use client";
+
+import { Trash2 } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useQueryState } from "nuqs";
+import { type ReactNode, useMemo, useState } from "react";
+import { deletePolicyAction } from "@/app/(dashboard)/policies/actions";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Confirm } from "@/components/ui/confirm";
+import { PageHeader } from "@/components/ui/page";
+import { Tabs } from "@/components/ui/tabs";
+import type { Page } from "@/lib/base/page";
+import { WORKSPACE_POLICY } from "@/lib/catalog/names";
+import type { PolicyVersionView, PolicyView } from "@/lib/catalog/policies/read-policies";
+import { checkExamples } from "@/lib/policy/examples";
+import type { PolicyDocument } from "@/lib/policy/types";
+import { BacktestPanel } from "./backtest-panel";
+import { PolicyContents } from "./policy-contents";
+import { policyYaml } from "./policy-diff";
+import { PublishDialog } from "./publish-dialog";
+import { TryPanel } from "./try-panel";
+import { UsedBy } from "./used-by";
+import { useBacktest } from "./use-backtest";
+import { type PolicyDraft, storeDraft, useDraft } from "./use-draft";
+import { VersionHistory } from "./version-history";
+import { useVocabulary } from "./vocabulary";
+
+interface PolicyEditorProps {
+  workspaceId: string;
+  name: string;
+  /** Absent for a new policy. */
+  published: PolicyView | undefined;
+  versions: Page<PolicyVersionView>;
+  /** Why this person cannot change it, if so. */
+  readOnly: string | undefined;
+  proposals: ReactNode;
+  shadow: ReactNode;
+}
+
+export function PolicyEditor({ workspaceId, name, published, versions, readOnly, proposals, shadow }: PolicyEditorProps): ReactNode {
+  const router = useRouter();
+  const { tools } = useVocabulary();
+  const [, setTab] = useQueryState("tab");
+  const [publishing, setPublishing] = useState(false);
+  const draft = useDraft(workspaceId, name);
+  const { version = 0, agents = [] } = published ?? {};
+  const policy = useMemo(() => draft?.policy ?? published?.policy ?? { name, rules: [], limits: [] }, [draft, published, name]);
+  const failedExamples = useMemo(() => checkExamples(policy, new Map(tools.map((tool) => [tool.id, tool]))), [policy, tools]);
+  const backtest = useBacktest(policy, version);
+  const store = (next: PolicyDraft | undefined): void => storeDraft(workspaceId, name, next);
+  const isOvertaken = draft !== undefined && draft.baseVersion !== version;
+
+  function change(next: PolicyDocument): void {
+    store(policyYaml(next) === policyYaml(published?.policy) ? undefined : { policy: next, baseVersion: draft?.baseVersion ?? version });
+  }
+
+  function restore(old: PolicyDocument): void {
+    change(old);
+    void setTab(null);
+  }
+
+  function review(): void {
+    if (backtest.stale || !(backtest.result ?? backtest.running)) backtest.run();
+    setPublishing(true);
+  }
+
+  const blocked = readOnly ?? (!draft ? "Nothing has changed." : failedExamples.length > 0 && "An example does not hold.");
+  const rules = (
+    <div className="grid items-start gap-8 xl:grid-cols-[minmax(0,1fr)_24rem]">
+      <div className="min-w-0 space-y-8">
+        <PolicyContents policy={policy} failedExamples={failedExamples} onChange={readOnly ? undefined : change} />
+        {shadow}
+      </div>
+      <div className="min-w-0 space-y-4">
+        <BacktestPanel backtest={backtest} />
+        <TryPanel policy={policy} isDraft={draft !== undefined} usedBy={agents} />
+      </div>
+    </div>
+  );
+
+  return (
+    <>
+      <PageHeader
+        title={name}
+        back={{ href: "/policies", label: "Policies" }}
+        description={<>{published?.policy.description} <UsedBy name={name} agents={agents} /></>}
+        badges={<>{published && <Badge>Version {version}</Badge>}{(draft ?? !published) && <Badge tone="warning">Draft</Badge>}</>}
+        actions={
+          <>
+            {published && !readOnly && name !== WORKSPACE_POLICY && (
+              <Confirm
+                danger
+                title={`Delete ${name}?`}
+                description="Past verdicts keep the versions that they were judged by."
+                confirm="Delete the policy"
+                trigger={<Button variant="ghost" size="icon" aria-label="Delete the policy"><Trash2 /></Button>}
+                action={() => deletePolicyAction({ name })}
+                onSuccess={() => {
+                  store(undefined);
+                  router.push("/policies");
+                }}
+              />
+            )}
+            {draft && <Confirm title="Discard the draft?" description="Your unpublished changes are lost." confirm="Discard" danger trigger={<Button>Discard draft</Button>} action={async () => ({ ok: true, value: store(undefined) })} />}
+            <Button variant="primary" disabledReason={blocked} onClick={review}>Review and publish</Button>
+          </>
+        }
+      />
+      {isOvertaken && !publishing && (
+        <Callout tone="warning" title="The policy changed while you were editing" action={<Button size="sm" onClick={() => store({ policy, baseVersion: version })}>Keep my draft</Button>}>
+          Publishing your draft would undo that change. The review shows the difference.
+        </Callout>
+      )}
+      {proposals}
+      <Tabs
+        label="Policy"
+        tabs={[
+          { value: "rules", label: "Rules", content: rules },
+          { value: "versions", label: "Versions", content: <VersionHistory versions={versions} current={version} onRestore={readOnly ? undefined : restore} /> },
+          { value: "yaml", label: "YAML", content: <CodeBlock label="The policy, as in a manifest" code={policyYaml(policy)} className="max-h-none" /> },
+        ]}
+      />
+      {publishing && draft && <PublishDialog draft={draft} published={published?.policy} backtest={backtest} onClose={() => setPublishing(false)} onSaved={() => store(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Field } from "@/components/ui/field";
+import { Select, Switch } from "@/components/ui/input";
+import { ruleSchema } from "@/lib/policy/schema";
+import type { Rule, Verdict } from "@/lib/policy/types";
+import { ConditionEditor } from "./condition-editor";
+import { EntrySheet, type SheetProps } from "./entry-sheet";
+import { ExamplesField } from "./examples-field";
+import { TermsFields } from "./terms-fields";
+import { ToolsField } from "./tools-field";
+
+export function RuleSheet(props: SheetProps<Rule>): ReactNode {
+  return (
+    <EntrySheet {...props} noun="rule" schema={ruleSchema} idHint="Verdicts cite it.">
+      {(rule, set) => (
+        <>
+          <div className="grid gap-3 md:grid-cols-[1fr_2fr]">
+            <Field label="Verdict" name="then">
+              <Select value={rule.then} onChange={({ target }) => set({ then: target.value as Verdict })}>
+                <option value="allow">Allow</option>
+                <option value="ask">Ask for approval</option>
+                <option value="deny">Deny</option>
+              </Select>
+            </Field>
+            <ToolsField value={rule.tools} onChange={(tools) => set({ tools })} />
+          </div>
+          <ConditionEditor rule={rule} onChange={(when) => set({ when })} />
+          {rule.then === "ask" && <TermsFields value={rule.approval} onChange={(approval) => set({ approval })} />}
+          <ExamplesField rule={rule} onChange={(examples) => set({ examples })} />
+          <Switch label="Run in shadow" hint="Records what it would have done, and changes no verdict." checked={rule.shadow ?? false} onChange={({ target }) => set({ shadow: target.checked || undefined })} />
+        </>
+      )}
+    </EntrySheet>
+  );
+}

@@ -1,0 +1,62 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Field } from "@/components/ui/field";
+import { Checkbox, Input } from "@/components/ui/input";
+import { TagInput } from "@/components/ui/tag-input";
+import { describeTerms } from "@/lib/policy/editing/sentences";
+import { termsOf } from "@/lib/policy/terms";
+import type { Terms } from "@/lib/policy/types";
+import { DurationInput } from "./duration-input";
+import { useVocabulary } from "./vocabulary";
+
+interface TermsFieldsProps {
+  value: Partial<Terms> | undefined;
+  onChange: (value: Partial<Terms> | undefined) => void;
+}
+
+export function TermsFields({ value = {}, onChange }: TermsFieldsProps): ReactNode {
+  const { approvers } = useVocabulary();
+  const { escalate = { afterSeconds: 0, to: [] } } = value;
+
+  function set(patch: Partial<Terms>): void {
+    const next = { ...value, ...patch };
+    onChange(Object.values(next).some((each) => each !== undefined) ? next : undefined);
+  }
+
+  function setEscalation(next: NonNullable<Terms["escalate"]>): void {
+    set({ escalate: next.afterSeconds || next.to.length > 0 ? next : undefined });
+  }
+
+  return (
+    <Disclosure summary={<span className="text-left">Approval terms: {describeTerms(termsOf(value))}</span>}>
+      <div className="grid gap-3 md:grid-cols-2">
+        <Field label="Approvals needed" name="approval.quorum">
+          <Input type="number" placeholder="1" value={value.quorum ?? ""} onChange={({ target }) => set({ quorum: target.value ? Number(target.value) : undefined })} />
+        </Field>
+        <Field label="Expires after" name="approval.expiresInSeconds">
+          <DurationInput seconds={value.expiresInSeconds} placeholder="24" onChange={(expiresInSeconds) => set({ expiresInSeconds })} />
+        </Field>
+        <Field label="Who may approve" name="approval.from" optional hint="Roles, groups or people. With none named, any approver." className="md:col-span-2">
+          <TagInput value={value.from ?? []} suggestions={approvers} onChange={(from) => set({ from: from.length > 0 ? from : undefined })} />
+        </Field>
+        <Checkbox
+          label="Not the person who started or steered the run"
+          className="md:col-span-2"
+          checked={value.excludeRequester ?? false}
+          onChange={({ target }) => set({ excludeRequester: target.checked || undefined })}
+        />
+        <Field label="Remind after" name="approval.remindAfterSeconds" optional>
+          <DurationInput seconds={value.remindAfterSeconds} onChange={(remindAfterSeconds) => set({ remindAfterSeconds })} />
+        </Field>
+        <Field label="Escalate after" name="approval.escalate.afterSeconds" optional>
+          <DurationInput seconds={escalate.afterSeconds} onChange={(afterSeconds = 0) => setEscalation({ ...escalate, afterSeconds })} />
+        </Field>
+        <Field label="Escalate to" name="approval.escalate.to" optional hint="From then on, they may approve too." className="md:col-span-2">
+          <TagInput value={escalate.to} suggestions={approvers} onChange={(to) => setEscalation({ ...escalate, to })} />
+        </Field>
+      </div>
+    </Disclosure>
+  );
+}

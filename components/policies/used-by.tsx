@@ -1,0 +1,20 @@
+import Link from "next/link";
+import { Fragment, type ReactNode } from "react";
+import { WORKSPACE_POLICY } from "@/lib/catalog/names";
+
+export function UsedBy({ name, agents }: { name: string; agents: string[] }): ReactNode {
+  if (name === WORKSPACE_POLICY) return "Applies to every agent.";
+  if (agents.length === 0) return "No agent is under it yet: add it in an agent's settings.";
+  return (
+    <>
+      Applies to{" "}
+      {agents.map((agent, index) => (
+        <Fragment key={agent}>
+          {index > 0 && ", "}
+          <Link prefetch={false} href={`/agents/${agent}`} className="link relative">{agent}</Link>
+        </Fragment>
+      ))}
+      .
+    </>
+  );
+}
