@@ -1,22 +1,24 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { WhyVerdict } from "@/components/policies/why-verdict";
 import { Badge } from "@/components/ui/badge";
 import { StatusBadge } from "@/components/ui/status-badge";
 import type { Call } from "@/lib/gate/call";
+import { winnerOf } from "@/lib/policy/reason";
+import type { Judgement } from "@/lib/policy/types";
 
-/** The rules behind a call's verdict, the one that won first. */
-export function RuleMatches({ call: { judgement } }: { call: Call; runId: string }): ReactNode {
-  if (!judgement) return <p className="text-muted">It was never judged.</p>;
-  if (judgement.matches.length === 0) {
-    return (
-      <p className="flex items-start gap-2">
-        <StatusBadge kind="verdict" value={judgement.verdict} />
-        {judgement.verdict === "ask"
-          ? "No rule covers this call, so a person decides."
-          : "No rule restricts this built-in tool."}
-      </p>
-    );
-  }
+function DefaultVerdict({ judgement }: { judgement: Judgement }): ReactNode {
+  return (
+    <p className="flex items-start gap-2">
+      <StatusBadge kind="verdict" value={judgement.verdict} />
+      {judgement.verdict === "ask"
+        ? "No rule allows this call, so a person decides."
+        : "No rule restricts this built-in tool."}
+    </p>
+  );
+}
+
+function Matches({ judgement }: { judgement: Judgement }): ReactNode {
   return (
     <ul className="space-y-2">
       {judgement.matches.map(({ policy, rule, then, reason, error, limit, shadow }, index) => (
@@ -38,5 +40,17 @@ export function RuleMatches({ call: { judgement } }: { call: Call; runId: string
         </li>
       ))}
     </ul>
+  );
+}
+
+/** The rules behind a call's verdict, the one that won first. */
+export function RuleMatches({ call: { id, judgement } }: { call: Call; runId: string }): ReactNode {
+  if (!judgement) return <p className="text-muted">It was never judged.</p>;
+  return (
+    <div className="space-y-2">
+      {!winnerOf(judgement) && <DefaultVerdict judgement={judgement} />}
+      {judgement.matches.length > 0 && <Matches judgement={judgement} />}
+      <WhyVerdict invocationId={id} judgedSeq={judgement.seq} />
+    </div>
   );
 }

@@ -1,57 +1,18 @@
 "use client";
 
-import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { editApprovalAction } from "@/app/(dashboard)/inbox/actions";
 import { Part } from "@/components/calls/part";
-import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { DiffView } from "@/components/ui/diff-view";
 import { Field } from "@/components/ui/field";
 import { Form, SubmitButton, textOf } from "@/components/ui/form";
-import { Input, Select, Switch, Textarea } from "@/components/ui/input";
-import { Untrusted } from "@/components/ui/untrusted";
+import { Input, Switch, Textarea } from "@/components/ui/input";
 import { useAction } from "@/components/ui/use-action";
 import { argumentsOf } from "@/lib/gate/call";
-import { type Draft, draftsOf, jsonOf, nameOf, problemOf } from "./argument-drafts";
+import { draftsOf, jsonOf, problemOf } from "./argument-drafts";
+import { DraftField } from "./draft-field";
 import type { CardDialogProps } from "./grant-dialog";
-
-function DraftField({ draft, onChange }: { draft: Draft; onChange: (text: string | undefined) => void }): ReactNode {
-  const { type, text, description, removable } = draft;
-  const name = nameOf(draft);
-  const options = type === "boolean" ? ["true", "false"] : draft.options;
-  const control = {
-    value: text,
-    onChange: (event: { target: { value: string } }): void => onChange(event.target.value),
-  };
-  if (text === undefined) {
-    return (
-      <Button size="sm" className="mr-2" onClick={() => onChange(options?.[0] ?? "")}>
-        <Plus /> Add {name}
-      </Button>
-    );
-  }
-  return (
-    <Field label={<Untrusted text={name} className="font-mono text-xs" />} hint={description} error={problemOf(draft)}>
-      <div className="flex items-start gap-1 font-mono">
-        {options && (
-          <Select {...control} className="flex-1">
-            {options.map((option) => (
-              <option key={option}>{option}</option>
-            ))}
-          </Select>
-        )}
-        {!options && type === "number" && <Input {...control} autoComplete="off" />}
-        {!options && type !== "number" && <Textarea {...control} spellCheck={false} className="min-h-8 py-1.25" />}
-        {removable && (
-          <Button variant="ghost" size="icon" aria-label={`Leave out ${name}`} onClick={() => onChange(undefined)}>
-            <X />
-          </Button>
-        )}
-      </div>
-    </Field>
-  );
-}
 
 function pretty(json: string): string {
   return JSON.stringify(JSON.parse(json), null, 2);

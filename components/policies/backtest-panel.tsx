@@ -10,13 +10,26 @@ import type { BacktestRun } from "./use-backtest";
 
 const PERIODS = [7, 30, 90];
 
-export function BacktestOutcome({ backtest: { progress, error, result, stale } }: { backtest: BacktestRun }): ReactNode {
+export function BacktestOutcome({
+  backtest: { progress, error, result, stale },
+}: {
+  backtest: BacktestRun;
+}): ReactNode {
   if (progress) {
     const { done, of } = progress;
     return (
       <div className="space-y-1 text-xs text-muted tabular-nums">
-        <progress aria-label="Calls replayed" className="h-1.5 w-full accent-accent-solid" max={of || 1} value={of ? done : undefined} />
-        <p>{of ? `Replayed ${done.toLocaleString("en-US")} of ${of.toLocaleString("en-US")} calls` : "Replaying past calls"}</p>
+        <progress
+          aria-label="Calls replayed"
+          className="h-1.5 w-full accent-accent-solid"
+          max={of || 1}
+          value={of ? done : undefined}
+        />
+        <p>
+          {of
+            ? `Replayed ${done.toLocaleString("en-US")} of ${of.toLocaleString("en-US")} calls`
+            : "Replaying past calls"}
+        </p>
       </div>
     );
   }
@@ -34,13 +47,27 @@ export function BacktestOutcome({ backtest: { progress, error, result, stale } }
 export function BacktestPanel({ backtest }: { backtest: BacktestRun }): ReactNode {
   return (
     <Card className="p-4">
-      <Section title="Backtest" description="Replays real past calls under this draft, each with the history that it had.">
+      <Section
+        title="Backtest"
+        description="Replays real past calls under this draft, each with the history that it had."
+      >
         <div className="flex gap-2">
-          <Select aria-label="Period" className="flex-1" value={backtest.days ?? ""} onChange={({ target }) => backtest.setDays(Number(target.value) || undefined)}>
-            {PERIODS.map((days) => <option key={days} value={days}>The last {days} days</option>)}
+          <Select
+            aria-label="Period"
+            className="flex-1"
+            value={backtest.days ?? ""}
+            onChange={({ target }) => backtest.setDays(Number(target.value) || undefined)}
+          >
+            {PERIODS.map((days) => (
+              <option key={days} value={days}>
+                The last {days} days
+              </option>
+            ))}
             <option value="">All time</option>
           </Select>
-          <Button pending={backtest.running} onClick={backtest.run}>Run backtest</Button>
+          <Button pending={backtest.running} onClick={backtest.run}>
+            Run backtest
+          </Button>
         </div>
         <BacktestOutcome backtest={backtest} />
       </Section>

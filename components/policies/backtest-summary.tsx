@@ -18,7 +18,10 @@ function headlineOf({ total, changes }: Backtest): string {
 export function BacktestSummary({ backtest }: { backtest: Backtest }): ReactNode {
   const { since, changes, agents, extraApprovalsPerDay: extra, skipped, truncated } = backtest;
   const erased = skipped > 0 && ` ${formatCount(skipped, "call")} could not be replayed, because of an erasure.`;
-  if (since === null) return <p className="text-muted">There are no past calls in this period, so nothing shows what would change.{erased}</p>;
+  if (since === null)
+    return (
+      <p className="text-muted">There are no past calls in this period, so nothing shows what would change.{erased}</p>
+    );
   return (
     <div className="space-y-2">
       <p className="font-medium">{headlineOf(backtest)}</p>

@@ -27,7 +27,10 @@ export interface CallDraft extends ToolCallDraft {
 
 /** Numbers and texts start as fields to fill in. Other arguments start left out. */
 function blankToolCall(tool: DescribedTool | undefined): ToolCallDraft {
-  const opened = (draft: Draft): Draft => ({ ...draft, text: draft.type === "number" ? "0" : draft.type === "string" ? (draft.options?.[0] ?? "") : undefined });
+  const opened = (draft: Draft): Draft => ({
+    ...draft,
+    text: draft.type === "number" ? "0" : draft.type === "string" ? (draft.options?.[0] ?? "") : undefined,
+  });
   return { tool: tool?.id ?? "", args: draftsOf({}, tool?.input).map(opened) };
 }
 
@@ -39,21 +42,47 @@ export function blankCall(tool: DescribedTool | undefined): CallDraft {
 export function callOf({ tool, args, labels, history }: CallDraft): Omit<Example, "matches"> | undefined {
   if (!tool || [args, ...history.map((entry) => entry.args)].flat().some(problemOf)) return undefined;
   const parse = (drafts: Draft[]): JsonObject => JSON.parse(jsonOf(drafts)) as JsonObject;
-  const earlier = history.map((entry) => ({ tool: entry.tool, args: parse(entry.args), result: jsonOrText(entry.result) }));
-  return { tool, args: parse(args), ...(labels.length > 0 && { labels }), ...(earlier.length > 0 && { history: earlier }) };
+  const earlier = history.map((entry) => ({
+    tool: entry.tool,
+    args: parse(entry.args),
+    result: jsonOrText(entry.result),
+  }));
+  return {
+    tool,
+    args: parse(args),
+    ...(labels.length > 0 && { labels }),
+    ...(earlier.length > 0 && { history: earlier }),
+  };
 }
 
-function ToolCallFields({ label, value, onChange }: { label: string; value: ToolCallDraft; onChange: (value: ToolCallDraft) => void }): ReactNode {
+function ToolCallFields({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: ToolCallDraft;
+  onChange: (value: ToolCallDraft) => void;
+}): ReactNode {
   const tools = offeredTools(useVocabulary().tools);
   return (
     <>
       <Field label={label}>
-        <Select value={value.tool} onChange={({ target }) => onChange(blankToolCall(tools.find(({ id }) => id === target.value)))}>
-          {tools.map(({ id }) => <option key={id}>{id}</option>)}
+        <Select
+          value={value.tool}
+          onChange={({ target }) => onChange(blankToolCall(tools.find(({ id }) => id === target.value)))}
+        >
+          {tools.map(({ id }) => (
+            <option key={id}>{id}</option>
+          ))}
         </Select>
       </Field>
       {value.args.map((draft, index) => (
-        <DraftField key={index} draft={draft} onChange={(text) => onChange({ ...value, args: value.args.with(index, { ...draft, text }) })} />
+        <DraftField
+          key={index}
+          draft={draft}
+          onChange={(text) => onChange({ ...value, args: value.args.with(index, { ...draft, text }) })}
+        />
       ))}
     </>
   );
@@ -68,18 +97,37 @@ export function CallFields({ value, onChange }: { value: CallDraft; onChange: (v
       <ToolCallFields label="Tool" value={value} onChange={(call) => onChange({ ...value, ...call })} />
       <Disclosure summary="What came before in the session">
         <Field label="Labels" optional>
-          <TagInput value={value.labels} suggestions={labels} onChange={(next) => onChange({ ...value, labels: next })} />
+          <TagInput
+            value={value.labels}
+            suggestions={labels}
+            onChange={(next) => onChange({ ...value, labels: next })}
+          />
         </Field>
         {history.map((entry, index) => (
           <div key={index} className="space-y-3 border-l-2 pl-3">
-            <ToolCallFields label="Earlier call" value={entry} onChange={(call) => setHistory(history.with(index, { ...entry, ...call }))} />
+            <ToolCallFields
+              label="Earlier call"
+              value={entry}
+              onChange={(call) => setHistory(history.with(index, { ...entry, ...call }))}
+            />
             <Field label="Its result" hint="Text, or JSON pasted from a run.">
-              <Textarea className="font-mono" value={entry.result} onChange={({ target }) => setHistory(history.with(index, { ...entry, result: target.value }))} />
+              <Textarea
+                className="font-mono"
+                value={entry.result}
+                onChange={({ target }) => setHistory(history.with(index, { ...entry, result: target.value }))}
+              />
             </Field>
-            <Button size="sm" variant="ghost" onClick={() => setHistory(history.toSpliced(index, 1))}><X /> Remove this call</Button>
+            <Button size="sm" variant="ghost" onClick={() => setHistory(history.toSpliced(index, 1))}>
+              <X /> Remove this call
+            </Button>
           </div>
         ))}
-        <Button size="sm" onClick={() => setHistory([...history, { ...blankToolCall(offeredTools(tools)[0]), result: "" }])}><Plus /> Add an earlier call</Button>
+        <Button
+          size="sm"
+          onClick={() => setHistory([...history, { ...blankToolCall(offeredTools(tools)[0]), result: "" }])}
+        >
+          <Plus /> Add an earlier call
+        </Button>
       </Disclosure>
     </div>
   );

@@ -19,12 +19,22 @@ export interface CelEditorProps {
 }
 
 // Completions replace the search and folding of the usual set-up, and Tab must leave the field.
-const SET_UP = { lineNumbers: false, foldGutter: false, highlightActiveLine: false, autocompletion: false, drawSelection: false, searchKeymap: false };
+const SET_UP = {
+  lineNumbers: false,
+  foldGutter: false,
+  highlightActiveLine: false,
+  autocompletion: false,
+  drawSelection: false,
+  searchKeymap: false,
+};
 
 const OTHER_VARIABLES = ["history", "unsettled", "now"];
 
 function completionsOf(fields: FieldChoice[]): CompletionSource {
-  const options = [...fields.map(({ field, type }) => ({ label: field, detail: type })), ...OTHER_VARIABLES.map((label) => ({ label }))];
+  const options = [
+    ...fields.map(({ field, type }) => ({ label: field, detail: type })),
+    ...OTHER_VARIABLES.map((label) => ({ label })),
+  ];
   return (context) => {
     const word = context.matchBefore(/[a-z_][\w.]*/i);
     return word || context.explicit ? { from: word?.from ?? context.pos, options } : null;

@@ -9,7 +9,10 @@ import type { Rule } from "@/lib/policy/types";
 import type { CelEditorProps } from "./cel-editor";
 import { useVocabulary } from "./vocabulary";
 
-const CelEditor = dynamic(() => import("./cel-editor"), { ssr: false, loading: () => <div className="h-8 rounded-md border bg-subtle" /> });
+const CelEditor = dynamic(() => import("./cel-editor"), {
+  ssr: false,
+  loading: () => <div className="h-8 rounded-md border bg-subtle" />,
+});
 
 export function Diagnostics({ source, diagnostics }: { source: string; diagnostics: Diagnostic[] }): ReactNode {
   return (

@@ -58,7 +58,14 @@ function Value({ row: { value }, type, options, onChange }: ValueProps): ReactNo
   const listId = useId();
   if (Array.isArray(value)) {
     const typed = (text: string): Scalar => (type === "number" && Number.isFinite(Number(text)) ? Number(text) : text);
-    return <TagInput aria-label="Values" value={value.map(String)} suggestions={options.map(String)} onChange={(texts) => onChange(texts.map(typed))} />;
+    return (
+      <TagInput
+        aria-label="Values"
+        value={value.map(String)}
+        suggestions={options.map(String)}
+        onChange={(texts) => onChange(texts.map(typed))}
+      />
+    );
   }
   if (typeof value === "number") return <NumberValue value={value} onChange={onChange} />;
   if (typeof value === "boolean") {
@@ -72,7 +79,11 @@ function Value({ row: { value }, type, options, onChange }: ValueProps): ReactNo
   return (
     <>
       <Input aria-label="Value" list={listId} value={value} onChange={({ target }) => onChange(target.value)} />
-      <datalist id={listId}>{options.map((option) => <option key={String(option)}>{String(option)}</option>)}</datalist>
+      <datalist id={listId}>
+        {options.map((option) => (
+          <option key={String(option)}>{String(option)}</option>
+        ))}
+      </datalist>
     </>
   );
 }
@@ -99,16 +110,38 @@ export function ComparisonRow({ row, fields, onChange, onRemove }: ComparisonRow
 
   return (
     <div className="grid grid-cols-[1fr_1fr_auto] items-start gap-1.5 md:grid-cols-[1fr_9rem_1fr_auto]">
-      <Select aria-label="Field" value={row.field} onChange={({ target: { value } }) => onChange(blankComparison(fields.find(({ field }) => field === value) ?? { field: value }))}>
-        {[...(known ? [] : [row]), ...fields].map(({ field }) => <option key={field} value={field}>{describeField(field)}</option>)}
+      <Select
+        aria-label="Field"
+        value={row.field}
+        onChange={({ target: { value } }) =>
+          onChange(blankComparison(fields.find(({ field }) => field === value) ?? { field: value }))
+        }
+      >
+        {[...(known ? [] : [row]), ...fields].map(({ field }) => (
+          <option key={field} value={field}>
+            {describeField(field)}
+          </option>
+        ))}
       </Select>
       <Select aria-label="Comparison" value={row.test} onChange={({ target }) => changeTest(target.value as Test)}>
-        {tests.map((test) => <option key={test} value={test}>{TESTS[test]}</option>)}
+        {tests.map((test) => (
+          <option key={test} value={test}>
+            {TESTS[test]}
+          </option>
+        ))}
       </Select>
       <div className="order-last col-span-2 min-w-0 md:order-none md:col-span-1">
-        <Value key={row.field} row={row} type={type} options={options} onChange={(value) => onChange({ ...row, value })} />
+        <Value
+          key={row.field}
+          row={row}
+          type={type}
+          options={options}
+          onChange={(value) => onChange({ ...row, value })}
+        />
       </div>
-      <Button variant="ghost" size="icon" aria-label="Remove this comparison" onClick={onRemove}><X /></Button>
+      <Button variant="ghost" size="icon" aria-label="Remove this comparison" onClick={onRemove}>
+        <X />
+      </Button>
     </div>
   );
 }

@@ -22,9 +22,27 @@ export function DurationInput({ seconds, onChange, placeholder }: DurationInputP
 
   return (
     <div className="flex gap-1.5">
-      <Input type="number" step="any" min={0} value={count} placeholder={placeholder} onChange={({ target }) => change(target.value, unit)} />
-      <Select id={undefined} name={undefined} aria-label="Unit" className="w-28 shrink-0" value={unit} onChange={({ target }) => change(count, target.value as TimeUnit)}>
-        {Object.keys(TIME_UNITS).map((each) => <option key={each} value={each}>{each}s</option>)}
+      <Input
+        type="number"
+        step="any"
+        min={0}
+        value={count}
+        placeholder={placeholder}
+        onChange={({ target }) => change(target.value, unit)}
+      />
+      <Select
+        id={undefined}
+        name={undefined}
+        aria-label="Unit"
+        className="w-28 shrink-0"
+        value={unit}
+        onChange={({ target }) => change(count, target.value as TimeUnit)}
+      >
+        {Object.keys(TIME_UNITS).map((each) => (
+          <option key={each} value={each}>
+            {each}s
+          </option>
+        ))}
       </Select>
     </div>
   );

@@ -16,7 +16,9 @@ function warningsOf(entry: Rule | Limit, tools: readonly DescribedTool[]): strin
   const sources = "max" in entry ? [entry.sum, entry.key] : [entry.when];
   return [
     ...unmatchedPatterns(entry, tools).map((pattern) => `No tool matches ${pattern} yet`),
-    ...sources.flatMap((source) => (source === undefined ? [] : lintExpression(source, "any", entry, tools))).map(({ message }) => message),
+    ...sources
+      .flatMap((source) => (source === undefined ? [] : lintExpression(source, "any", entry, tools)))
+      .map(({ message }) => message),
   ];
 }
 
@@ -32,7 +34,10 @@ interface EntryRowProps {
 export function EntryRow({ entry, faults = [], onEdit, onRemove }: EntryRowProps): ReactNode {
   const { tools } = useVocabulary();
   const { text, source, warnings } = useMemo(
-    () => ({ ...("max" in entry ? { text: describeLimit(entry), source: undefined } : describeRule(entry)), warnings: warningsOf(entry, tools) }),
+    () => ({
+      ...("max" in entry ? { text: describeLimit(entry), source: undefined } : describeRule(entry)),
+      warnings: warningsOf(entry, tools),
+    }),
     [entry, tools],
   );
   const { shadow, examples } = "max" in entry ? ({} as Partial<Rule>) : entry;
@@ -49,12 +54,28 @@ export function EntryRow({ entry, faults = [], onEdit, onRemove }: EntryRowProps
           {entry.approval && ` · ${describeTerms(termsOf(entry.approval))}`}
           {examples && ` · ${formatCount(examples.length, "example")}`} {shadow && <Badge tone="info">In shadow</Badge>}
         </p>
-        {faults.map((fault, index) => <p key={index} className="text-xs text-danger">An example fails. {fault}</p>)}
-        {[...new Set(warnings)].map((warning) => <p key={warning} className="text-xs text-warning">{warning}.</p>)}
+        {faults.map((fault, index) => (
+          <p key={index} className="text-xs text-danger">
+            An example fails. {fault}
+          </p>
+        ))}
+        {[...new Set(warnings)].map((warning) => (
+          <p key={warning} className="text-xs text-warning">
+            {warning}.
+          </p>
+        ))}
       </div>
       <div className="-my-1 flex flex-col md:flex-row">
-        {onEdit && <Button variant="ghost" size="icon" aria-label={`Edit ${entry.id}`} onClick={onEdit}><Pencil /></Button>}
-        {onRemove && <Button variant="ghost" size="icon" aria-label={`Remove ${entry.id}`} onClick={onRemove}><Trash2 /></Button>}
+        {onEdit && (
+          <Button variant="ghost" size="icon" aria-label={`Edit ${entry.id}`} onClick={onEdit}>
+            <Pencil />
+          </Button>
+        )}
+        {onRemove && (
+          <Button variant="ghost" size="icon" aria-label={`Remove ${entry.id}`} onClick={onRemove}>
+            <Trash2 />
+          </Button>
+        )}
       </div>
     </li>
   );

@@ -25,7 +25,16 @@ interface EntrySheetProps<Entry> extends SheetProps<Entry> {
 }
 
 /** What the forms for a rule and for a limit share. Saving changes only the draft. */
-export function EntrySheet<Entry extends Rule | Limit>({ noun, schema, idHint, initial, takenIds, onSave, onClose, children }: EntrySheetProps<Entry>): ReactNode {
+export function EntrySheet<Entry extends Rule | Limit>({
+  noun,
+  schema,
+  idHint,
+  initial,
+  takenIds,
+  onSave,
+  onClose,
+  children,
+}: EntrySheetProps<Entry>): ReactNode {
   const [entry, setEntry] = useState(initial);
   const [issues, setIssues] = useState<FieldIssue[]>([]);
 
@@ -42,18 +51,44 @@ export function EntrySheet<Entry extends Rule | Limit>({ noun, schema, idHint, i
   }
 
   return (
-    <Dialog open side="right" wide onOpenChange={onClose} title={`Edit ${noun}`} description="Nothing takes effect until the policy is published.">
-      <Form status={{ pending: false, issues, error: issues.length > 0 ? invalidInput(issues).message : undefined }} onSubmit={save}>
+    <Dialog
+      open
+      side="right"
+      wide
+      onOpenChange={onClose}
+      title={`Edit ${noun}`}
+      description="Nothing takes effect until the policy is published."
+    >
+      <Form
+        status={{ pending: false, issues, error: issues.length > 0 ? invalidInput(issues).message : undefined }}
+        onSubmit={save}
+      >
         {children(entry, set)}
         <div className="grid gap-3 md:grid-cols-[1fr_2fr]">
           <Field label="Name" name="id" hint={idHint}>
-            <Input className="font-mono" autoComplete="off" value={entry.id} onChange={({ target }) => set({ id: target.value } as Partial<Entry>)} />
+            <Input
+              className="font-mono"
+              autoComplete="off"
+              value={entry.id}
+              onChange={({ target }) => set({ id: target.value } as Partial<Entry>)}
+            />
           </Field>
-          <Field label="Reason" name="reason" optional hint="Approvers and the agent read this. For a denial, say what to do instead.">
-            <Input autoComplete="off" value={entry.reason ?? ""} onChange={({ target }) => set({ reason: target.value || undefined } as Partial<Entry>)} />
+          <Field
+            label="Reason"
+            name="reason"
+            optional
+            hint="Approvers and the agent read this. For a denial, say what to do instead."
+          >
+            <Input
+              autoComplete="off"
+              value={entry.reason ?? ""}
+              onChange={({ target }) => set({ reason: target.value || undefined } as Partial<Entry>)}
+            />
           </Field>
         </div>
-        <DialogFooter><SubmitButton>Save to draft</SubmitButton></DialogFooter>
+        <DialogFooter>
+          <SubmitButton>Save to draft</SubmitButton>
+        </DialogFooter>
       </Form>
     </Dialog>
   );

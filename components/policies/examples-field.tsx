@@ -13,7 +13,13 @@ import type { Example, Rule } from "@/lib/policy/types";
 import { blankCall, type CallDraft, CallFields, callOf } from "./call-fields";
 import { useVocabulary } from "./vocabulary";
 
-export function ExamplesField({ rule, onChange }: { rule: Rule; onChange: (examples: Example[] | undefined) => void }): ReactNode {
+export function ExamplesField({
+  rule,
+  onChange,
+}: {
+  rule: Rule;
+  onChange: (examples: Example[] | undefined) => void;
+}): ReactNode {
   const { tools } = useVocabulary();
   const { examples = [] } = rule;
   const [adding, setAdding] = useState<CallDraft>();
@@ -40,7 +46,14 @@ export function ExamplesField({ rule, onChange }: { rule: Rule; onChange: (examp
               {example.history && `, after ${example.history.map(({ tool }) => tool).join(", ")}`}
               {fault && <p className="text-xs text-danger">{fault}</p>}
             </div>
-            <Button variant="ghost" size="icon" aria-label="Remove this example" onClick={() => onChange(examples.length > 1 ? examples.toSpliced(index, 1) : undefined)}><X /></Button>
+            <Button
+              variant="ghost"
+              size="icon"
+              aria-label="Remove this example"
+              onClick={() => onChange(examples.length > 1 ? examples.toSpliced(index, 1) : undefined)}
+            >
+              <X />
+            </Button>
           </div>
         );
       })}
@@ -48,14 +61,22 @@ export function ExamplesField({ rule, onChange }: { rule: Rule; onChange: (examp
         <Card className="space-y-3 p-3">
           <CallFields value={adding} onChange={setAdding} />
           <div className="flex flex-wrap gap-2">
-            <Button size="sm" disabled={!call} onClick={() => add(true)}>It should match</Button>
-            <Button size="sm" disabled={!call} onClick={() => add(false)}>It should not match</Button>
-            <Button size="sm" variant="ghost" onClick={() => setAdding(undefined)}>Never mind</Button>
+            <Button size="sm" disabled={!call} onClick={() => add(true)}>
+              It should match
+            </Button>
+            <Button size="sm" disabled={!call} onClick={() => add(false)}>
+              It should not match
+            </Button>
+            <Button size="sm" variant="ghost" onClick={() => setAdding(undefined)}>
+              Never mind
+            </Button>
           </div>
         </Card>
       ) : (
         <div className="flex items-center gap-2">
-          <Button size="sm" onClick={() => setAdding(blankCall(coveredTools(rule, tools)[0] ?? tools[0]))}><Plus /> Add an example</Button>
+          <Button size="sm" onClick={() => setAdding(blankCall(coveredTools(rule, tools)[0] ?? tools[0]))}>
+            <Plus /> Add an example
+          </Button>
           <p className="text-xs text-muted">Every example must hold before the policy is published.</p>
         </div>
       )}

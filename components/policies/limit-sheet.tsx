@@ -16,7 +16,13 @@ import { useVocabulary } from "./vocabulary";
 
 const PARTS = {
   sum: { label: "What it counts", none: "Calls", prefix: "The total of", types: ["number"], expected: "number" },
-  key: { label: "Separately for", none: "All calls together", prefix: "Each value of", types: ["string", "number"], expected: "any" },
+  key: {
+    label: "Separately for",
+    none: "All calls together",
+    prefix: "Each value of",
+    types: ["string", "number"],
+    expected: "any",
+  },
 } as const;
 
 const AS_CEL = "(cel)";
@@ -30,7 +36,9 @@ interface PartProps {
 /** A limit's sum or key: nothing, one field, or CEL. */
 function PartField({ part, limit, set }: PartProps): ReactNode {
   const { label, none, prefix, types, expected } = PARTS[part];
-  const fields = fieldChoices(limit, useVocabulary().tools).filter(({ field, type }) => field !== "run.depth" && types.some((each) => each === type));
+  const fields = fieldChoices(limit, useVocabulary().tools).filter(
+    ({ field, type }) => field !== "run.depth" && types.some((each) => each === type),
+  );
   const source = limit[part];
   const isListed = source === undefined || fields.some(({ field }) => field === source);
   const [chosenCel, setChosenCel] = useState(!isListed);
@@ -45,10 +53,22 @@ function PartField({ part, limit, set }: PartProps): ReactNode {
         }}
       >
         <option value="">{none}</option>
-        {fields.map(({ field }) => <option key={field} value={field}>{prefix} {describeField(field)}</option>)}
+        {fields.map(({ field }) => (
+          <option key={field} value={field}>
+            {prefix} {describeField(field)}
+          </option>
+        ))}
         <option value={AS_CEL}>{prefix} a CEL expression</option>
       </Select>
-      {asCel && <CelField label={`${label}, as CEL`} expected={expected} rule={limit} value={source ?? ""} onChange={(next) => set({ [part]: next.trim() ? next : undefined })} />}
+      {asCel && (
+        <CelField
+          label={`${label}, as CEL`}
+          expected={expected}
+          rule={limit}
+          value={source ?? ""}
+          onChange={(next) => set({ [part]: next.trim() ? next : undefined })}
+        />
+      )}
     </Field>
   );
 }
@@ -62,7 +82,14 @@ export function LimitSheet(props: SheetProps<Limit>): ReactNode {
           <div className="grid gap-3 md:grid-cols-2">
             <PartField part="sum" limit={limit} set={set} />
             <Field label="At most" name="max">
-              <Input type="number" step="any" min={0} required defaultValue={limit.max} onChange={({ target }) => set({ max: Number(target.value) })} />
+              <Input
+                type="number"
+                step="any"
+                min={0}
+                required
+                defaultValue={limit.max}
+                onChange={({ target }) => set({ max: Number(target.value) })}
+              />
             </Field>
             <Field label="Per" name="per">
               <Select value={limit.per} onChange={({ target }) => set({ per: target.value as Limit["per"] })}>

@@ -41,23 +41,45 @@ export function NewPolicy({ workspaceId, takenNames }: { workspaceId: string; ta
   }
 
   return (
-    <Dialog title="New policy" trigger={<Button variant="primary"><Plus /> New policy</Button>}>
+    <Dialog
+      title="New policy"
+      trigger={
+        <Button variant="primary">
+          <Plus /> New policy
+        </Button>
+      }
+    >
       <Form status={{ pending: false, error: undefined, issues }} onSubmit={start}>
-        <Field label="Name" name="name"><Input required autoComplete="off" placeholder="refunds" /></Field>
+        <Field label="Name" name="name">
+          <Input required autoComplete="off" placeholder="refunds" />
+        </Field>
         <fieldset className="space-y-2">
           <legend className="font-medium">Start from</legend>
           <Radio name="starter" label="Nothing" checked={!starterId} onChange={() => setStarterId(undefined)} />
           {STARTER_IDS.map((id) => (
-            <Radio key={id} name="starter" label={STARTERS[id].title} hint={STARTERS[id].description} checked={starterId === id} onChange={() => setStarterId(id)} />
+            <Radio
+              key={id}
+              name="starter"
+              label={STARTERS[id].title}
+              hint={STARTERS[id].description}
+              checked={starterId === id}
+              onChange={() => setStarterId(id)}
+            />
           ))}
         </fieldset>
         {starter?.asksForTools && <ToolsField label={starter.asksForTools} value={tools} onChange={setTools} />}
         {starter?.asksForAmount && amounts.length > 0 && (
           <Field label="The argument that holds the amount" name="amount">
-            <Select>{amounts.map((name) => <option key={name}>{name}</option>)}</Select>
+            <Select>
+              {amounts.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </Select>
           </Field>
         )}
-        <DialogFooter><SubmitButton>Start the draft</SubmitButton></DialogFooter>
+        <DialogFooter>
+          <SubmitButton>Start the draft</SubmitButton>
+        </DialogFooter>
       </Form>
     </Dialog>
   );

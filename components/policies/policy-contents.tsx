@@ -29,7 +29,8 @@ export function PolicyContents({ policy, failedExamples, onChange }: PolicyConte
   const { rules, limits } = policy;
   const [editing, setEditing] = useState<Editing>();
   const close = (): void => setEditing(undefined);
-  const idsBesides = (entry?: Rule | Limit): string[] => [...rules, ...limits].filter((other) => other !== entry).map(({ id }) => id);
+  const idsBesides = (entry?: Rule | Limit): string[] =>
+    [...rules, ...limits].filter((other) => other !== entry).map(({ id }) => id);
 
   function freeId(prefix: string): string {
     let number = 1;
@@ -43,24 +44,37 @@ export function PolicyContents({ policy, failedExamples, onChange }: PolicyConte
   }
 
   const addRule = (): void => setEditing({ index: rules.length, rule: { id: freeId("rule"), then: "ask" } });
-  const addLimit = (): void => setEditing({ index: limits.length, limit: { id: freeId("limit"), max: 10, per: "workspace", then: "deny" } });
+  const addLimit = (): void =>
+    setEditing({ index: limits.length, limit: { id: freeId("limit"), max: 10, per: "workspace", then: "deny" } });
 
   return (
     <div className="min-w-0 space-y-8">
       <Section
         title="Rules"
         description="Order does not matter: deny beats ask, and ask beats allow. A call that no rule matches waits for approval."
-        actions={onChange && <Button onClick={addRule}><Plus /> Add a rule</Button>}
+        actions={
+          onChange && (
+            <Button onClick={addRule}>
+              <Plus /> Add a rule
+            </Button>
+          )
+        }
       >
         {rules.length === 0 ? (
-          <EmptyState title="No rules yet" description="This policy neither allows nor stops anything." className="py-6" />
+          <EmptyState
+            title="No rules yet"
+            description="This policy neither allows nor stops anything."
+            className="py-6"
+          />
         ) : (
           <ul aria-label="Rules" className={LIST}>
             {rules.map((rule, index) => (
               <EntryRow
                 key={rule.id}
                 entry={rule}
-                faults={failedExamples.filter(({ path }) => path.startsWith(`rules[${index}]`)).map(({ message }) => message)}
+                faults={failedExamples
+                  .filter(({ path }) => path.startsWith(`rules[${index}]`))
+                  .map(({ message }) => message)}
                 onEdit={onChange && (() => setEditing({ index, rule }))}
                 onRemove={onChange && (() => change({ rules: rules.toSpliced(index, 1) }))}
               />
@@ -71,28 +85,52 @@ export function PolicyContents({ policy, failedExamples, onChange }: PolicyConte
       <Section
         title="Limits"
         description="Ceilings on a count or a total across calls, such as one refund for each order."
-        actions={onChange && <Button onClick={addLimit}><Plus /> Add a limit</Button>}
+        actions={
+          onChange && (
+            <Button onClick={addLimit}>
+              <Plus /> Add a limit
+            </Button>
+          )
+        }
       >
         {limits.length === 0 ? (
           <p className="text-muted">None.</p>
         ) : (
           <ul aria-label="Limits" className={LIST}>
             {limits.map((limit, index) => (
-              <EntryRow key={limit.id} entry={limit} onEdit={onChange && (() => setEditing({ index, limit }))} onRemove={onChange && (() => change({ limits: limits.toSpliced(index, 1) }))} />
+              <EntryRow
+                key={limit.id}
+                entry={limit}
+                onEdit={onChange && (() => setEditing({ index, limit }))}
+                onRemove={onChange && (() => change({ limits: limits.toSpliced(index, 1) }))}
+              />
             ))}
           </ul>
         )}
       </Section>
       {onChange && (
         <Field label="Description" optional>
-          <Input value={policy.description ?? ""} onChange={({ target }) => change({ description: target.value || undefined })} />
+          <Input
+            value={policy.description ?? ""}
+            onChange={({ target }) => change({ description: target.value || undefined })}
+          />
         </Field>
       )}
       {editing && "rule" in editing && (
-        <RuleSheet initial={editing.rule} takenIds={idsBesides(rules[editing.index])} onClose={close} onSave={(rule) => change({ rules: rules.toSpliced(editing.index, 1, rule) })} />
+        <RuleSheet
+          initial={editing.rule}
+          takenIds={idsBesides(rules[editing.index])}
+          onClose={close}
+          onSave={(rule) => change({ rules: rules.toSpliced(editing.index, 1, rule) })}
+        />
       )}
       {editing && "limit" in editing && (
-        <LimitSheet initial={editing.limit} takenIds={idsBesides(limits[editing.index])} onClose={close} onSave={(limit) => change({ limits: limits.toSpliced(editing.index, 1, limit) })} />
+        <LimitSheet
+          initial={editing.limit}
+          takenIds={idsBesides(limits[editing.index])}
+          onClose={close}
+          onSave={(limit) => change({ limits: limits.toSpliced(editing.index, 1, limit) })}
+        />
       )}
     </div>
   );

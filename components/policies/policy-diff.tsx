@@ -9,7 +9,13 @@ export function policyYaml(policy: PolicyDocument | undefined): string {
   return policy ? stringify(policy, { lineWidth: 0, aliasDuplicateObjects: false }) : "";
 }
 
-export function PolicyDiff({ before, after }: { before: PolicyDocument | undefined; after: PolicyDocument }): ReactNode {
+export function PolicyDiff({
+  before,
+  after,
+}: {
+  before: PolicyDocument | undefined;
+  after: PolicyDocument;
+}): ReactNode {
   return <DiffView before={policyYaml(before)} after={policyYaml(after)} />;
 }
 
@@ -17,7 +23,11 @@ export function Loosenings({ reasons }: { reasons: string[] }): ReactNode {
   return (
     reasons.length > 0 && (
       <Callout tone="warning" title="This loosens the policy">
-        <ul>{reasons.map((reason) => <li key={reason}>{reason}</li>)}</ul>
+        <ul>
+          {reasons.map((reason) => (
+            <li key={reason}>{reason}</li>
+          ))}
+        </ul>
       </Callout>
     )
   );

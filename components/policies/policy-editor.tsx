@@ -40,21 +40,39 @@ interface PolicyEditorProps {
   shadow: ReactNode;
 }
 
-export function PolicyEditor({ workspaceId, name, published, versions, readOnly, proposals, shadow }: PolicyEditorProps): ReactNode {
+export function PolicyEditor({
+  workspaceId,
+  name,
+  published,
+  versions,
+  readOnly,
+  proposals,
+  shadow,
+}: PolicyEditorProps): ReactNode {
   const router = useRouter();
   const { tools } = useVocabulary();
   const [, setTab] = useQueryState("tab");
   const [publishing, setPublishing] = useState(false);
   const draft = useDraft(workspaceId, name);
   const { version = 0, agents = [] } = published ?? {};
-  const policy = useMemo(() => draft?.policy ?? published?.policy ?? { name, rules: [], limits: [] }, [draft, published, name]);
-  const failedExamples = useMemo(() => checkExamples(policy, new Map(tools.map((tool) => [tool.id, tool]))), [policy, tools]);
+  const policy = useMemo(
+    () => draft?.policy ?? published?.policy ?? { name, rules: [], limits: [] },
+    [draft, published, name],
+  );
+  const failedExamples = useMemo(
+    () => checkExamples(policy, new Map(tools.map((tool) => [tool.id, tool]))),
+    [policy, tools],
+  );
   const backtest = useBacktest(policy, version);
   const store = (next: PolicyDraft | undefined): void => storeDraft(workspaceId, name, next);
   const isOvertaken = draft !== undefined && draft.baseVersion !== version;
 
   function change(next: PolicyDocument): void {
-    store(policyYaml(next) === policyYaml(published?.policy) ? undefined : { policy: next, baseVersion: draft?.baseVersion ?? version });
+    store(
+      policyYaml(next) === policyYaml(published?.policy)
+        ? undefined
+        : { policy: next, baseVersion: draft?.baseVersion ?? version },
+    );
   }
 
   function restore(old: PolicyDocument): void {
@@ -67,7 +85,8 @@ export function PolicyEditor({ workspaceId, name, published, versions, readOnly,
     setPublishing(true);
   }
 
-  const blocked = readOnly ?? (!draft ? "Nothing has changed." : failedExamples.length > 0 && "An example does not hold.");
+  const blocked =
+    readOnly ?? (!draft ? "Nothing has changed." : failedExamples.length > 0 && "An example does not hold.");
   const rules = (
     <div className="grid items-start gap-8 xl:grid-cols-[minmax(0,1fr)_24rem]">
       <div className="min-w-0 space-y-8">
@@ -86,8 +105,17 @@ export function PolicyEditor({ workspaceId, name, published, versions, readOnly,
       <PageHeader
         title={name}
         back={{ href: "/policies", label: "Policies" }}
-        description={<>{published?.policy.description} <UsedBy name={name} agents={agents} /></>}
-        badges={<>{published && <Badge>Version {version}</Badge>}{(draft ?? !published) && <Badge tone="warning">Draft</Badge>}</>}
+        description={
+          <>
+            {published?.policy.description} <UsedBy name={name} agents={agents} />
+          </>
+        }
+        badges={
+          <>
+            {published && <Badge>Version {version}</Badge>}
+            {(draft ?? !published) && <Badge tone="warning">Draft</Badge>}
+          </>
+        }
         actions={
           <>
             {published && !readOnly && name !== WORKSPACE_POLICY && (
@@ -96,7 +124,11 @@ export function PolicyEditor({ workspaceId, name, published, versions, readOnly,
                 title={`Delete ${name}?`}
                 description="Past verdicts keep the versions that they were judged by."
                 confirm="Delete the policy"
-                trigger={<Button variant="ghost" size="icon" aria-label="Delete the policy"><Trash2 /></Button>}
+                trigger={
+                  <Button variant="ghost" size="icon" aria-label="Delete the policy">
+                    <Trash2 />
+                  </Button>
+                }
                 action={() => deletePolicyAction({ name })}
                 onSuccess={() => {
                   store(undefined);
@@ -104,13 +136,32 @@ export function PolicyEditor({ workspaceId, name, published, versions, readOnly,
                 }}
               />
             )}
-            {draft && <Confirm title="Discard the draft?" description="Your unpublished changes are lost." confirm="Discard" danger trigger={<Button>Discard draft</Button>} action={async () => ({ ok: true, value: store(undefined) })} />}
-            <Button variant="primary" disabledReason={blocked} onClick={review}>Review and publish</Button>
+            {draft && (
+              <Confirm
+                title="Discard the draft?"
+                description="Your unpublished changes are lost."
+                confirm="Discard"
+                danger
+                trigger={<Button>Discard draft</Button>}
+                action={async () => ({ ok: true, value: store(undefined) })}
+              />
+            )}
+            <Button variant="primary" disabledReason={blocked} onClick={review}>
+              Review and publish
+            </Button>
           </>
         }
       />
       {isOvertaken && !publishing && (
-        <Callout tone="warning" title="The policy changed while you were editing" action={<Button size="sm" onClick={() => store({ policy, baseVersion: version })}>Keep my draft</Button>}>
+        <Callout
+          tone="warning"
+          title="The policy changed while you were editing"
+          action={
+            <Button size="sm" onClick={() => store({ policy, baseVersion: version })}>
+              Keep my draft
+            </Button>
+          }
+        >
           Publishing your draft would undo that change. The review shows the difference.
         </Callout>
       )}
@@ -119,11 +170,31 @@ export function PolicyEditor({ workspaceId, name, published, versions, readOnly,
         label="Policy"
         tabs={[
           { value: "rules", label: "Rules", content: rules },
-          { value: "versions", label: "Versions", content: <VersionHistory versions={versions} current={version} onRestore={readOnly ? undefined : restore} /> },
-          { value: "yaml", label: "YAML", content: <CodeBlock label="The policy, as in a manifest" code={policyYaml(policy)} className="max-h-none" /> },
+          {
+            value: "versions",
+            label: "Versions",
+            content: (
+              <VersionHistory versions={versions} current={version} onRestore={readOnly ? undefined : restore} />
+            ),
+          },
+          {
+            value: "yaml",
+            label: "YAML",
+            content: (
+              <CodeBlock label="The policy, as in a manifest" code={policyYaml(policy)} className="max-h-none" />
+            ),
+          },
         ]}
       />
-      {publishing && draft && <PublishDialog draft={draft} published={published?.policy} backtest={backtest} onClose={() => setPublishing(false)} onSaved={() => store(undefined)} />}
+      {publishing && draft && (
+        <PublishDialog
+          draft={draft}
+          published={published?.policy}
+          backtest={backtest}
+          onClose={() => setPublishing(false)}
+          onSaved={() => store(undefined)}
+        />
+      )}
     </>
   );
 }

@@ -27,15 +27,28 @@ export function ProposalCard({ proposal, published, mayReject }: ProposalCardPro
     <Card role="group" aria-label="Proposal" className="space-y-3 p-4">
       <div>
         <h2 className="text-base font-semibold">A change is waiting for a second person</h2>
-        <p className="text-muted wrap-anywhere">Proposed by {proposedBy}, <RelativeTime value={createdAt} />. {cannotApprove}</p>
+        <p className="text-muted wrap-anywhere">
+          Proposed by {proposedBy}, <RelativeTime value={createdAt} />. {cannotApprove}
+        </p>
       </div>
       <Loosenings reasons={loosenings} />
       <PolicyDiff before={published?.policy} after={policy} />
       <BacktestOutcome backtest={backtest} />
       <div className="flex flex-wrap gap-2">
-        <Button className="mr-auto" pending={backtest.running} onClick={backtest.run}>Backtest it</Button>
-        {mayReject && <Button pending={reject.pending} onClick={() => reject.run({ id, decision: "reject" })}>Reject</Button>}
-        <Button variant="primary" pending={approve.pending} disabledReason={cannotApprove ?? undefined} onClick={() => approve.run({ id, decision: "approve" })}>
+        <Button className="mr-auto" pending={backtest.running} onClick={backtest.run}>
+          Backtest it
+        </Button>
+        {mayReject && (
+          <Button pending={reject.pending} onClick={() => reject.run({ id, decision: "reject" })}>
+            Reject
+          </Button>
+        )}
+        <Button
+          variant="primary"
+          pending={approve.pending}
+          disabledReason={cannotApprove ?? undefined}
+          onClick={() => approve.run({ id, decision: "approve" })}
+        >
           Approve and publish
         </Button>
       </div>

@@ -29,7 +29,11 @@ export function PublishDialog({ draft, published, backtest, onClose, onSaved }: 
       wide
       onOpenChange={onClose}
       title={`Publish ${draft.policy.name}`}
-      description={needsReview ? "It takes effect when a second person approves it." : "It takes effect at once, also on calls that are waiting."}
+      description={
+        needsReview
+          ? "It takes effect when a second person approves it."
+          : "It takes effect at once, also on calls that are waiting."
+      }
       confirm={needsReview ? "Send for review" : "Publish"}
       action={() => savePolicyAction(draft)}
       onSuccess={({ outcome, version }) => {

@@ -29,7 +29,12 @@ export function RuleSheet(props: SheetProps<Rule>): ReactNode {
           <ConditionEditor rule={rule} onChange={(when) => set({ when })} />
           {rule.then === "ask" && <TermsFields value={rule.approval} onChange={(approval) => set({ approval })} />}
           <ExamplesField rule={rule} onChange={(examples) => set({ examples })} />
-          <Switch label="Run in shadow" hint="Records what it would have done, and changes no verdict." checked={rule.shadow ?? false} onChange={({ target }) => set({ shadow: target.checked || undefined })} />
+          <Switch
+            label="Run in shadow"
+            hint="Records what it would have done, and changes no verdict."
+            checked={rule.shadow ?? false}
+            onChange={({ target }) => set({ shadow: target.checked || undefined })}
+          />
         </>
       )}
     </EntrySheet>

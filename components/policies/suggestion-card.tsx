@@ -19,7 +19,9 @@ export function SuggestionCard({ workspaceId, suggestion, editable }: Suggestion
   const { agent, sentence, approved, policy, baseVersion, backtest } = suggestion;
   const router = useRouter();
   const hasDraft = useDraft(workspaceId, policy.name) !== undefined;
-  const blocked = editable ? hasDraft && `First publish or discard your draft of ${policy.name}.` : "Only a builder or an owner can change a policy.";
+  const blocked = editable
+    ? hasDraft && `First publish or discard your draft of ${policy.name}.`
+    : "Only a builder or an owner can change a policy.";
 
   function open(): void {
     storeDraft(workspaceId, policy.name, { policy, baseVersion });
@@ -31,9 +33,13 @@ export function SuggestionCard({ workspaceId, suggestion, editable }: Suggestion
       <div className="flex flex-wrap items-start gap-3">
         <div className="min-w-0 flex-1 basis-56">
           <Untrusted text={sentence} className="text-base font-medium" />
-          <p className="text-muted">People approved {approved} of {approved} such requests from {agent}. The rule would go in {policy.name}.</p>
+          <p className="text-muted">
+            People approved {approved} of {approved} such requests from {agent}. The rule would go in {policy.name}.
+          </p>
         </div>
-        <Button disabledReason={blocked} onClick={open}>Open as a draft</Button>
+        <Button disabledReason={blocked} onClick={open}>
+          Open as a draft
+        </Button>
       </div>
       <BacktestSummary backtest={backtest} />
     </Card>

@@ -33,13 +33,32 @@ export function TermsFields({ value = {}, onChange }: TermsFieldsProps): ReactNo
     <Disclosure summary={<span className="text-left">Approval terms: {describeTerms(termsOf(value))}</span>}>
       <div className="grid gap-3 md:grid-cols-2">
         <Field label="Approvals needed" name="approval.quorum">
-          <Input type="number" placeholder="1" value={value.quorum ?? ""} onChange={({ target }) => set({ quorum: target.value ? Number(target.value) : undefined })} />
+          <Input
+            type="number"
+            placeholder="1"
+            value={value.quorum ?? ""}
+            onChange={({ target }) => set({ quorum: target.value ? Number(target.value) : undefined })}
+          />
         </Field>
         <Field label="Expires after" name="approval.expiresInSeconds">
-          <DurationInput seconds={value.expiresInSeconds} placeholder="24" onChange={(expiresInSeconds) => set({ expiresInSeconds })} />
+          <DurationInput
+            seconds={value.expiresInSeconds}
+            placeholder="24"
+            onChange={(expiresInSeconds) => set({ expiresInSeconds })}
+          />
         </Field>
-        <Field label="Who may approve" name="approval.from" optional hint="Roles, groups or people. With none named, any approver." className="md:col-span-2">
-          <TagInput value={value.from ?? []} suggestions={approvers} onChange={(from) => set({ from: from.length > 0 ? from : undefined })} />
+        <Field
+          label="Who may approve"
+          name="approval.from"
+          optional
+          hint="Roles, groups or people. With none named, any approver."
+          className="md:col-span-2"
+        >
+          <TagInput
+            value={value.from ?? []}
+            suggestions={approvers}
+            onChange={(from) => set({ from: from.length > 0 ? from : undefined })}
+          />
         </Field>
         <Checkbox
           label="Not the person who started or steered the run"
@@ -48,12 +67,24 @@ export function TermsFields({ value = {}, onChange }: TermsFieldsProps): ReactNo
           onChange={({ target }) => set({ excludeRequester: target.checked || undefined })}
         />
         <Field label="Remind after" name="approval.remindAfterSeconds" optional>
-          <DurationInput seconds={value.remindAfterSeconds} onChange={(remindAfterSeconds) => set({ remindAfterSeconds })} />
+          <DurationInput
+            seconds={value.remindAfterSeconds}
+            onChange={(remindAfterSeconds) => set({ remindAfterSeconds })}
+          />
         </Field>
         <Field label="Escalate after" name="approval.escalate.afterSeconds" optional>
-          <DurationInput seconds={escalate.afterSeconds} onChange={(afterSeconds = 0) => setEscalation({ ...escalate, afterSeconds })} />
+          <DurationInput
+            seconds={escalate.afterSeconds}
+            onChange={(afterSeconds = 0) => setEscalation({ ...escalate, afterSeconds })}
+          />
         </Field>
-        <Field label="Escalate to" name="approval.escalate.to" optional hint="From then on, they may approve too." className="md:col-span-2">
+        <Field
+          label="Escalate to"
+          name="approval.escalate.to"
+          optional
+          hint="From then on, they may approve too."
+          className="md:col-span-2"
+        >
           <TagInput value={escalate.to} suggestions={approvers} onChange={(to) => setEscalation({ ...escalate, to })} />
         </Field>
       </div>

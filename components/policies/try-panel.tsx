@@ -14,14 +14,26 @@ import { VerdictExplanation } from "./verdict-explanation";
 import { useVocabulary } from "./vocabulary";
 
 /** `usedBy` names the agents that are under the policy. */
-export function TryPanel({ policy, isDraft, usedBy }: { policy: PolicyDocument; isDraft: boolean; usedBy: string[] }): ReactNode {
+export function TryPanel({
+  policy,
+  isDraft,
+  usedBy,
+}: {
+  policy: PolicyDocument;
+  isDraft: boolean;
+  usedBy: string[];
+}): ReactNode {
   const { tools, agents } = useVocabulary();
   const [agent, setAgent] = useState(usedBy[0] ?? "");
   const [draft, setDraft] = useState(() => blankCall(coveredTools(policy.rules[0] ?? {}, tools)[0] ?? tools[0]));
   const [tried, setTried] = useState<string>();
   const attempt = useAction(tryCallAction);
   const call = callOf(draft);
-  const input = call && { ...call, agent: agent || undefined, policy: isDraft || !usedBy.includes(agent) ? policy : undefined };
+  const input = call && {
+    ...call,
+    agent: agent || undefined,
+    policy: isDraft || !usedBy.includes(agent) ? policy : undefined,
+  };
 
   function submit(): void {
     if (!input) return;
@@ -36,13 +48,19 @@ export function TryPanel({ policy, isDraft, usedBy }: { policy: PolicyDocument; 
           <Field label="Agent">
             <Select value={agent} onChange={({ target }) => setAgent(target.value)}>
               <option value="">Any, with only this policy and the workspace's</option>
-              {agents.map((name) => <option key={name}>{name}</option>)}
+              {agents.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
             </Select>
           </Field>
           <CallFields value={draft} onChange={setDraft} />
-          <SubmitButton variant="secondary" disabledReason={!call && "Fix the marked fields first."}>Judge this call</SubmitButton>
+          <SubmitButton variant="secondary" disabledReason={!call && "Fix the marked fields first."}>
+            Judge this call
+          </SubmitButton>
         </Form>
-        {attempt.value && !attempt.pending && tried === JSON.stringify(input) && <VerdictExplanation explanation={attempt.value} />}
+        {attempt.value && !attempt.pending && tried === JSON.stringify(input) && (
+          <VerdictExplanation explanation={attempt.value} />
+        )}
       </Section>
     </Card>
   );

@@ -38,5 +38,12 @@ export function useBacktest(policy: PolicyDocument, publishedVersion: number): B
     follow(show).catch(() => show({ error: UNREACHABLE }));
   }
 
-  return { ...state, running: state?.progress !== undefined, stale: state !== undefined && state.key !== key, days, setDays, run };
+  return {
+    ...state,
+    running: state?.progress !== undefined,
+    stale: state !== undefined && state.key !== key,
+    days,
+    setDays,
+    run,
+  };
 }

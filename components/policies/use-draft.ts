@@ -28,6 +28,10 @@ export function storeDraft(workspaceId: string, name: string, draft: PolicyDraft
 }
 
 export function useDraft(workspaceId: string, name: string): PolicyDraft | undefined {
-  const text = useSyncExternalStore(subscribe, () => sessionStorage.getItem(keyOf(workspaceId, name)), () => null);
+  const text = useSyncExternalStore(
+    subscribe,
+    () => sessionStorage.getItem(keyOf(workspaceId, name)),
+    () => null,
+  );
   return useMemo(() => (text === null ? undefined : (JSON.parse(text) as PolicyDraft)), [text]);
 }

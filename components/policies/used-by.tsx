@@ -11,7 +11,9 @@ export function UsedBy({ name, agents }: { name: string; agents: string[] }): Re
       {agents.map((agent, index) => (
         <Fragment key={agent}>
           {index > 0 && ", "}
-          <Link prefetch={false} href={`/agents/${agent}`} className="link relative">{agent}</Link>
+          <Link prefetch={false} href={`/agents/${agent}`} className="link relative">
+            {agent}
+          </Link>
         </Fragment>
       ))}
       .

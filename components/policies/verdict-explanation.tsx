@@ -21,7 +21,11 @@ function ClauseView({ clause: { text, outcome, error, values, needs, clauses } }
         {label}
       </span>
       <div className="min-w-0 flex-1">
-        {needs ? <p className="text-muted">{needs === "all" ? "All of" : "Any of"}</p> : <code className="wrap-anywhere">{text}</code>}
+        {needs ? (
+          <p className="text-muted">{needs === "all" ? "All of" : "Any of"}</p>
+        ) : (
+          <code className="wrap-anywhere">{text}</code>
+        )}
         {values.map((each, index) => (
           <p key={index} className="text-muted wrap-anywhere">
             <code>{each.text}</code> is <Untrusted text={each.value} className="font-mono" />
@@ -30,7 +34,9 @@ function ClauseView({ clause: { text, outcome, error, values, needs, clauses } }
         {error && <Untrusted text={error} className="block text-danger" />}
         {clauses && (
           <div className="space-y-1 border-l pl-2">
-            {clauses.map((part, index) => <ClauseView key={index} clause={part} />)}
+            {clauses.map((part, index) => (
+              <ClauseView key={index} clause={part} />
+            ))}
           </div>
         )}
       </div>
@@ -66,7 +72,8 @@ function RuleView({ rule }: { rule: ExplainedRule }): ReactNode {
       {error && (
         <p className="text-xs text-danger">
           {limit && <Untrusted text={`${error}. `} />}
-          It could not be evaluated, so it {rule.matched ? `counts as ${limit ? "exceeded" : "matched"}` : "allows nothing"}.
+          It could not be evaluated, so it{" "}
+          {rule.matched ? `counts as ${limit ? "exceeded" : "matched"}` : "allows nothing"}.
         </p>
       )}
     </li>
@@ -85,7 +92,9 @@ export function RuleBreakdown({ explanation: { levels } }: { explanation: Explan
         <p className="text-muted">No rule covers this tool.</p>
       ) : (
         <ul className="divide-y rounded-md border">
-          {rules.map((rule) => <RuleView key={`${rule.policy} ${rule.rule}`} rule={rule} />)}
+          {rules.map((rule) => (
+            <RuleView key={`${rule.policy} ${rule.rule}`} rule={rule} />
+          ))}
         </ul>
       )}
     </div>
@@ -99,7 +108,11 @@ export function VerdictExplanation({ explanation }: { explanation: Explanation }
         <StatusBadge kind="verdict" value={explanation.verdict} />
         <div className="min-w-0">
           <Untrusted text={explanation.reason} />
-          {explanation.approvers.map((sentence) => <p key={sentence} className="text-xs text-muted">Needs {sentence}.</p>)}
+          {explanation.approvers.map((sentence) => (
+            <p key={sentence} className="text-xs text-muted">
+              Needs {sentence}.
+            </p>
+          ))}
         </div>
       </div>
       <RuleBreakdown explanation={explanation} />

@@ -29,10 +29,18 @@ export function VersionHistory({ versions: { data, nextCursor }, current, onRest
               <div className="flex flex-wrap items-center gap-2">
                 <span className="font-medium">Version {version}</span>
                 {version === current && <Badge tone="success">In force</Badge>}
-                <span className="min-w-0 flex-1 text-muted wrap-anywhere">{publishedBy}, <RelativeTime value={publishedAt} /></span>
-                {onRestore && version !== current && <Button size="sm" onClick={() => onRestore(policy)}>Restore as draft</Button>}
+                <span className="min-w-0 flex-1 text-muted wrap-anywhere">
+                  {publishedBy}, <RelativeTime value={publishedAt} />
+                </span>
+                {onRestore && version !== current && (
+                  <Button size="sm" onClick={() => onRestore(policy)}>
+                    Restore as draft
+                  </Button>
+                )}
               </div>
-              <Disclosure summary={before ? "What changed" : "Its contents"}><PolicyDiff before={before} after={policy} /></Disclosure>
+              <Disclosure summary={before ? "What changed" : "Its contents"}>
+                <PolicyDiff before={before} after={policy} />
+              </Disclosure>
             </li>
           );
         })}

@@ -1,7 +1,7 @@
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import type { AgentVersion, Authority, LiveTool } from "@/lib/catalog/authority-types";
 import { DELEGATE, READ_RESULT, SEARCH_TOOLS } from "@/lib/catalog/builtin-tools";
-import { WORKSPACE_POLICY } from "@/lib/catalog/names";
+import { policiesOf } from "@/lib/catalog/policies/agent-policies";
 import type { Lineage } from "@/lib/journal/events/run";
 import { matchesAny } from "@/lib/policy/patterns";
 import type { Level } from "@/lib/policy/types";
@@ -43,9 +43,7 @@ export function scopeOf(lineage: readonly Ancestor[], authority: Authority): Sco
 }
 
 function levelOf({ runId, agent }: Ancestor, authority: Authority): Level {
-  const names = new Set([WORKSPACE_POLICY, ...(authority.agents.get(agent.id)?.config.policies ?? [])]);
-  const policies = [...names].flatMap((name) => authority.policies.get(name) ?? []);
-  return { runId, agent: { id: agent.id, name: agent.name }, policies };
+  return { runId, agent: { id: agent.id, name: agent.name }, policies: policiesOf(authority, agent.id) };
 }
 
 function whyStopped(lineage: readonly Ancestor[], authority: Authority): string | undefined {

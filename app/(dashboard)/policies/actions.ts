@@ -13,7 +13,9 @@ export const savePolicyAction = action(savePolicySchema, savePolicy);
 export const deletePolicyAction = action(policyNameSchema, deletePolicy, { refreshes: false });
 export const decideProposalAction = action(decideProposalSchema, decideProposal);
 export const tryCallAction = action(tryCallSchema, tryCall, { refreshes: false });
-export const backtestAction = action(backtestInputSchema, async (actor, input) => streamBacktest(actor, input), { refreshes: false });
+export const backtestAction = action(backtestInputSchema, async (actor, input) => streamBacktest(actor, input), {
+  refreshes: false,
+});
 export const setReviewLooseningAction = action(z.object({ on: z.boolean() }), (actor, { on }) =>
   updateWorkspace(actor, { settings: { reviewLoosening: on } }),
 );

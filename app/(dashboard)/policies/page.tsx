@@ -30,16 +30,30 @@ async function Suggestions({ actor }: { actor: Actor }): Promise<ReactNode> {
   });
   if (!Array.isArray(suggestions)) return <Callout tone="warning">{suggestions.message}</Callout>;
   if (suggestions.length === 0) {
-    return <p className="text-muted">None now. One appears once people have approved {POLICY_LIMITS.approvalsForSuggestion} similar requests and refused none.</p>;
+    return (
+      <p className="text-muted">
+        None now. One appears once people have approved {POLICY_LIMITS.approvalsForSuggestion} similar requests and
+        refused none.
+      </p>
+    );
   }
   return suggestions.map((suggestion) => (
-    <SuggestionCard key={`${suggestion.agent} ${suggestion.id}`} workspaceId={actor.workspaceId} suggestion={suggestion} editable={can(actor, "configure")} />
+    <SuggestionCard
+      key={`${suggestion.agent} ${suggestion.id}`}
+      workspaceId={actor.workspaceId}
+      suggestion={suggestion}
+      editable={can(actor, "configure")}
+    />
   ));
 }
 
 export default async function PoliciesPage(props: SearchProps): Promise<ReactNode> {
   const actor = await requireActor("read");
-  const [policies, proposals, vocabulary] = await Promise.all([listPolicies(actor, await searchPage(props)), listProposals(actor), getPolicyVocabulary(actor)]);
+  const [policies, proposals, vocabulary] = await Promise.all([
+    listPolicies(actor, await searchPage(props)),
+    listProposals(actor),
+    getPolicyVocabulary(actor),
+  ]);
   return (
     <Page>
       <PageHeader
@@ -54,30 +68,53 @@ export default async function PoliciesPage(props: SearchProps): Promise<ReactNod
         }
       />
       {proposals.map(({ id, policy, proposedBy }) => (
-        <Callout key={id} tone="warning" title={`A change to ${policy.name} is waiting for a second person`} action={<ButtonLink size="sm" href={`/policies/${policy.name}`}>Review</ButtonLink>}>
+        <Callout
+          key={id}
+          tone="warning"
+          title={`A change to ${policy.name} is waiting for a second person`}
+          action={
+            <ButtonLink size="sm" href={`/policies/${policy.name}`}>
+              Review
+            </ButtonLink>
+          }
+        >
           Proposed by {proposedBy}.
         </Callout>
       ))}
       <Table label="Policies">
         <thead>
-          <tr><Th>Policy</Th><Th>Contents</Th><Th className="max-md:hidden">Version</Th></tr>
+          <tr>
+            <Th>Policy</Th>
+            <Th>Contents</Th>
+            <Th className="max-md:hidden">Version</Th>
+          </tr>
         </thead>
         <tbody>
           {policies.data.map(({ policy: { name, description, rules, limits }, version, agents }) => (
             <Tr key={name}>
               <Td className="py-2">
                 <RowLink href={`/policies/${name}`}>{name}</RowLink>
-                <p className="text-xs text-muted wrap-anywhere">{description} <UsedBy name={name} agents={agents} /></p>
+                <p className="text-xs text-muted wrap-anywhere">
+                  {description} <UsedBy name={name} agents={agents} />
+                </p>
               </Td>
-              <Td className="whitespace-nowrap">{formatCount(rules.length, "rule")}{limits.length > 0 && `, ${formatCount(limits.length, "limit")}`}</Td>
+              <Td className="whitespace-nowrap">
+                {formatCount(rules.length, "rule")}
+                {limits.length > 0 && `, ${formatCount(limits.length, "limit")}`}
+              </Td>
               <Td className="tabular-nums max-md:hidden">{version}</Td>
             </Tr>
           ))}
         </tbody>
       </Table>
       <Pager nextCursor={policies.nextCursor} />
-      <Section title="Suggestions" description={`Narrow rules that would spare people questions, from the decisions of the last ${POLICY_LIMITS.lookBackDays} days.`}>
-        <Suspense fallback={<p className="text-muted">Looking through past decisions…</p>}><Suggestions actor={actor} /></Suspense>
+      <Section
+        title="Suggestions"
+        description={`Narrow rules that would spare people questions, from the decisions of the last ${POLICY_LIMITS.lookBackDays} days.`}
+      >
+        <Suspense fallback={<p className="text-muted">Looking through past decisions…</p>}>
+          <Suggestions actor={actor} />
+        </Suspense>
       </Section>
       <Section title="Publishing">
         <ReviewSwitch on={vocabulary.reviewLoosening} editable={can(actor, "administer")} />

@@ -31,13 +31,19 @@ async function Shadow({ actor, name }: { actor: Actor; name: string }): Promise<
 function whyReadOnly(actor: Actor, name: string, reviewLoosening: boolean): string | undefined {
   if (!can(actor, "configure")) return "Only a builder or an owner can change a policy.";
   // With review on, a builder can still propose a change for an owner to approve.
-  return name === WORKSPACE_POLICY && !can(actor, "loosen") && !reviewLoosening ? "Only an owner can change the workspace policy." : undefined;
+  return name === WORKSPACE_POLICY && !can(actor, "loosen") && !reviewLoosening
+    ? "Only an owner can change the workspace policy."
+    : undefined;
 }
 
 export default async function PolicyPage(props: Props): Promise<ReactNode> {
   const actor = await requireActor("read");
   const name = nameSchema.safeParse((await props.params).name).data ?? notFound();
-  const [published, vocabulary, allProposals] = await Promise.all([findPolicy(actor, { name }), getPolicyVocabulary(actor), listProposals(actor)]);
+  const [published, vocabulary, allProposals] = await Promise.all([
+    findPolicy(actor, { name }),
+    getPolicyVocabulary(actor),
+    listProposals(actor),
+  ]);
   const proposals = allProposals.filter(({ policy }) => policy.name === name);
   if (!published && proposals.length === 0 && !(await searchValue(props, "new"))) notFound();
   const versions = published
@@ -52,8 +58,21 @@ export default async function PolicyPage(props: Props): Promise<ReactNode> {
           published={published}
           versions={versions}
           readOnly={whyReadOnly(actor, name, vocabulary.reviewLoosening)}
-          proposals={proposals.map((proposal) => <ProposalCard key={proposal.id} proposal={proposal} published={published} mayReject={can(actor, "configure")} />)}
-          shadow={published && <Suspense><Shadow actor={actor} name={name} /></Suspense>}
+          proposals={proposals.map((proposal) => (
+            <ProposalCard
+              key={proposal.id}
+              proposal={proposal}
+              published={published}
+              mayReject={can(actor, "configure")}
+            />
+          ))}
+          shadow={
+            published && (
+              <Suspense>
+                <Shadow actor={actor} name={name} />
+              </Suspense>
+            )
+          }
         />
       </VocabularyProvider>
     </Page>
