@@ -1,4 +1,5 @@
-import { realpathSync } from "node:fs";
+import { realpathSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { COMMAND_LIMITS } from "@/lib/base/limits/runners";
 import { contains } from "../folder/confine";
 import { type Confined, type Confinement, proxyVariables } from "./confinement";
@@ -31,6 +32,9 @@ export function inBubblewrap(bwrap: string, command: string[], limits: Confineme
   const { root, home, readable, frozen, hidden, proxy } = limits;
   const scratch = (path: string): string[] => ["--size", String(COMMAND_LIMITS.scratchBytes), "--tmpfs", path];
   const readOnly = (path: string): string[] => ["--ro-bind-try", path, path];
+  // An ordinary file, because git and most programs that read settings fail on a device or an unreadable file.
+  const standIn = join(limits.scratch, "hidden");
+  writeFileSync(standIn, "# This secret file is hidden by the sandbox.\n");
   const mounted = [...SYSTEM, ...readable];
   const extra = readable.filter((path) => !mounted.some((other) => other !== path && contains(other, path)));
   const visible = (path: string): boolean => [root, ...mounted].some((mount) => contains(mount, path));
@@ -43,7 +47,7 @@ export function inBubblewrap(bwrap: string, command: string[], limits: Confineme
     ...hidden
       .filter(({ path }) => visible(path))
       .flatMap(({ path, isDirectory }) =>
-        isDirectory ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path],
+        isDirectory ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", standIn, path],
       ),
     ...(proxy ? ["--bind", String(proxy), PROXY_SOCKET] : []),
     ...["--remount-ro", "/", "--"],
