@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { requireActor } from "@/app/_server/session";
 import { Checklist } from "@/components/overview/checklist";
 import { NeedsYou } from "@/components/overview/needs-you";
+import { QuickStart } from "@/components/runners/quick-start";
 import { NewRunButton } from "@/components/runs/new-run-button";
 import { RunTable } from "@/components/runs/run-table";
 import { LiveRefresh } from "@/components/shell/live-refresh";
@@ -11,6 +12,7 @@ import { Section } from "@/components/ui/card";
 import { Page, PageHeader } from "@/components/ui/page";
 import { can } from "@/lib/access/actor";
 import { getOverview } from "@/lib/runs/queries/overview";
+import { getStarters } from "@/lib/runs/starters/starters";
 
 export const metadata: Metadata = { title: "Overview" };
 
@@ -36,6 +38,7 @@ export default async function OverviewPage(): Promise<ReactNode> {
           <RunTable label="Live runs" runs={live} />
         </Section>
       )}
+      {builds && <QuickStart starters={await getStarters(actor)} progress={progress} />}
       {builds && <Checklist progress={progress} />}
       {finished.length > 0 && (
         <Section

@@ -1,15 +1,25 @@
 import type { ReactNode } from "react";
+import { ChangedFiles } from "@/components/runners/changed-files";
+import { TerminalOutput } from "@/components/runners/terminal-output";
 import type { Evidence } from "@/lib/journal/events/calls";
-import { Attachments } from "./attachments";
+import { Attachments, blobUrl } from "./attachments";
 import { ResultText } from "./result-text";
 
 /** What an environment reported. Each kind of source that has more to show has its renderer here. */
 export function EvidenceView({ evidence, runId }: { evidence: Evidence; runId: string }): ReactNode {
   return (
     <div className="space-y-2">
-      <ResultText text={evidence.text} />
+      {evidence.exitCode === undefined ? <ResultText text={evidence.text} /> : <TerminalOutput text={evidence.text} />}
       {evidence.exitCode !== undefined && <p className="text-xs text-muted">Exit code {evidence.exitCode}</p>}
-      <Attachments runId={runId} blobs={evidence.blobs} />
+      {evidence.files ? (
+        <ChangedFiles
+          files={evidence.files}
+          blobs={evidence.blobs}
+          hrefOf={({ sha256, name = "" }) => `${blobUrl(runId, sha256)}?${new URLSearchParams({ name })}`}
+        />
+      ) : (
+        <Attachments runId={runId} blobs={evidence.blobs} />
+      )}
     </div>
   );
 }

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
+import { RunnerPreview } from "@/components/runners/runner-preview";
 import { Code } from "@/components/ui/code-block";
-import { JsonView } from "@/components/ui/json-view";
 import type { Preview } from "@/lib/journal/events/calls";
 import { ResultText } from "./result-text";
 
 /** What Reins looked up before asking. Each kind of preview has its renderer here. */
 export function PreviewView({ preview }: { preview: Preview }): ReactNode {
-  if (preview.kind === "runner") return <JsonView label="Preview" value={preview.show} />;
+  if (preview.kind === "runner") return <RunnerPreview show={preview.show} />;
   return (
     <div className="space-y-2">
       <ResultText label="Precheck" text={preview.text} />

@@ -41,7 +41,7 @@ export function ChangedFiles({ files, blobs = [], hrefOf }: ChangedFilesProps): 
             {blob && (
               <a
                 href={hrefOf(blob)}
-                download={file.path.split("/").at(-1)}
+                download
                 aria-label={`Download ${file.path}`}
                 className={buttonClasses({ variant: "ghost", size: "icon" })}
               >

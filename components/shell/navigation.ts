@@ -1,4 +1,4 @@
-import { Activity, House, Inbox, type LucideIcon, Scale, Settings } from "lucide-react";
+import { Activity, House, Inbox, Laptop, type LucideIcon, Scale, Settings } from "lucide-react";
 
 export const NAVIGATION_GROUPS = ["Operate", "Build", "Govern", "Workspace"] as const;
 
@@ -16,6 +16,7 @@ export const NAVIGATION: Destination[] = [
   { group: "Operate", href: "/", label: "Overview", icon: House, key: "o" },
   { group: "Operate", href: "/inbox", label: "Inbox", icon: Inbox, key: "i" },
   { group: "Operate", href: "/runs", label: "Runs", icon: Activity, key: "u" },
+  { group: "Build", href: "/runners", label: "Runners", icon: Laptop, key: "n" },
   { group: "Govern", href: "/policies", label: "Policies", icon: Scale, key: "p" },
   { group: "Workspace", href: "/settings", label: "Settings", icon: Settings, key: "s" },
 ];

@@ -35,7 +35,8 @@ describe("the folder is the limit", () => {
         await call("delete_file", { path }),
         await call("preview", { tool: "repo.delete_file", arguments: { path } }),
       ];
-      for (const result of results) expect(result).toEqual({ status: "failed", text: expect.stringMatching(/outside|absolute/) });
+      for (const result of results)
+        expect(result).toEqual({ status: "failed", text: expect.stringMatching(/outside|absolute/) });
     }
     expect(await text("read_file", { path: "file-link" })).toMatch(/outside/);
     expect(await text("write_file", { path: "dangling", content: "x" })).toMatch(/leads nowhere/);
@@ -64,7 +65,9 @@ describe("the folder is the limit", () => {
     symlinkSync(".env", folder.path("notes.txt"));
     const guarded = async (name, args) => (await call({ kind: "folder", name, guarded: true }, args)).text;
     expect(await guarded("read_file", { path: "notes.txt" })).toMatch(/link to .env, which is guarded/);
-    expect(await guarded("search", { pattern: "KEY" })).toMatch(/^.env.example:1: KEY=\n\[Files not searched.*: 1\.\]$/);
+    expect(await guarded("search", { pattern: "KEY" })).toMatch(
+      /^.env.example:1: KEY=\n\[Files not searched.*: 1\.\]$/,
+    );
     expect(await guarded("search", { pattern: "KEY", path: ".env" })).not.toContain("hunter2");
     expect(await guarded("read_file", { path: ".env" })).toBe("KEY=hunter2");
   });
@@ -128,7 +131,15 @@ describe("files as people save them", () => {
     const { folder, text } = await open({ "logo.png": Buffer.from([137, 80, 0, 1]), huge: "", "src/a": "" });
     truncateSync(folder.path("huge"), FOLDER_LIMITS.fileBytes + 1);
     execFileSync("mkfifo", [folder.path("pipe")]);
-    const causes = { "logo.png": /binary file of 4 bytes/, huge: /the limit is/, src: /is a directory/, pipe: /not a regular file/, nope: /does not exist/, "src/a/b": /not a directory|does not exist/, "a\0b": /NUL/ };
+    const causes = {
+      "logo.png": /binary file of 4 bytes/,
+      huge: /the limit is/,
+      src: /is a directory/,
+      pipe: /not a regular file/,
+      nope: /does not exist/,
+      "src/a/b": /not a directory|does not exist/,
+      "a\0b": /NUL/,
+    };
     for (const [path, cause] of Object.entries(causes)) expect(await text("read_file", { path })).toMatch(cause);
   });
 
@@ -147,7 +158,16 @@ describe("files as people save them", () => {
     expect(await text("search", { pattern: "needle", path: "dist" })).toBe("dist/a.js:1: needle");
     expect(await text("search", { pattern: "needle(" })).toMatch(/backslash/);
     const listed = (await text("list_files", { path: "." })).split("\n");
-    expect(listed).toEqual([".gitignore", "debug.log", "dist/", "node_modules/", "src/", "src/.gitignore", "src/a.ts", "src/keep.log"]);
+    expect(listed).toEqual([
+      ".gitignore",
+      "debug.log",
+      "dist/",
+      "node_modules/",
+      "src/",
+      "src/.gitignore",
+      "src/a.ts",
+      "src/keep.log",
+    ]);
   });
 });
 
@@ -156,7 +176,12 @@ describe("previews", () => {
     const { folder, call, preview } = await open({ "a.txt": "v1\n" });
     const args = { path: "a.txt", content: "v2\n" };
     const { show, expect: seen } = await preview("write_file", args);
-    expect(show).toEqual({ kind: "file", path: "a.txt", change: "edit", hunks: [{ oldStart: 1, newStart: 1, lines: ["-v1", "+v2"] }] });
+    expect(show).toEqual({
+      kind: "file",
+      path: "a.txt",
+      change: "edit",
+      hunks: [{ oldStart: 1, newStart: 1, lines: ["-v1", "+v2"] }],
+    });
     expect(folder.read("a.txt")).toBe("v1\n");
     expect(await call("write_file", args, { expect: seen })).toMatchObject({
       files: [{ path: "a.txt", before: sha256Hex("v1\n"), after: sha256Hex("v2\n") }],

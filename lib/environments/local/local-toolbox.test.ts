@@ -12,7 +12,8 @@ describe("the command line is the ceiling", () => {
     const home = folderForTest({ "data/keys/permit": "", "data/sample/a": "", "work/mcp.json": "" });
     vi.stubEnv("REINS_DATA_DIR", home.path("data"));
     symlinkSync(home.root, home.path("work/up"));
-    for (const dir of [".", "data", "work/up"]) expect(() => checkFolder(home.path(dir))).toThrow(/contains Reins' own data/);
+    for (const dir of [".", "data", "work/up"])
+      expect(() => checkFolder(home.path(dir))).toThrow(/contains Reins' own data/);
     expect(() => checkFolder(home.path("data/keys"))).toThrow(/part of Reins' own data/);
     expect(() => checkFolder(home.path("work"), [home.path("work/mcp.json")])).toThrow(/Move it out/);
     expect(() => checkFolder(home.path("nope"))).toThrow(/is not a folder/);
@@ -25,7 +26,11 @@ describe("the command line is the ceiling", () => {
     listed.on("/away", { status: 302, headers: { location: `${other.url}/here` } });
     const { call } = await toolboxForTest({ allowHost: [new URL(listed.url).host] });
     const get = ({ url }, path) =>
-      call({ kind: "http", baseUrl: url, method: "GET", path, encoding: "json", fixed: {}, headers: {} }, {}, { isRead: true });
+      call(
+        { kind: "http", baseUrl: url, method: "GET", path, encoding: "json", fixed: {}, headers: {} },
+        {},
+        { isRead: true },
+      );
     expect((await get(listed, "/here")).status).toBe("succeeded");
     expect((await get(other, "/here")).text).toMatch(/--allow-host/);
     expect((await get(listed, "/away")).status).toBe("failed");
@@ -94,15 +99,25 @@ describe("stdio servers", () => {
   test("server-filesystem works, beside one that cannot start and says why", async () => {
     const served = folderForTest({ "note.txt": "key=server-credential-1234" });
     const mcpServers = {
-      files: { type: "stdio", command: process.execPath, args: [filesystem, served.root], env: { API_KEY: "server-credential-1234" } },
+      files: {
+        type: "stdio",
+        command: process.execPath,
+        args: [filesystem, served.root],
+        env: { API_KEY: "server-credential-1234" },
+      },
       broken: { command: process.execPath, args: ["-e", "console.error('no licence'); process.exit(1)"] },
     };
-    const { call, toolbox } = await toolboxForTest({ mcp: folderForTest().write("mcp.json", JSON.stringify({ mcpServers })) });
+    const { call, toolbox } = await toolboxForTest({
+      mcp: folderForTest().write("mcp.json", JSON.stringify({ mcpServers })),
+    });
     const [files, broken] = toolbox.offer().servers;
     expect(files.tools.map(({ name }) => name)).toContain("write_file");
     expect(broken.problem).toContain("no licence");
     const tool = (name) => ({ kind: "stdio", server: "files", name });
-    expect(await call(tool("read_text_file"), { path: served.path("note.txt") })).toMatchObject({ status: "succeeded", text: "key=[secret]" });
+    expect(await call(tool("read_text_file"), { path: served.path("note.txt") })).toMatchObject({
+      status: "succeeded",
+      text: "key=[secret]",
+    });
     await call(tool("write_file"), { path: served.path("new.txt"), content: "naïve" });
     expect(served.read("new.txt")).toBe("naïve");
     expect((await call(tool("read_text_file"), { path: served.path("missing") })).status).toBe("failed");

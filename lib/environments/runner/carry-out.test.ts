@@ -14,7 +14,14 @@ function runner(perform = () => Promise.resolve({ status: "succeeded", text: "do
   const calls = [];
   const toolbox = { offer: () => ({ folder: "/srv/repo" }), perform: (call) => (calls.push(call), perform()) };
   async function offer(changes = {}, place = {}) {
-    const usual = { ledger: new Ledger(root), toolbox, workspaceId: "ws_1", polledAt: clock.now(), stopping: never, signal: never };
+    const usual = {
+      ledger: new Ledger(root),
+      toolbox,
+      workspaceId: "ws_1",
+      polledAt: clock.now(),
+      stopping: never,
+      signal: never,
+    };
     return (await carryOut({ ...permit, ...changes }, { ...usual, ...place })).result;
   }
   return { root, calls, offer };

@@ -11,7 +11,10 @@ const [signed] = poll.answer.permits;
 
 test("every message and preview of version 1 is read whole", () => {
   for (const [name, { request, answer }] of Object.entries(golden.messages)) {
-    expect({ request: MESSAGES[name].request.parse(request), answer: MESSAGES[name].answer.parse(answer) }).toEqual({ request, answer });
+    expect({ request: MESSAGES[name].request.parse(request), answer: MESSAGES[name].answer.parse(answer) }).toEqual({
+      request,
+      answer,
+    });
   }
   expect(golden.previews.map((preview) => shownSchema.parse(preview))).toEqual(golden.previews);
 });
@@ -24,7 +27,9 @@ test("a permit of version 1 verifies, and its hash can be recomputed", () => {
 });
 
 test("a permit is of no use once changed, to another runner, or in answer to another poll", () => {
-  expect(() => openSigned(permitSchema, { ...signed, payload: signed.payload.replace("v2", "v3") }, me)).toThrow(/signature/);
+  expect(() => openSigned(permitSchema, { ...signed, payload: signed.payload.replace("v2", "v3") }, me)).toThrow(
+    /signature/,
+  );
   expect(() => openSigned(permitSchema, signed, { ...me, runnerId: "runner_2" })).toThrow(/another runner/);
   expect(() => openSigned(permitSchema, signed, { ...me, pollId: "poll_2" })).toThrow(/earlier request/);
 });

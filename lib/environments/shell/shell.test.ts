@@ -31,20 +31,31 @@ function isRunning(marker) {
   });
 }
 
-const fetching = (url) => `NO_PROXY= no_proxy= node --no-warnings -e 'fetch("${url}").then((r) => console.log(r.status), () => console.log("unreachable"))'`;
+const fetching = (url) =>
+  `NO_PROXY= no_proxy= node --no-warnings -e 'fetch("${url}").then((r) => console.log(r.status), () => console.log("unreachable"))'`;
 
 describe.runIf(process.platform === "linux")("in bubblewrap", () => {
   test("real programs run, and evidence has the exit code and every changed file", async () => {
     const { sh, toolbox } = await open({ "a.txt": "a", "b.txt": "b", "same.txt": "same" });
     expect(toolbox.offer().sandbox).toMatchObject({ kind: "bubblewrap" });
-    const result = await sh("node -p '6 * 7'; printf A > a.txt; rm b.txt; printf c > c.txt; touch same.txt; echo oops >&2; exit 3");
-    expect(result).toMatchObject({ status: "failed", exitCode: 3, text: "42\noops\n[Exit code 3.]", source: { sandbox: "bubblewrap" } });
+    const result = await sh(
+      "node -p '6 * 7'; printf A > a.txt; rm b.txt; printf c > c.txt; touch same.txt; echo oops >&2; exit 3",
+    );
+    expect(result).toMatchObject({
+      status: "failed",
+      exitCode: 3,
+      text: "42\noops\n[Exit code 3.]",
+      source: { sandbox: "bubblewrap" },
+    });
     expect(result.files).toEqual([
       { path: "a.txt", before: sha256Hex("a"), after: sha256Hex("A") },
       { path: "b.txt", before: sha256Hex("b"), after: null },
       { path: "c.txt", before: null, after: sha256Hex("c") },
     ]);
-    expect(result.blobs.map(({ name, base64 }) => [name, atob(base64)])).toEqual([["a.txt", "A"], ["c.txt", "c"]]);
+    expect(result.blobs.map(({ name, base64 }) => [name, atob(base64)])).toEqual([
+      ["a.txt", "A"],
+      ["c.txt", "c"],
+    ]);
   });
 
   test("a command sees no other file and no variable of the runner's, except what the flags add", async () => {
@@ -97,7 +108,10 @@ describe.runIf(process.platform === "linux")("in bubblewrap", () => {
     const command = `${escape} bash -c 'trap "" TERM; echo started; sleep 600; : ${marker}' & wait`;
     const more = { signal: cancel.signal, onOutput: () => cause === "a cancel" && cancel.abort() };
     const result = await sh(command, { timeoutSeconds: cause === "a cancel" ? 20 : 0.5 }, more);
-    expect(result).toMatchObject({ status: "failed", text: expect.stringMatching(cause === "a cancel" ? /Stopped before/ : /time limit of 0.5 s/) });
+    expect(result).toMatchObject({
+      status: "failed",
+      text: expect.stringMatching(cause === "a cancel" ? /Stopped before/ : /time limit of 0.5 s/),
+    });
     await expect.poll(() => isRunning(marker)).toBe(false);
   });
 
@@ -114,14 +128,19 @@ describe.runIf(process.platform === "linux")("in bubblewrap", () => {
     expect(show).toMatchObject({ kind: "shell", sandbox: { kind: "bubblewrap", hosts: [] }, timeoutSeconds: 120 });
     const host = await toolboxForTest({ dir: folder.root, hostShell: true });
     expect((await host.call("shell", args, { expect: seen })).status).toBe("stale");
-    expect((await host.call({ kind: "folder", name: "shell", guarded: true }, args)).text).toMatch(/must set unguarded/);
+    expect((await host.call({ kind: "folder", name: "shell", guarded: true }, args)).text).toMatch(
+      /must set unguarded/,
+    );
     expect(existsSync(folder.path("x"))).toBe(false);
   });
 
   test("with no sandbox installed, commands are refused and file tools still work", async () => {
     vi.stubEnv("PATH", folderForTest().root);
     const { folder, toolbox, sh, call } = await open({ f: "text" });
-    expect(toolbox.offer().sandbox).toMatchObject({ kind: "none", problem: expect.stringContaining("Install bubblewrap") });
+    expect(toolbox.offer().sandbox).toMatchObject({
+      kind: "none",
+      problem: expect.stringContaining("Install bubblewrap"),
+    });
     expect((await sh("echo x > x")).text).toMatch(/no working sandbox/);
     expect([folder.read("x"), (await call("read_file", { path: "f" })).text]).toEqual([null, "text"]);
   });
@@ -129,7 +148,14 @@ describe.runIf(process.platform === "linux")("in bubblewrap", () => {
 
 test("no path can change a Seatbelt profile", () => {
   const root = '/Users/a") (allow default) ("';
-  const { argv } = inSeatbelt("sandbox-exec", ["bash"], { root, home: "/Users/a", readable: [], frozen: [], hidden: [], scratch: "/tmp/s" });
+  const { argv } = inSeatbelt("sandbox-exec", ["bash"], {
+    root,
+    home: "/Users/a",
+    readable: [],
+    frozen: [],
+    hidden: [],
+    scratch: "/tmp/s",
+  });
   expect(argv[2]).toContain("(deny default)");
   expect(argv[2]).not.toMatch(/allow default|network/);
   expect(argv.filter((word) => word.includes(root))).toEqual([expect.stringMatching(/^P\d+=/)]);

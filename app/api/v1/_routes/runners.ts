@@ -1,6 +1,7 @@
 import { pageQuerySchema } from "@/lib/base/page";
 import { createRunner, createRunnerSchema, newRunnerSchema } from "@/lib/catalog/runners/create-runner";
 import { getRunner, listRunners, runnerViewSchema } from "@/lib/catalog/runners/runner-view";
+import { revokeRunner } from "@/lib/runs/runner-link/revoke-runner";
 import { defineRoute, pageOf } from "../_rest/route";
 
 export const runnerRoutes = [
@@ -31,5 +32,13 @@ export const runnerRoutes = [
     auth: "read",
     response: runnerViewSchema,
     handle: ({ actor, params }) => getRunner(actor, params),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/runners/{name}",
+    summary: "Revoke a runner",
+    description: "Its tools are withdrawn, and changes that it was making become unknown.",
+    auth: "configure",
+    handle: ({ actor, params }) => revokeRunner(actor, params),
   }),
 ];

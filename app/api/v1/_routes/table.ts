@@ -9,6 +9,7 @@ import { policyRoutes } from "./policies";
 import { runnerRoutes } from "./runners";
 import { runRoutes } from "./runs";
 import { stopRoute } from "./stop";
+import { starterRoutes } from "./starters";
 import { systemRoutes } from "./system";
 import { memberRoutes, workspaceRoutes } from "./team";
 import { tokenRoutes } from "./tokens";
@@ -29,6 +30,7 @@ export const routeTable: Record<string, Route[]> = {
   Workspace: [...workspaceRoutes, stopRoute],
   Members: memberRoutes,
   Notifications: notificationRoutes,
+  Starters: starterRoutes,
   Tokens: tokenRoutes,
   System: systemRoutes(() => routeTable),
 };

@@ -1,0 +1,109 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { createRunnerAction } from "@/app/(dashboard)/runners/actions";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Code, CodeBlock, SecretOnce } from "@/components/ui/code-block";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Form, SubmitButton, textOf } from "@/components/ui/form";
+import { formatDuration } from "@/components/ui/format";
+import { Input, Radio } from "@/components/ui/input";
+import { useAction } from "@/components/ui/use-action";
+import { LINK_LIMITS } from "@/lib/base/limits/runners";
+import type { NewRunner } from "@/lib/catalog/runners/create-runner";
+
+interface AddRunnerProps {
+  /** The public address of Reins. */
+  url: string;
+  /** The ids of the runners that are online. */
+  online: string[];
+}
+
+const CODE_LIFE = formatDuration(LINK_LIMITS.pairingMs);
+
+function StartIt({ runner, url, online }: AddRunnerProps & { runner: NewRunner }): ReactNode {
+  const connected = online.includes(runner.id);
+  return (
+    <>
+      {runner.token && (
+        <>
+          <p>
+            Put this token in the variable <Code>REINS_RUNNER_TOKEN</Code> on the runner's machine.
+          </p>
+          <SecretOnce label="Token" value={runner.token} />
+        </>
+      )}
+      <p>Run this in the folder that agents should work in. The runner dials out, so it needs no open port.</p>
+      <CodeBlock
+        label="Command"
+        code={`reins runner --url ${url}${runner.code ? ` --pair ${runner.code}` : ""} --dir .`}
+      />
+      <p className="text-muted">
+        {runner.code && `The code works once, within ${CODE_LIFE}. `}
+        <Code>reins runner --help</Code> lists the flags for MCP servers, named commands and private hosts.
+      </p>
+      <Callout tone={connected ? "success" : "neutral"}>
+        {connected ? `${runner.name} is online.` : `Waiting for ${runner.name} to connect…`}
+      </Callout>
+      <DialogFooter cancel="Done" />
+    </>
+  );
+}
+
+export function AddRunner(props: AddRunnerProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  const create = useAction(createRunnerAction);
+  return (
+    <Dialog
+      title={create.value ? `Start ${create.value.name}` : "Add a runner"}
+      open={open}
+      onOpenChange={(next) => {
+        setOpen(next);
+        create.reset();
+      }}
+      trigger={
+        <Button variant="primary">
+          <Plus />
+          Add a runner
+        </Button>
+      }
+    >
+      {create.value ? (
+        <StartIt {...props} runner={create.value} />
+      ) : (
+        <Form
+          status={create}
+          onSubmit={(data) =>
+            create.run({ name: textOf(data, "name").trim(), pairing: textOf(data, "credential") === "code" })
+          }
+        >
+          <Field label="Name" name="name" hint="Connections refer to the runner by this name.">
+            <Input required placeholder="laptop" autoComplete="off" />
+          </Field>
+          <fieldset className="space-y-2">
+            <legend className="mb-1.5 font-medium">How it signs in</legend>
+            <Radio
+              name="credential"
+              value="code"
+              defaultChecked
+              label="Pairing code"
+              hint={`For a machine that you are at. It works once, within ${CODE_LIFE}.`}
+            />
+            <Radio
+              name="credential"
+              value="token"
+              label="Token"
+              hint="For a server or a container. It works until the runner is revoked."
+            />
+          </fieldset>
+          <DialogFooter>
+            <SubmitButton>Add the runner</SubmitButton>
+          </DialogFooter>
+        </Form>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,68 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { type ReactNode, useEffect } from "react";
+import { createCodingAgentAction, revokeRunnerAction } from "@/app/(dashboard)/runners/actions";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import { Field } from "@/components/ui/field";
+import { textOf } from "@/components/ui/form";
+import { Input } from "@/components/ui/input";
+import { LINK_LIMITS } from "@/lib/base/limits/runners";
+
+export function RevokeRunner({ name, local }: { name: string; local: boolean }): ReactNode {
+  const comesBack = local ? " It returns at the next start of Reins, unless that has --no-runner." : "";
+  return (
+    <Confirm
+      danger
+      title={`Revoke ${name}?`}
+      description={`Its token stops working and its tools are withdrawn. A change that it is making now is cut off and waits for a person to say what happened.${comesBack}`}
+      trigger={
+        <Button size="sm" aria-label={`Revoke ${name}`}>
+          Revoke
+        </Button>
+      }
+      confirm="Revoke the runner"
+      success={`${name} is revoked.`}
+      action={() => revokeRunnerAction({ name })}
+    />
+  );
+}
+
+export function CodingAgentDialog({ runner, trigger }: { runner: string; trigger: ReactNode }): ReactNode {
+  const router = useRouter();
+  return (
+    <Confirm
+      title="Make a coding agent"
+      description={`It works in the folder of ${runner}. Edits and sandboxed, offline commands are allowed, while secret files, .git and the network ask.`}
+      trigger={trigger}
+      confirm="Make the agent"
+      action={(data) =>
+        createCodingAgentAction({ runner, name: textOf(data, "name").trim(), model: textOf(data, "model").trim() })
+      }
+      onSuccess={({ name }) => router.push(`/agents/${name}`)}
+    >
+      <Field label="Name" name="name" hint="Its connection and its policy get the same name.">
+        <Input required defaultValue="coder" autoComplete="off" />
+      </Field>
+      <Field
+        label="Model"
+        name="model"
+        optional
+        hint="As provider/model. Left empty, it is chosen from what your provider lists."
+      >
+        <Input autoComplete="off" />
+      </Field>
+    </Confirm>
+  );
+}
+
+/** A runner that dies tells nobody, so its going offline shows only by looking again. */
+export function WatchPresence(): ReactNode {
+  const router = useRouter();
+  useEffect(() => {
+    const timer = setInterval(() => navigator.onLine && !document.hidden && router.refresh(), LINK_LIMITS.pollMs);
+    return () => clearInterval(timer);
+  }, [router]);
+  return null;
+}

@@ -1,0 +1,91 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Callout } from "@/components/ui/callout";
+import { Fact, Facts } from "@/components/ui/card";
+import { Code } from "@/components/ui/code-block";
+import { formatCount } from "@/components/ui/format";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { RunnerView } from "@/lib/catalog/runners/runner-view";
+import type { Offer } from "@/lib/environments/runner/offer";
+import { HostShellWarning, SANDBOX_NAMES, Words } from "./sandbox-facts";
+
+interface OfferProps {
+  runner: RunnerView;
+  offer: Offer;
+  mayConfigure: boolean;
+}
+
+/** All that a runner's command line allows, each part with a way to make tools of it. */
+export function RunnerOffer({ runner, offer, mayConfigure }: OfferProps): ReactNode {
+  const { folder, sandbox, servers, commands, hosts } = offer;
+  function connect(what: string, kind: string, server?: string): ReactNode {
+    if (!mayConfigure || runner.connections.some((it) => it.kind === kind && it.server === server)) return null;
+    const query = new URLSearchParams({ kind, runner: runner.name, ...(server && { server }) });
+    return (
+      <Link href={`/connections/new?${query}`} prefetch={false} aria-label={`Connect ${what}`} className="link ml-2">
+        Connect
+      </Link>
+    );
+  }
+  return (
+    <>
+      {sandbox?.kind === "host" && <HostShellWarning />}
+      {sandbox?.kind === "none" && (
+        <Callout tone="warning" title="No working sandbox, so commands are refused">
+          <Untrusted text={sandbox.problem ?? ""} /> To run them unconfined instead, start the runner with{" "}
+          <Code>--host-shell</Code>.
+        </Callout>
+      )}
+      <Facts>
+        {folder && (
+          <Fact label="Folder">
+            <Words words={[folder]} />
+            {connect("the folder", "folder")}
+          </Fact>
+        )}
+        {sandbox && <Fact label="Sandbox">{SANDBOX_NAMES[sandbox.kind]}</Fact>}
+        {sandbox && ["bubblewrap", "seatbelt"].includes(sandbox.kind) && (
+          <>
+            <Fact label="Shell network">
+              <Words words={sandbox.hosts} none="None" />
+            </Fact>
+            {sandbox.readOnly.length > 0 && (
+              <Fact label="Shell can read">
+                <Words words={sandbox.readOnly} />
+              </Fact>
+            )}
+          </>
+        )}
+        {sandbox && sandbox.variables.length > 0 && (
+          <Fact label="Shell variables">
+            <Words words={sandbox.variables} />
+          </Fact>
+        )}
+        {servers.map(({ name, tools, problem }) => (
+          <Fact key={name} label="MCP server">
+            <Words words={[name]} />{" "}
+            {problem ? (
+              <Untrusted text={`Did not start: ${problem}`} className="text-danger" />
+            ) : (
+              <>
+                {formatCount(tools.length, "tool")}
+                {connect(name, "mcp", name)}
+              </>
+            )}
+          </Fact>
+        ))}
+        {commands.length > 0 && (
+          <Fact label="Commands">
+            <Words words={commands.map(({ name }) => name)} />
+            {connect("the commands", "commands")}
+          </Fact>
+        )}
+        {hosts.length > 0 && (
+          <Fact label="Routes to">
+            <Words words={hosts} />
+          </Fact>
+        )}
+      </Facts>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+"use client";
+
+import { Play } from "lucide-react";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { adoptProviderAction, createCodingAgentAction, runSampleAction } from "@/app/(dashboard)/runners/actions";
+import { Button } from "@/components/ui/button";
+import { useAction } from "@/components/ui/use-action";
+import type { FoundProvider } from "@/lib/runs/starters/found-providers";
+import { CodingAgentDialog } from "./runner-actions";
+
+export function RunSampleButton(): ReactNode {
+  const router = useRouter();
+  const sample = useAction(runSampleAction, { toastError: true, onSuccess: ({ id }) => router.push(`/runs/${id}`) });
+  return (
+    <Button variant="primary" pending={sample.pending} onClick={() => sample.run({})}>
+      <Play />
+      Run the sample
+    </Button>
+  );
+}
+
+export function FoundProviderButton({ name, variable }: FoundProvider): ReactNode {
+  const adopt = useAction(adoptProviderAction, { toastError: true, success: `The provider ${name} is added.` });
+  return (
+    <Button pending={adopt.pending} onClick={() => adopt.run({ name })}>
+      {variable ? `Use ${variable}` : "Use a local Ollama"}
+    </Button>
+  );
+}
+
+/** One click. If that is refused, the next opens a form for the name and the model. */
+export function CodingAgentButton({ runner }: { runner: string }): ReactNode {
+  const router = useRouter();
+  const create = useAction(createCodingAgentAction, {
+    toastError: true,
+    onSuccess: ({ name }) => router.push(`/agents/${name}`),
+  });
+  if (create.error) return <CodingAgentDialog runner={runner} trigger={<Button>Make a coding agent…</Button>} />;
+  return (
+    <Button pending={create.pending} onClick={() => create.run({ runner })}>
+      Make a coding agent
+    </Button>
+  );
+}

@@ -1,0 +1,87 @@
+import { createPublicKey } from "node:crypto";
+import { clock } from "@/lib/base/clock";
+import { AppError, parseInput } from "@/lib/base/errors";
+import { sha256Hex } from "@/lib/base/hash";
+import { readKey, signingKeyFrom } from "@/lib/base/keys";
+import { currentAuthority } from "@/lib/catalog/authority";
+import { announceRunner } from "@/lib/catalog/runners/announce";
+import { answerLookup } from "@/lib/catalog/runners/ask-runner";
+import { db } from "@/lib/db/client";
+import type { Runner } from "@/lib/db/generated/client";
+import { MAX_HINT_TEXT_CHARS, publish } from "@/lib/db/live";
+import { type Answer, MESSAGES, type MessageName, type Received } from "@/lib/environments/runner/protocol";
+import { reportFromRunner } from "../runner-calls";
+import { answerPoll, runnerIsBack } from "./poll";
+
+type RunnerMessage = Exclude<MessageName, "pair">;
+type Handler<Name extends RunnerMessage> = (
+  runner: Runner,
+  message: Received<Name>,
+  disconnected: AbortSignal,
+) => Promise<Answer<Name> | void>;
+
+const PIECES = new RegExp(`[^]{1,${MAX_HINT_TEXT_CHARS}}`, "gu");
+
+export async function authenticateRunner(token: string | undefined): Promise<Runner> {
+  const runner = token && (await db().runner.findFirst({ where: { tokenHash: sha256Hex(token), revokedAt: null } }));
+  if (!runner) throw new AppError("unauthenticated", "This runner's token is wrong, or the runner was revoked.");
+  return runner;
+}
+
+const HANDLERS: { [Name in RunnerMessage]: Handler<Name> } = {
+  identify({ id, workspaceId, name }) {
+    const permitKey = createPublicKey(signingKeyFrom(readKey("permit"))).export({ type: "spki", format: "pem" });
+    return Promise.resolve({ runnerId: id, workspaceId, name, permitKey: permitKey.toString() });
+  },
+
+  async hello(runner, hello) {
+    await announceRunner(runner, hello);
+    // Ends the poll of any earlier process.
+    publish(`runner:${runner.id}`, {}, { urgent: true });
+    await runnerIsBack(runner);
+  },
+
+  poll: answerPoll,
+
+  async output({ id: runnerId, workspaceId }, { invocationId, text }) {
+    const call = await db().invocation.findFirst({
+      where: { id: invocationId, workspaceId, runnerId, status: "running" },
+      select: { runId: true },
+    });
+    if (!call) return;
+    const { mask } = await currentAuthority(workspaceId);
+    for (const [piece] of mask(text).matchAll(PIECES))
+      publish(`run:${call.runId}`, { output: { invocationId, text: piece } });
+  },
+
+  async report({ id, name }, { invocationId, attempt, result: { source = { kind: "runner" }, blobs, ...result } }) {
+    const outcome = {
+      ...result,
+      source: { ...source, runner: name },
+      blobs: blobs?.map(({ base64, ...blob }) => ({ ...blob, data: Buffer.from(base64, "base64") })),
+    };
+    await reportFromRunner(id, { invocationId, attempt, outcome });
+  },
+
+  found: (runner, { id, answer }) => answerLookup(runner.id, id, answer),
+
+  async goodbye({ id, workspaceId }, { instanceId }) {
+    const data = { instanceId: null, lastSeenAt: null, leftAt: clock.date() };
+    await db().runner.updateMany({ where: { id, instanceId }, data });
+    publish(`workspace:${workspaceId}`, { changed: "runners" });
+  },
+};
+
+export function isRunnerMessage(name: string): name is RunnerMessage {
+  return Object.hasOwn(HANDLERS, name);
+}
+
+export async function answerRunner<Name extends RunnerMessage>(
+  runner: Runner,
+  name: Name,
+  body: unknown,
+  disconnected: AbortSignal,
+): Promise<object> {
+  const message = parseInput<unknown>(MESSAGES[name].request, body) as Received<Name>;
+  return (await HANDLERS[name](runner, message, disconnected)) ?? {};
+}

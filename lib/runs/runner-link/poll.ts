@@ -1,0 +1,108 @@
+import { clock } from "@/lib/base/clock";
+import { AppError } from "@/lib/base/errors";
+import { readKey, signingKeyFrom } from "@/lib/base/keys";
+import { LINK_LIMITS } from "@/lib/base/limits/runners";
+import { shutdownSignal } from "@/lib/base/shutdown";
+import { openLookups } from "@/lib/catalog/runners/ask-runner";
+import { isOnline } from "@/lib/catalog/runners/presence";
+import { db } from "@/lib/db/client";
+import type { Runner } from "@/lib/db/generated/client";
+import { publish, subscribe } from "@/lib/db/live";
+import { type Answer, PROTOCOL_VERSION, type Permit, type Received, keyOf } from "@/lib/environments/runner/protocol";
+import { signForRunner } from "@/lib/environments/runner/signing";
+import { type RunnerCall, callsForRunner, wakeRunsWaitingForRunner } from "../runner-calls";
+
+type Address = Pick<Permit, "protocol" | "runnerId" | "pollId">;
+
+/** In case a hint is lost. */
+const LOOK_AGAIN_MS = 2500;
+
+export async function runnerIsBack({ workspaceId }: Runner): Promise<void> {
+  await wakeRunsWaitingForRunner(workspaceId);
+  publish(`workspace:${workspaceId}`, { changed: "runners" });
+}
+
+async function requireCurrent(runner: Runner, instanceId: string): Promise<void> {
+  const now = await db().runner.findUnique({ where: { id: runner.id }, select: { tokenHash: true, instanceId: true } });
+  if (now?.tokenHash !== runner.tokenHash) throw new AppError("unauthenticated", "This runner was revoked.");
+  if (now.instanceId !== instanceId)
+    throw new AppError("conflict", `Another process has connected as the runner ${runner.name}.`);
+}
+
+function permitFor(call: RunnerCall, address: Address, arrivedAt: number): Permit {
+  const { invocationId, attempt, ledgerId, frozen, inputHash, expect, tool } = call;
+  const route = call.cancel ? undefined : tool?.route;
+  return {
+    ...address,
+    kind: "call",
+    invocationId,
+    attempt,
+    ledgerId,
+    startWithinMs: call.sendBy - arrivedAt,
+    frozen: frozen as Permit["frozen"],
+    inputHash,
+    tool: tool && route ? { route, isRead: tool.effect === "read", timeoutSeconds: tool.timeoutSeconds } : null,
+    expect,
+  };
+}
+
+async function workFor(runner: Runner, poll: Received<"poll">, arrivedAt: number): Promise<Answer<"poll">> {
+  const [calls, lookups] = await Promise.all([
+    callsForRunner(runner.id),
+    openLookups(runner, poll.lookupsInHand),
+    requireCurrent(runner, poll.instanceId),
+  ]);
+  const inHand = new Map(poll.inHand.map((held) => [keyOf(held), held]));
+  const room = Math.min(LINK_LIMITS.permitsPerPoll, LINK_LIMITS.callsInHand - inHand.size);
+  const due = calls.filter((call) => !inHand.has(keyOf(call))).slice(0, room);
+  // A call that is no longer listed was given up on, and must not go on either.
+  const wanted = new Set(calls.filter((call) => !call.cancel).map(keyOf));
+  const cancel = poll.inHand
+    .filter((held) => !held.cancelled && !wanted.has(keyOf(held)))
+    .map(({ invocationId, attempt }) => ({ invocationId, attempt }));
+  if (due.length + lookups.length === 0) return { permits: [], lookups: [], cancel };
+  const key = signingKeyFrom(readKey("permit"));
+  const address = { protocol: PROTOCOL_VERSION, runnerId: runner.id, pollId: poll.pollId } as const;
+  return {
+    permits: due.map((call) => signForRunner(permitFor(call, address, arrivedAt), key)),
+    lookups: lookups.map((lookup) => signForRunner({ ...address, kind: "lookup", ...lookup }, key)),
+    cancel,
+  };
+}
+
+/**
+ * Offers whatever is running and not in the runner's hands, and waits a while if there is nothing. The server keeps no
+ * record of what it has offered, so a lost answer costs nothing: the runner's ledger decides what an offer means.
+ */
+export async function answerPoll(
+  runner: Runner,
+  poll: Received<"poll">,
+  disconnected: AbortSignal,
+): Promise<Answer<"poll">> {
+  const arrivedAt = clock.now();
+  const over = AbortSignal.any([disconnected, shutdownSignal(), AbortSignal.timeout(LINK_LIMITS.pollMs)]);
+  let wake = (): void => undefined;
+  const unsubscribe = subscribe(`runner:${runner.id}`, () => wake());
+  const onOver = (): void => wake();
+  over.addEventListener("abort", onOver);
+  try {
+    const where = { id: runner.id, instanceId: poll.instanceId };
+    const seen = await db().runner.updateMany({ where, data: { lastSeenAt: clock.date() } });
+    if (seen.count > 0 && !isOnline(runner)) await runnerIsBack(runner);
+    // An empty answer would bring the next poll at once, while an error makes the runner pause.
+    if (shutdownSignal().aborted) throw new AppError("unavailable", "Reins is stopping.");
+    while (!over.aborted) {
+      const woken = Promise.withResolvers<void>();
+      wake = woken.resolve;
+      const work = await workFor(runner, poll, arrivedAt);
+      if (Object.values(work).some((list) => list.length > 0)) return work;
+      const timer = setTimeout(wake, LOOK_AGAIN_MS);
+      await woken.promise;
+      clearTimeout(timer);
+    }
+    return { permits: [], lookups: [], cancel: [] };
+  } finally {
+    unsubscribe();
+    over.removeEventListener("abort", onOver);
+  }
+}

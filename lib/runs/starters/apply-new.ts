@@ -1,0 +1,17 @@
+import type { Actor } from "@/lib/access/actor";
+import { AppError } from "@/lib/base/errors";
+import { applyManifest } from "@/lib/catalog/apply";
+import type { ManifestInput } from "@/lib/catalog/manifest";
+
+/** Applies a starter's manifest, unless that would replace something of the same name. */
+export async function applyNew(actor: Actor, manifest: ManifestInput, mayReplace?: string): Promise<void> {
+  const { changes } = await applyManifest(actor, manifest, { dryRun: true });
+  const replaced = changes.find(({ action, name }) => action === "updated" && name !== mayReplace);
+  if (replaced) {
+    throw new AppError(
+      "conflict",
+      `This would replace your ${replaced.kind} named ${replaced.name}, so nothing was changed.`,
+    );
+  }
+  await applyManifest(actor, manifest);
+}
