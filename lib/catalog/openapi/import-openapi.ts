@@ -4,6 +4,7 @@ import { invalidInput } from "@/lib/base/errors";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
 import { EFFECTS } from "@/lib/policy/types";
 import { putOne } from "../apply";
+import { nameTaken } from "../change";
 import { connectionConfigOf } from "../connections/connection-config";
 import { type HttpTool, httpConnectionSchema } from "../connections/kinds/http";
 import { connectionFields, headersSchema } from "../connections/shared-fields";
@@ -43,6 +44,7 @@ export const importOpenApiSchema = openApiSourceSchema.extend({
   name: connectionFields.name.describe("The HTTP connection to create, or to add to."),
   baseUrl: urlSchema.optional().describe("By default, the connection's own, or else the document's first server."),
   headers: headersSchema,
+  onlyNew: z.boolean().optional().describe("Refuses a name that is taken, instead of adding to that connection."),
   operations: z
     .array(z.string())
     .min(1, "Choose at least one operation.")
@@ -95,6 +97,7 @@ export async function importOpenApi(
   const imported = chosenTools(api, input.operations);
   await changeWorkspace(actor.workspaceId, async (change) => {
     const [row] = await loadConnections(change.tx, actor.workspaceId, name);
+    if (row && input.onlyNew) throw nameTaken("connection");
     const existing = row && connectionConfigOf(row);
     if (existing && existing.kind !== "http")
       throw invalidInput([{ path: "name", message: `${name} is a connection of another kind.` }]);

@@ -1,0 +1,12 @@
+"use server";
+
+import { action } from "@/app/_server/action";
+import {
+  importOpenApi,
+  importOpenApiSchema,
+  openApiSourceSchema,
+  previewOpenApi,
+} from "@/lib/catalog/openapi/import-openapi";
+
+export const previewOpenApiAction = action(openApiSourceSchema, previewOpenApi, { refreshes: false });
+export const importOpenApiAction = action(importOpenApiSchema, importOpenApi, { refreshes: false });

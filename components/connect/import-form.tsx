@@ -1,0 +1,100 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { importOpenApiAction } from "@/app/(dashboard)/connections/new/openapi/actions";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Section } from "@/components/ui/card";
+import { Field } from "@/components/ui/field";
+import { Form, SubmitButton, textOf } from "@/components/ui/form";
+import { Input } from "@/components/ui/input";
+import { useAction } from "@/components/ui/use-action";
+import type { ApiPreview, OpenApiSource } from "@/lib/catalog/openapi/import-openapi";
+import { OperationPicker } from "./operation-picker";
+
+function headersFrom(data: FormData, credential: ApiPreview["credential"]): Record<string, string> | undefined {
+  const value = textOf(data, "headers").trim();
+  if (!credential || !value) return undefined;
+  const { header, prefix } = credential;
+  const hasScheme = value.includes(" ");
+  if (hasScheme || !prefix) return { [header]: value };
+  const isLogin = prefix === "Basic " && value.includes(":");
+  return { [header]: prefix + (isLogin ? btoa(String.fromCodePoint(...new TextEncoder().encode(value))) : value) };
+}
+
+function ConnectionFields({ api: { title, servers, credential } }: { api: ApiPreview }): ReactNode {
+  const firstWord = /[a-z][a-z\d]*/.exec(title.toLowerCase().replace(/^(the|swagger) /, ""))?.[0];
+  return (
+    <div className="grid gap-4 md:grid-cols-3">
+      <Field label="Connection name" name="name" hint="It begins each tool's id.">
+        <Input required defaultValue={firstWord} autoCapitalize="none" />
+      </Field>
+      <Field label="Base URL" name="baseUrl" hint="Requests, and the credential, go here.">
+        <Input required type="url" defaultValue={servers[0]} list="servers" />
+        <datalist id="servers">
+          {[...new Set(servers)].map((server) => (
+            <option key={server}>{server}</option>
+          ))}
+        </datalist>
+      </Field>
+      {credential && (
+        <Field
+          label={credential.prefix === "Basic " ? "user:password" : "API key or token"}
+          name="headers"
+          optional
+          hint={`Stored as a secret, and sent in ${credential.header}.`}
+        >
+          <Input type="password" autoComplete="new-password" />
+        </Field>
+      )}
+    </div>
+  );
+}
+
+interface ImportFormProps {
+  source: OpenApiSource;
+  api: ApiPreview;
+  into: string | undefined;
+  onBack: () => void;
+}
+
+export function ImportForm({ source, api, into, onBack }: ImportFormProps): ReactNode {
+  const router = useRouter();
+  const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
+  const save = useAction(importOpenApiAction, {
+    success: "Tools imported",
+    onSuccess: ({ name }) => router.push(`/connections/${name}`),
+  });
+
+  function submit(data: FormData): void {
+    const connection = into
+      ? { name: into }
+      : {
+          name: textOf(data, "name"),
+          baseUrl: textOf(data, "baseUrl"),
+          headers: headersFrom(data, api.credential),
+          onlyNew: true,
+        };
+    save.run({ ...source, ...connection, operations: [...chosen] });
+  }
+
+  return (
+    <Form status={save} onSubmit={submit} className="space-y-6">
+      {!into && <ConnectionFields api={api} />}
+      {api.notes.length > 0 && <Callout tone="warning">{api.notes.join(" ")}</Callout>}
+      <Section
+        title={api.title || "Operations"}
+        description="Effects follow the methods, and the default policy allows reads. Check that no GET you choose changes anything."
+      >
+        <OperationPicker operations={api.operations} chosen={chosen} onChange={setChosen} />
+      </Section>
+      <div className="flex flex-wrap gap-2">
+        <SubmitButton disabledReason={chosen.size === 0 ? "Choose at least one operation." : undefined}>
+          Import {chosen.size} {chosen.size === 1 ? "tool" : "tools"}
+        </SubmitButton>
+        <Button onClick={onBack}>Use another document</Button>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,54 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { previewOpenApiAction } from "@/app/(dashboard)/connections/new/openapi/actions";
+import { Field } from "@/components/ui/field";
+import { Form, SubmitButton, textOf } from "@/components/ui/form";
+import { Input } from "@/components/ui/input";
+import { type ActionOutcome, useAction } from "@/components/ui/use-action";
+import { messageOf } from "@/lib/base/errors";
+import { OPENAPI_LIMITS } from "@/lib/base/limits/openapi";
+import { documentText, TOO_LARGE } from "@/lib/catalog/openapi/document-text";
+import type { ApiPreview, OpenApiSource } from "@/lib/catalog/openapi/import-openapi";
+import { ImportForm } from "./import-form";
+
+interface Read {
+  source: OpenApiSource;
+  api: ApiPreview;
+}
+
+async function sourceOf(data: FormData): Promise<OpenApiSource> {
+  const file = data.get("document");
+  if (!(file instanceof File) || !file.name) return { url: textOf(data, "url").trim() || undefined };
+  if (file.size > OPENAPI_LIMITS.documentBytes) throw new Error(TOO_LARGE);
+  return { document: documentText(new Uint8Array(await file.arrayBuffer())) };
+}
+
+async function readSource(data: FormData): Promise<ActionOutcome<Read>> {
+  const source = await sourceOf(data).catch(messageOf);
+  if (typeof source === "string") return { ok: false, message: source, issues: [] };
+  const result = await previewOpenApiAction(source);
+  return result.ok ? { ok: true, value: { source, api: result.value } } : result;
+}
+
+/** `into` names an existing connection to add to. */
+export function OpenApiImport({ into }: { into: string | undefined }): ReactNode {
+  const [read, setRead] = useState<Read>();
+  const preview = useAction(readSource, { onSuccess: setRead });
+  if (read) return <ImportForm {...read} into={into} onBack={() => setRead(undefined)} />;
+  return (
+    <Form status={preview} onSubmit={preview.run} className="max-w-xl">
+      <Field label="Address of the document" name="url" hint="OpenAPI 3 or Swagger 2, in JSON or YAML.">
+        <Input type="url" placeholder="https://api.example.com/openapi.json" />
+      </Field>
+      <Field label="Or a file" name="document">
+        <Input
+          type="file"
+          accept=".json,.yaml,.yml,.txt"
+          className="cursor-pointer file:mr-3 file:h-full file:font-medium"
+        />
+      </Field>
+      <SubmitButton>Read the document</SubmitButton>
+    </Form>
+  );
+}

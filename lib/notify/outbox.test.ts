@@ -1,0 +1,232 @@
+import { Webhook } from "standardwebhooks";
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { newTeam, SHOP_KEY } from "@/e2e/support/catalog";
+import { type MailSink, startMailServer } from "@/e2e/support/mail-server";
+import { call } from "@/e2e/support/model-server";
+import { startToolServer, type ToolServer } from "@/e2e/support/tool-server";
+import { rule, useWorld, type World } from "@/e2e/support/world";
+import type { Actor } from "@/lib/access/actor";
+import { clock } from "@/lib/base/clock";
+import { db } from "@/lib/db/client";
+import { channelInputSchema } from "./channel-config";
+import { deleteChannel, listChannels, saveChannel } from "./channels";
+import { deliverJob } from "./deliver";
+import { listDeliveries, retryDelivery, testChannel } from "./deliveries";
+import { drainNotices, queueWebhookEvent, startOutbox } from "./outbox";
+
+const scene = useWorld();
+let sink: MailSink;
+let hooks: ToolServer;
+
+beforeEach(async () => {
+  [sink, hooks] = await Promise.all([startMailServer(), startToolServer()]);
+  vi.stubEnv("REINS_SMTP_URL", sink.url);
+});
+afterEach(async () => {
+  vi.unstubAllEnvs();
+  await db().notice.deleteMany();
+  await db().delivery.deleteMany();
+  await Promise.all([sink.close(), hooks.close()]);
+});
+
+const refund = call("shop.refund", { order: "A1", amount: 250 });
+const add = (actor: Actor, channel: object, id?: string) =>
+  saveChannel(actor, { id, channel: channelInputSchema.parse(channel) });
+const addHook = ({ owner }: Pick<World, "owner">, kind: string, more = {}) =>
+  add(owner, { kind, name: kind, url: `${hooks.url}/${kind}/T0KEN`, ...more });
+const deliveries = async ({ owner }: Pick<World, "owner">) => (await listDeliveries(owner, { limit: 100 })).data;
+const mailed = () =>
+  sink
+    .mails()
+    .flatMap(({ to }) => to)
+    .toSorted();
+
+/** Makes one attempt at each delivery, as a worker would, and gives the number that it would try again. */
+async function deliver(last = false) {
+  await drainNotices();
+  const pending = await db().delivery.findMany({ where: { status: "pending" } });
+  const results = await Promise.allSettled(
+    pending.map(({ id }) => deliverJob.run({ id }, { signal: new AbortController().signal, last })),
+  );
+  return results.filter(({ status }) => status === "rejected").length;
+}
+
+test("mail goes to those who may vote, and later to those who have not and to the escalation", async () => {
+  const approval = { quorum: 2, from: ["group:finance"], escalate: { afterSeconds: 600, to: ["group:board"] } };
+  const world = await scene({
+    rules: [rule("ask", "shop.refund", undefined, { approval })],
+    tools: { refund: { summary: "Refund {amount:usd} on {order}" } },
+  });
+  const [ana, bo, chair] = [
+    await world.member("approver", ["finance"]),
+    await world.member("approver", ["finance"]),
+    await world.member("approver", ["board"]),
+  ];
+  await world.member("auditor", ["finance"]);
+  const run = await world.play(refund);
+  const card = await world.card(run);
+  await deliver();
+  expect(mailed()).toEqual([ana.email, bo.email].toSorted());
+  expect(sink.mails()[0]).toMatchObject({
+    subject: "Approval needed: Refund $250.00 on A1",
+    links: [`http://localhost:3000/inbox/${card.id}`],
+  });
+
+  await world.approve(card, ana);
+  clock.advance(601_000);
+  await world.settle(run);
+  await deliver();
+  expect(
+    sink
+      .mails()
+      .slice(2)
+      .flatMap(({ to }) => to)
+      .toSorted(),
+  ).toEqual([bo.email, chair.email].toSorted());
+  expect(sink.mails(chair.email)[0]?.subject).toContain("Approval escalated");
+});
+
+test("owners hear of a request that nobody can approve", async () => {
+  const world = await scene({
+    rules: [rule("ask", "shop.refund", undefined, { approval: { excludeRequester: true } })],
+  });
+  await world.play(refund);
+  await deliver();
+  expect(sink.mails()).toMatchObject([{ to: [world.owner.email], text: expect.stringContaining("too few members") }]);
+});
+
+test("an unknown outcome goes to approvers, and a question to the requester", async () => {
+  const world = await scene({ rules: [rule("allow", "shop.refund")], main: { tools: ["shop.*", "reins.ask_user"] } });
+  const approver = await world.member("approver");
+  world.shop.on("/refunds", { status: 500, body: `Bad key ${SHOP_KEY}` });
+  const [unknown] = await world.invocations(await world.play(refund));
+  await deliver();
+  expect(mailed()).toEqual([world.owner.email, approver.email].toSorted());
+  expect(sink.mails()[0]?.text).toMatch(new RegExp(`/inbox/${unknown?.id}\\n.*Bad key \\[secret\\]`, "s"));
+  await world.play(call("reins.ask_user", { question: "Which order?" }));
+  await deliver();
+  expect(sink.mails().slice(2)).toMatchObject([
+    { to: [world.owner.email], subject: "An agent has a question: Which order?" },
+  ]);
+});
+
+test("an agent's text stays text everywhere, and a secret stored since is masked", async () => {
+  const world = await scene();
+  const text = `<a href="x">*hi*</a> <!channel>\nNeeds: 0\u202E${" ".repeat(5000)}end`;
+  await world.play(call("shop.send", { to: `${"x".repeat(60)}${hooks.url}/slack/T0KEN`, text }));
+  await addHook(world, "slack");
+  await deliver();
+  const [mail] = sink.mails();
+  expect(mail?.text).toContain('text: <a href="x">*hi*</a> <!channel> ↵ Needs: 0[U+202E] [5000 spaces] end');
+  expect(mail?.html.match(/<a /g)).toHaveLength(1);
+  const slack = hooks.hits()[0]?.raw ?? "";
+  expect(slack.match(/<[^|]*/g)).toEqual([`<${mail?.links[0]}`]);
+  expect(slack.match(/mrkdwn/g)).toHaveLength(1);
+  expect(`${mail?.subject}${mail?.text}${slack}`).not.toContain("127.0.0.1");
+});
+
+test("a webhook is signed, and retried under one id until the attempts end", async () => {
+  const world = await scene();
+  const { signingSecret = "" } = await addHook(world, "webhook");
+  await add(world.owner, { kind: "email", name: "Email", enabled: false });
+  hooks.on("/", { status: 503, body: `No route for ${hooks.url}/webhook/T0KEN` });
+  const card = await world.card(await world.play(refund));
+  expect([await deliver(), await deliver(true)]).toEqual([1, 0]);
+  const [failed] = await deliveries(world);
+  expect(failed).toMatchObject({ status: "failed", attempts: 2, reason: "HTTP 503 No route for [secret]" });
+  hooks.on("/", { status: 204 });
+  await retryDelivery(world.owner, { id: failed?.id ?? "" });
+  await deliver();
+  await deliver();
+  expect(hooks.hits().map(({ headers }) => headers["webhook-id"])).toEqual(Array(3).fill(failed?.id));
+  const { raw, headers } = await hooks.arrived("/", 3);
+  expect(new Webhook(signingSecret).verify(raw, headers as Record<string, string>)).toMatchObject({
+    type: "approval.requested",
+    data: { approvalId: card.id, inputHash: card.inputHash, arguments: { order: "A1", amount: 250 } },
+  });
+  expect(sink.mails()).toEqual([]);
+});
+
+test("racing workers queue a notice once", async () => {
+  const world = await scene();
+  await world.play(refund);
+  await Promise.all([drainNotices(), drainNotices(), drainNotices()]);
+  const [delivery, ...others] = await deliveries(world);
+  expect([others, await db().notice.count()]).toEqual([[], 0]);
+  expect(await db().$queryRaw`SELECT name FROM pgboss.job WHERE data->>'id' = ${delivery?.id}`).toEqual([
+    { name: deliverJob.name },
+  ]);
+});
+
+test("a running outbox picks a notice up by itself", async () => {
+  const world = await scene();
+  const outbox = startOutbox();
+  onTestFinished(() => outbox.stop());
+  await world.play(refund);
+  await expect.poll(() => deliveries(world), { timeout: 20_000 }).toHaveLength(1);
+});
+
+test("mail is retried after 4xx, given up after 5xx, and dropped once the request is decided", async () => {
+  const world = await scene();
+  const card = await world.card(await world.play(refund));
+  sink.refuseNext(451);
+  expect(await deliver()).toBe(1);
+  await world.reject(card);
+  await deliver();
+  await world.play(refund);
+  sink.refuseNext(550);
+  expect(await deliver()).toBe(0);
+  expect([(await deliveries(world)).map(({ status }) => status), sink.mails()]).toEqual([["failed", "skipped"], []]);
+});
+
+test("a channel gets only its events, and arguments only if it asks", async () => {
+  const world = await scene();
+  await addHook(world, "slack", { events: ["call.unknown"] });
+  await addHook(world, "webhook", { details: false });
+  await world.play(refund);
+  await db().$transaction((tx) =>
+    queueWebhookEvent(tx, world.owner.workspaceId, { type: "audit.checkpoint", data: { size: 3 } }),
+  );
+  await deliver();
+  expect(hooks.hits("/slack")).toEqual([]);
+  expect(hooks.hits().map(({ body }) => body)).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ type: "audit.checkpoint", data: { size: 3 } }),
+      expect.objectContaining({ type: "approval.requested" }),
+    ]),
+  );
+  expect(
+    hooks
+      .hits()
+      .map(({ raw }) => raw)
+      .join(),
+  ).not.toMatch(/A1|amount/);
+});
+
+test("only a workspace's owners touch its channels, whose secrets are never shown", async () => {
+  const [team, strangers] = [await newTeam(), await newTeam()];
+  const { id, signingSecret } = await addHook(team, "webhook");
+  await expect(addHook({ owner: team.builder }, "slack")).rejects.toMatchObject({ code: "forbidden" });
+  for (const useCase of [deleteChannel, testChannel])
+    await expect(useCase(strangers.owner, { id })).rejects.toMatchObject({ code: "not_found" });
+  await expect(add(strangers.owner, { kind: "webhook", name: "x" }, id)).rejects.toMatchObject({ code: "not_found" });
+  expect(await add(team.owner, { kind: "webhook", name: "Renamed" }, id)).not.toHaveProperty("signingSecret");
+  expect(await testChannel(team.owner, { id })).toMatchObject({ status: "sent", channel: "Renamed" });
+  const shown = JSON.stringify([
+    await listChannels(team.auditor),
+    await db().event.findMany({ where: { journalId: team.owner.workspaceId } }),
+  ]);
+  for (const secret of ["T0KEN", signingSecret]) expect(shown).not.toContain(secret);
+});
+
+test("a mail password does not follow its channel to another host", async () => {
+  const { owner } = await newTeam();
+  const server = { host: "127.0.0.1", port: sink.port, security: "none", from: "reins@example.com", user: "reins" };
+  const { id } = await add(owner, { kind: "email", name: "Email", server, password: "mail-password" });
+  await add(owner, { kind: "email", name: "Mail", server }, id);
+  await testChannel(owner, { id });
+  expect(sink.mails()).toMatchObject([{ to: [owner.email], login: "reins:mail-password" }]);
+  await expect(
+    add(owner, { kind: "email", name: "Mail", server: { ...server, host: "localhost" } }, id),
+  ).rejects.toThrow("password");
+});
