@@ -8,7 +8,7 @@ import { jsonObjectSchema } from "../fields";
 import type { ByName } from "../names";
 import { inSnapshot } from "../snapshot";
 import { loadConnections, loadRunners, toolsOfConnection } from "../tools/connection-tools";
-import { toolViewSchema, toToolView } from "../tools/tool-view";
+import { isListed, toolViewSchema, toToolView } from "../tools/tool-view";
 import { connectionConfigOf, kindOf } from "./connection-config";
 import { headerNamesAmong } from "./headers";
 
@@ -44,7 +44,7 @@ async function readConnections(actor: Actor, name?: string): Promise<ConnectionV
     const secrets = await secretNamesByOwner(tx, workspaceId);
     return (await loadConnections(tx, workspaceId, name)).map((row) => {
       const config = connectionConfigOf(row);
-      const tools = toolsOfConnection(row, runners).map(toToolView);
+      const tools = toolsOfConnection(row, runners).filter(isListed).map(toToolView);
       return {
         name: row.name,
         kind: row.kind,

@@ -9,7 +9,7 @@ import { loadPolicies } from "../load-authority";
 import { nameSchema } from "../names";
 import { inSnapshot } from "../snapshot";
 import { type KnownTool, loadKnownTools } from "./connection-tools";
-import { toolSummarySchema, toToolSummary } from "./tool-view";
+import { isListed, toolSummarySchema, toToolSummary } from "./tool-view";
 
 /** Every tool that an agent's patterns can name. */
 async function loadExposable(tx: Transaction, workspaceId: string): Promise<KnownTool[]> {
@@ -18,7 +18,7 @@ async function loadExposable(tx: Transaction, workspaceId: string): Promise<Know
     tool,
     status: "live" as const,
   }));
-  return [...(await loadKnownTools(tx, workspaceId)).values(), ...builtins];
+  return [...(await loadKnownTools(tx, workspaceId)).values().filter(isListed), ...builtins];
 }
 
 async function loadLastUses(tx: Transaction, workspaceId: string): Promise<Map<string, string>> {

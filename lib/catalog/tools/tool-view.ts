@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { hashJson } from "@/lib/base/hash";
+import { isJsonObject } from "@/lib/base/json";
 import { EFFECTS, type Effect } from "@/lib/policy/types";
 import { asJson } from "../change";
 import type { ToolListing } from "../connections/kind";
@@ -12,6 +13,7 @@ export const toolSummarySchema = z.object({
   name: z.string(),
   description: z.string(),
   effect: z.enum(EFFECTS),
+  parameters: z.array(z.string()),
   status: z
     .enum(["live", "held", "missing", "unusable"])
     .describe(
@@ -41,8 +43,25 @@ export const toolViewSchema = toolSummarySchema.extend({
 export type ToolSummary = z.output<typeof toolSummarySchema>;
 export type ToolView = z.output<typeof toolViewSchema>;
 
-export function toToolSummary({ name, status, tool: { id, connection, description, effect } }: KnownTool): ToolSummary {
-  return { id, connection, name, description, effect, status };
+/** A runner's preview tool is Reins' own business, and no agent can be given it. */
+export function isListed({ tool }: KnownTool): boolean {
+  return tool.kind !== "builtin";
+}
+
+export function toToolSummary({
+  name,
+  status,
+  tool: { id, connection, description, effect, input },
+}: KnownTool): ToolSummary {
+  return {
+    id,
+    connection,
+    name,
+    description,
+    effect,
+    parameters: isJsonObject(input.properties) ? Object.keys(input.properties) : [],
+    status,
+  };
 }
 
 function hintedEffect(listing: ToolListing | undefined): Effect | undefined {

@@ -1,0 +1,48 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { orErrorPage, requireActor } from "@/app/_server/session";
+import { AgentEditor } from "@/components/agents/agent-editor";
+import { AgentHeader } from "@/components/agents/agent-header";
+import { Page } from "@/components/ui/page";
+import { can } from "@/lib/access/actor";
+import { getAgent } from "@/lib/catalog/agents/read-agents";
+import { currentAuthority } from "@/lib/catalog/authority";
+import { listToolChoices } from "@/lib/catalog/tools/exposure-matrix";
+
+interface Props {
+  params: Promise<{ name: string }>;
+}
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: (await params).name };
+}
+
+export default async function AgentPage({ params }: Props): Promise<ReactNode> {
+  const actor = await requireActor();
+  const agent = await orErrorPage(getAgent(actor, await params));
+  const stored = agent.draft ?? agent.current?.config ?? notFound();
+  const [authority, tools] = await Promise.all([
+    currentAuthority(actor.workspaceId),
+    listToolChoices(actor, { agent: agent.name, policies: stored.policies }),
+  ]);
+  const choices = {
+    providers: [...authority.providers.keys()],
+    policies: [...authority.policies.values()].map(({ name, description }) => ({ name, description })),
+    agents: [...authority.agents.values()].map(({ name, config }) => ({ name, description: config.description })),
+    tools,
+    exposed: agent.current?.exposed,
+  };
+  return (
+    <Page>
+      <AgentHeader actor={actor} agent={agent} />
+      <AgentEditor
+        key={agent.current?.id}
+        agent={agent}
+        stored={stored}
+        choices={choices}
+        editable={can(actor, "configure")}
+      />
+    </Page>
+  );
+}

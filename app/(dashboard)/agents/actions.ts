@@ -1,0 +1,19 @@
+"use server";
+
+import { action } from "@/app/_server/action";
+import { agentConfigSchema } from "@/lib/catalog/agent-config";
+import { createAgent, discardDraft, saveDraft } from "@/lib/catalog/agents/drafts";
+import { planAgent, publishAgent, publishAgentSchema } from "@/lib/catalog/agents/publish-agent";
+import { setAgentStopped, stopAgentSchema } from "@/lib/catalog/agents/stop-agent";
+import { byNameSchema } from "@/lib/catalog/names";
+
+export const createAgentAction = action(agentConfigSchema, createAgent);
+export const saveDraftAction = action(agentConfigSchema, saveDraft);
+// The agent may go with its draft, and its page could then not be rendered again.
+export const discardDraftAction = action(byNameSchema, discardDraft, { refreshes: false });
+export const reviewDraftAction = action(agentConfigSchema, async (actor, config) =>
+  planAgent(actor, { name: (await saveDraft(actor, config)).name }),
+);
+export const planAgentAction = action(publishAgentSchema, planAgent, { refreshes: false });
+export const publishAgentAction = action(publishAgentSchema, publishAgent);
+export const stopAgentAction = action(stopAgentSchema, setAgentStopped);

@@ -1,0 +1,110 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { orErrorPage, requireActor } from "@/app/_server/session";
+import { AgentLinks } from "@/components/catalog/agent-links";
+import { ConnectionDialog, DeleteConnection, RefreshButton } from "@/components/connections/connection-buttons";
+import type { ConnectionSettings } from "@/components/connections/connection-form";
+import { kindLabel } from "@/components/connections/connection-kinds";
+import { HeldTool } from "@/components/connections/held-tool";
+import { ToolTable } from "@/components/connections/tool-table";
+import { Badge } from "@/components/ui/badge";
+import { Callout } from "@/components/ui/callout";
+import { Fact, Facts, Section } from "@/components/ui/card";
+import { Page, PageHeader } from "@/components/ui/page";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { Untrusted } from "@/components/ui/untrusted";
+import { can } from "@/lib/access/actor";
+import type { Json } from "@/lib/base/json";
+import { type ConnectionView, getConnection } from "@/lib/catalog/connections/read-connections";
+import { BUILTIN_CONNECTION } from "@/lib/catalog/names";
+import { listTools } from "@/lib/catalog/tools/exposure-matrix";
+import { runnerChoices } from "../runner-choices";
+
+interface Props {
+  params: Promise<{ name: string }>;
+}
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: (await params).name };
+}
+
+function settingsOf({ name, kind, runner, tags, headerNames, config }: ConnectionView): ConnectionSettings {
+  const text = (value: Json | undefined): string => (typeof value === "string" ? value : "");
+  return {
+    name,
+    kind,
+    runner,
+    tags,
+    headerNames,
+    address: text(config.baseUrl ?? config.url),
+    server: text(config.server),
+    guarded: config.guarded === true,
+  };
+}
+
+export default async function ConnectionPage({ params }: Props): Promise<ReactNode> {
+  const actor = await requireActor();
+  const connection = await orErrorPage(getConnection(actor, await params));
+  const [runners, tools] = await Promise.all([runnerChoices(actor), listTools(actor)]);
+  const { name, kind, target, runner, headerNames, usedBy, checkedAt, checkFault } = connection;
+  const editable = can(actor, "configure");
+  const held = connection.tools.filter(({ status }) => status === "held");
+  const readTools = tools
+    .filter((tool) => tool.effect === "read" && tool.connection !== BUILTIN_CONNECTION)
+    .map(({ id, parameters }) => ({ id, parameters }));
+  return (
+    <Page>
+      <PageHeader
+        back={{ href: "/connections", label: "Connections" }}
+        title={name}
+        badges={<Badge>{kindLabel(kind)}</Badge>}
+        actions={
+          editable && (
+            <>
+              {connection.pinned && <RefreshButton name={name} />}
+              <ConnectionDialog connection={settingsOf(connection)} runners={runners} />
+              <DeleteConnection name={name} usedBy={usedBy} />
+            </>
+          )
+        }
+      />
+      <Facts>
+        {target !== kind && <Fact label="Address">{target}</Fact>}
+        {runner && (
+          <Fact label="Runner">
+            <Link href="/runners" className="link">
+              {runner}
+            </Link>
+          </Fact>
+        )}
+        {headerNames.length > 0 && <Fact label="Secret headers">{headerNames.join(", ")}</Fact>}
+        {connection.tags.length > 0 && <Fact label="Tags">{connection.tags.join(", ")}</Fact>}
+        <Fact label="Used by">
+          <AgentLinks names={usedBy} />
+        </Fact>
+        {checkedAt && (
+          <Fact label="Last checked">
+            <RelativeTime value={checkedAt} />
+          </Fact>
+        )}
+      </Facts>
+      {checkFault && (
+        <Callout tone="warning" title="The last check failed, so its tools stay as they were pinned">
+          <Untrusted text={checkFault} />
+        </Callout>
+      )}
+      {held.length > 0 && (
+        <Section
+          title="Changed at the server"
+          description="A description is part of the model's prompt. Each of these is held back until someone accepts its change."
+        >
+          {held.map((tool) => (
+            <HeldTool key={tool.name} tool={tool} editable={editable} />
+          ))}
+        </Section>
+      )}
+      <ToolTable connection={connection} readTools={readTools} editable={editable} />
+    </Page>
+  );
+}

@@ -1,0 +1,79 @@
+import { Plug } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireActor } from "@/app/_server/session";
+import { AgentLinks } from "@/components/catalog/agent-links";
+import { ConnectionDialog } from "@/components/connections/connection-buttons";
+import { kindLabel } from "@/components/connections/connection-kinds";
+import { Badge } from "@/components/ui/badge";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page, PageHeader } from "@/components/ui/page";
+import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
+import { can } from "@/lib/access/actor";
+import { listConnections } from "@/lib/catalog/connections/read-connections";
+import { runnerChoices } from "./runner-choices";
+
+export const metadata: Metadata = { title: "Connections" };
+
+export default async function ConnectionsPage(): Promise<ReactNode> {
+  const actor = await requireActor();
+  const [connections, runners] = await Promise.all([listConnections(actor), runnerChoices(actor)]);
+  const editable = can(actor, "configure");
+  return (
+    <Page>
+      <PageHeader
+        title="Connections"
+        description="Where tools come from. Reins holds the credentials, so a model never sees them."
+        actions={editable && <ConnectionDialog runners={runners} />}
+      />
+      {connections.length === 0 ? (
+        <EmptyState
+          icon={Plug}
+          title="No connections yet"
+          description={
+            editable
+              ? "Connect an MCP server, an HTTP API, or a folder on a runner."
+              : "A builder or an owner can add one."
+          }
+        />
+      ) : (
+        <Table label="Connections">
+          <thead>
+            <tr>
+              <Th>Connection</Th>
+              <Th>Tools</Th>
+              <Th className="max-md:hidden">Used by</Th>
+            </tr>
+          </thead>
+          <tbody>
+            {connections.map(({ name, kind, target, runner, tags, liveTools, heldTools, checkFault, usedBy }) => (
+              <Tr key={name}>
+                <Td>
+                  <div className="flex flex-wrap items-center gap-1.5">
+                    <RowLink href={`/connections/${name}`}>{name}</RowLink>
+                    {tags.map((tag) => (
+                      <Badge key={tag}>{tag}</Badge>
+                    ))}
+                  </div>
+                  <p className="text-xs text-muted wrap-anywhere">
+                    {[kindLabel(kind), target !== kind && target, runner && `on ${runner}`].filter(Boolean).join(" · ")}
+                  </p>
+                </Td>
+                <Td>
+                  <div className="flex flex-wrap items-center gap-1.5 tabular-nums">
+                    {liveTools}
+                    {heldTools > 0 && <Badge tone="warning">{heldTools} held back</Badge>}
+                    {checkFault && <Badge tone="danger">Check failed</Badge>}
+                  </div>
+                </Td>
+                <Td className="max-md:hidden">
+                  <AgentLinks names={usedBy} />
+                </Td>
+              </Tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,11 @@
+import type { RunnerChoice } from "@/components/connections/connection-kinds";
+import type { Actor } from "@/lib/access/actor";
+import { MAX_PAGE_SIZE } from "@/lib/base/page";
+import { listRunners } from "@/lib/catalog/runners/runner-view";
+
+export async function runnerChoices(actor: Actor): Promise<RunnerChoice[]> {
+  const { data } = await listRunners(actor, { limit: MAX_PAGE_SIZE });
+  return data
+    .filter(({ status }) => status !== "revoked")
+    .map(({ name, offer }) => ({ name, servers: offer?.servers.map((server) => server.name) ?? [] }));
+}

@@ -1,0 +1,75 @@
+import { Grid3x3 } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { searchPage, type SearchProps, searchValue } from "@/app/_server/search";
+import { requireActor } from "@/app/_server/session";
+import { ExposureFilters } from "@/components/exposure/exposure-filters";
+import { ExposureTable } from "@/components/exposure/exposure-table";
+import { ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { EmptyState } from "@/components/ui/empty-state";
+import { formatCount } from "@/components/ui/format";
+import { Page, PageHeader } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
+import { listAgents } from "@/lib/catalog/agents/read-agents";
+import { pageBy } from "@/lib/catalog/paging";
+import { listTools } from "@/lib/catalog/tools/exposure-matrix";
+
+export const metadata: Metadata = { title: "Tool exposure" };
+
+export default async function ExposurePage(props: SearchProps): Promise<ReactNode> {
+  const actor = await requireActor();
+  const [query = "", connection, agent] = await Promise.all(
+    ["q", "connection", "agent"].map((name) => searchValue(props, name)),
+  );
+  const [tools, all] = await Promise.all([listTools(actor), listAgents(actor)]);
+  const agents = all.filter(({ version }) => version > 0).map(({ name }) => name);
+  const matching = tools.filter(
+    (tool) => (!connection || tool.connection === connection) && tool.id.toLowerCase().includes(query.toLowerCase()),
+  );
+  const page = pageBy(matching, await searchPage(props), ({ id }) => id);
+  const held = Map.groupBy(
+    tools.filter(({ status }) => status === "held"),
+    (tool) => tool.connection,
+  );
+  return (
+    <Page width={agents.length > 4 ? "full" : "normal"}>
+      <PageHeader
+        title="Tool exposure"
+        description="Which agent sees which tool, and what its policies would answer. Two verdicts mean that it depends on the call."
+      />
+      {[...held].map(([name, group]) => (
+        <Callout
+          key={name}
+          tone="warning"
+          action={
+            <ButtonLink size="sm" href={`/connections/${name}`}>
+              Review
+            </ButtonLink>
+          }
+        >
+          {formatCount(group.length, "tool")} of {name} changed at the server, and cannot be called until someone
+          accepts the change.
+        </Callout>
+      ))}
+      {agents.length === 0 ? (
+        <EmptyState
+          icon={Grid3x3}
+          title="No agent is published yet"
+          description="Until one is, no tool is exposed to anything."
+          action={<ButtonLink href="/agents">Go to agents</ButtonLink>}
+        />
+      ) : (
+        <div className="space-y-3">
+          <ExposureFilters connections={[...new Set(tools.map((tool) => tool.connection))]} agents={agents} />
+          {matching.length === 0 ? (
+            <EmptyState title="No tool matches" action={<ButtonLink href="/exposure">Clear the filters</ButtonLink>} />
+          ) : (
+            <ExposureTable tools={page.data} agents={agent && agents.includes(agent) ? [agent] : agents} />
+          )}
+          <Pager nextCursor={page.nextCursor} />
+        </div>
+      )}
+    </Page>
+  );
+}

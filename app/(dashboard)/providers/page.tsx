@@ -1,0 +1,85 @@
+import { Cpu } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireActor } from "@/app/_server/session";
+import { AgentLinks } from "@/components/catalog/agent-links";
+import { DeleteProvider, KeyOffer, OllamaOffer, ProviderDialog } from "@/components/providers/provider-buttons";
+import { PROVIDER_LABELS } from "@/components/providers/provider-kinds";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page, PageHeader } from "@/components/ui/page";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { can } from "@/lib/access/actor";
+import { settings } from "@/lib/base/settings";
+import { listEnvironmentKeys } from "@/lib/catalog/providers/environment-keys";
+import { listProviders } from "@/lib/catalog/providers/providers";
+
+export const metadata: Metadata = { title: "Providers" };
+
+export default async function ProvidersPage(): Promise<ReactNode> {
+  const actor = await requireActor();
+  const [providers, keys] = await Promise.all([listProviders(actor), listEnvironmentKeys(actor)]);
+  const editable = can(actor, "configure");
+  return (
+    <Page>
+      <PageHeader
+        title="Providers"
+        description="Where your agents' models run. Keys are stored encrypted and never shown again."
+        actions={editable && <ProviderDialog />}
+      />
+      {keys.map((key) => (
+        <KeyOffer key={key.variable} {...key} />
+      ))}
+      {providers.length === 0 ? (
+        <EmptyState
+          icon={Cpu}
+          title="No providers yet"
+          description={
+            editable
+              ? "Add OpenAI, Anthropic, Google, Bedrock or any OpenAI-compatible server."
+              : "A builder or an owner can add one."
+          }
+        />
+      ) : (
+        <Table label="Providers">
+          <thead>
+            <tr>
+              <Th>Provider</Th>
+              <Th className="max-md:hidden">Credentials</Th>
+              <Th>Used by</Th>
+              {editable && (
+                <Th>
+                  <span className="sr-only">Actions</span>
+                </Th>
+              )}
+            </tr>
+          </thead>
+          <tbody>
+            {providers.map((provider) => (
+              <Tr key={provider.name}>
+                <Td>
+                  <p className="font-medium">{provider.name}</p>
+                  <p className="text-xs text-muted wrap-anywhere">
+                    {[PROVIDER_LABELS[provider.kind], provider.region, provider.baseUrl].filter(Boolean).join(" · ")}
+                  </p>
+                </Td>
+                <Td className="text-muted max-md:hidden">{provider.secrets.length > 0 ? "Stored" : "None"}</Td>
+                <Td>
+                  <AgentLinks names={provider.usedBy} />
+                </Td>
+                {editable && (
+                  <Td>
+                    <div className="flex items-center justify-end gap-1">
+                      <ProviderDialog provider={provider} />
+                      <DeleteProvider provider={provider} />
+                    </div>
+                  </Td>
+                )}
+              </Tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+      {editable && providers.length === 0 && settings().loopbackOnly && <OllamaOffer />}
+    </Page>
+  );
+}

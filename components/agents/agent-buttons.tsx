@@ -1,0 +1,88 @@
+"use client";
+
+import { History, OctagonPause, Play, Plus } from "lucide-react";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { createAgentAction, planAgentAction, stopAgentAction } from "@/app/(dashboard)/agents/actions";
+import { NAME_HINT } from "@/components/catalog/wording";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import { Field } from "@/components/ui/field";
+import { textOf } from "@/components/ui/form";
+import { Input } from "@/components/ui/input";
+import { useAction } from "@/components/ui/use-action";
+import { PublishDialog } from "./publish-dialog";
+
+export function NewAgent(): ReactNode {
+  const router = useRouter();
+  return (
+    <Confirm
+      title="New agent"
+      description="It starts as a draft, with no tools."
+      confirm="Create agent"
+      trigger={
+        <Button variant="primary">
+          <Plus /> New agent
+        </Button>
+      }
+      action={(data) => createAgentAction({ name: textOf(data, "name").trim() })}
+      onSuccess={({ name }) => router.push(`/agents/${name}`)}
+    >
+      <Field label="Name" name="name" hint={NAME_HINT}>
+        <Input required autoComplete="off" placeholder="support" />
+      </Field>
+    </Confirm>
+  );
+}
+
+export function AgentStopSwitch({
+  name,
+  stopped,
+  permitted,
+}: {
+  name: string;
+  stopped: boolean;
+  permitted: boolean;
+}): ReactNode {
+  const label = stopped ? (
+    <>
+      <Play /> Lift the stop
+    </>
+  ) : (
+    <>
+      <OctagonPause /> Stop agent
+    </>
+  );
+  if (!permitted) return stopped && <Button disabledReason="Only an owner can lift a stop.">{label}</Button>;
+  return (
+    <Confirm
+      danger={!stopped}
+      trigger={<Button>{label}</Button>}
+      title={stopped ? `Let ${name} go on?` : `Stop ${name}?`}
+      description={
+        stopped
+          ? "Its waiting runs continue at once."
+          : "None of its calls is dispatched, and its runs wait, until an owner lifts the stop. Calls already sent will finish."
+      }
+      confirm={stopped ? "Lift the stop" : "Stop agent"}
+      action={() => stopAgentAction({ name, stopped: !stopped })}
+    />
+  );
+}
+
+export function RollBack({ name, version }: { name: string; version: number }): ReactNode {
+  const plan = useAction(planAgentAction, { toastError: true });
+  return (
+    <>
+      <Button
+        size="sm"
+        aria-label={`Roll back to version ${version}`}
+        pending={plan.pending}
+        onClick={() => plan.run({ name, version })}
+      >
+        <History /> Roll back to this
+      </Button>
+      {plan.value && <PublishDialog name={name} version={version} plan={plan.value} onClose={plan.reset} />}
+    </>
+  );
+}

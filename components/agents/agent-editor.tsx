@@ -1,0 +1,120 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { discardDraftAction, reviewDraftAction } from "@/app/(dashboard)/agents/actions";
+import { NEEDS_BUILDER } from "@/components/catalog/wording";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import { FormStatus } from "@/components/ui/form";
+import { useAction } from "@/components/ui/use-action";
+import type { AgentConfig } from "@/lib/catalog/agent-config";
+import type { AgentView } from "@/lib/catalog/agents/read-agents";
+import { PowersSummary } from "./powers-summary";
+import { PublishDialog } from "./publish-dialog";
+import type { AgentChoices } from "./section-props";
+import { CriteriaSection } from "./sections/criteria";
+import { DelegatesSection } from "./sections/delegates";
+import { InstructionsSection } from "./sections/instructions";
+import { LimitsSection } from "./sections/limits";
+import { ModelSection } from "./sections/model";
+import { PoliciesSection } from "./sections/policies";
+import { ToolsSection } from "./sections/tools";
+import { useDraft } from "./use-draft";
+
+const SECTIONS = [
+  InstructionsSection,
+  ModelSection,
+  ToolsSection,
+  PoliciesSection,
+  DelegatesSection,
+  CriteriaSection,
+  LimitsSection,
+];
+
+interface AgentEditorProps {
+  agent: AgentView;
+  /** The draft, or else the current version. */
+  stored: AgentConfig;
+  choices: AgentChoices;
+  editable: boolean;
+}
+
+function stateOf({ draft, current }: AgentView, unsaved: boolean): string {
+  if (unsaved) return "Saving the draft…";
+  if (!current) return "Draft saved. Publish it to run this agent.";
+  return draft
+    ? `Draft saved. Runs still use version ${current.version}.`
+    : `This is version ${current.version}. Edits are saved as a draft.`;
+}
+
+export function AgentEditor({ agent, stored, choices, editable }: AgentEditorProps): ReactNode {
+  const router = useRouter();
+  const draft = useDraft(stored);
+  const { config } = draft;
+  const review = useAction(async () => {
+    const result = await reviewDraftAction(config);
+    if (result.ok) draft.markSaved(config);
+    return result;
+  });
+  const status = review.error ? review : draft.status;
+
+  function change(patch: Partial<AgentConfig>): void {
+    review.reset();
+    draft.change(patch);
+  }
+
+  return (
+    <FormStatus value={status}>
+      <div className="grid items-start gap-8 lg:grid-cols-[minmax(0,1fr)_17rem]">
+        <fieldset disabled={!editable} aria-label="Settings" className="min-w-0 space-y-8">
+          {SECTIONS.map((Section, index) => (
+            <Section key={index} config={config} change={change} choices={choices} />
+          ))}
+        </fieldset>
+        <div className="lg:sticky lg:top-6">
+          <PowersSummary config={config} choices={choices} stale={config.policies.join() !== stored.policies.join()} />
+        </div>
+      </div>
+      <div className="sticky bottom-3 z-10 flex flex-wrap items-center justify-end gap-2 rounded-lg border bg-raised px-3 py-2 shadow-overlay">
+        <p
+          role="status"
+          className={`min-w-0 flex-1 basis-44 wrap-anywhere ${status.error ? "text-danger" : "text-muted"}`}
+        >
+          {status.error
+            ? `${review.error ? "Cannot publish" : "Not saved"}: ${status.error}`
+            : stateOf(agent, draft.unsaved)}
+        </p>
+        {editable && (agent.draft ?? draft.unsaved) && (
+          <Confirm
+            danger
+            title={agent.current ? "Discard the draft?" : `Delete ${agent.name}?`}
+            description={
+              agent.current
+                ? `The editor goes back to version ${agent.current.version}.`
+                : "It was never published, so nothing else refers to it."
+            }
+            confirm={agent.current ? "Discard draft" : "Delete agent"}
+            trigger={<Button variant="ghost">Discard</Button>}
+            action={() => discardDraftAction({ name: agent.name })}
+            onSuccess={() => {
+              review.reset();
+              draft.restart(agent.current?.config ?? config);
+              if (agent.current) router.refresh();
+              else router.replace("/agents");
+            }}
+          />
+        )}
+        <Button
+          variant="primary"
+          pending={review.pending}
+          disabledReason={!editable && NEEDS_BUILDER}
+          onClick={() => review.run()}
+        >
+          Review and publish
+        </Button>
+      </div>
+      {review.value && <PublishDialog name={agent.name} plan={review.value} onClose={review.reset} />}
+    </FormStatus>
+  );
+}

@@ -1,0 +1,90 @@
+"use client";
+
+import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { publishAgentAction } from "@/app/(dashboard)/agents/actions";
+import { ConfigDiff } from "@/components/catalog/config-diff";
+import { Verdicts } from "@/components/catalog/verdicts";
+import { Confirm } from "@/components/ui/confirm";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { AgentPlan, PowerChange } from "@/lib/catalog/agents/publish-agent";
+
+function PowerRow({ tool, effect, before, after }: PowerChange): ReactNode {
+  const side = (verdicts: PowerChange["before"]): ReactNode =>
+    verdicts.length > 0 ? <Verdicts verdicts={verdicts} /> : <span className="text-xs text-muted">Hidden</span>;
+  return (
+    <li className="flex flex-wrap items-center gap-x-2 gap-y-1 px-3 py-2">
+      <Untrusted text={tool} className="font-mono text-xs font-medium" />
+      <StatusBadge kind="effect" value={effect} />
+      <span className="ml-auto flex flex-wrap items-center gap-1.5">
+        {side(before)}
+        <ArrowRight role="img" aria-label="becomes" className="size-3 text-muted" />
+        {side(after)}
+      </span>
+    </li>
+  );
+}
+
+function Powers({ title, powers, notes = [] }: { title: string; powers: PowerChange[]; notes?: string[] }): ReactNode {
+  if (powers.length + notes.length === 0) return null;
+  return (
+    <section aria-label={title} className="space-y-2">
+      <h3 className="font-semibold">{title}</h3>
+      <ul className="divide-y rounded-md border">
+        {notes.map((note) => (
+          <li key={note} className="px-3 py-2">
+            {note}
+          </li>
+        ))}
+        {powers.map((power) => (
+          <PowerRow key={power.tool} {...power} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+interface PublishDialogProps {
+  name: string;
+  plan: AgentPlan;
+  /** The version to go back to. Without it, the draft is published. */
+  version?: number;
+  onClose: () => void;
+}
+
+export function PublishDialog({ name, plan, version, onClose }: PublishDialogProps): ReactNode {
+  if (!plan.changed) {
+    return (
+      <Dialog
+        open
+        onOpenChange={onClose}
+        title="Nothing to publish"
+        description={`This is the same as version ${plan.version - 1}, which is the current one.`}
+      >
+        <DialogFooter cancel="Back" />
+      </Dialog>
+    );
+  }
+  return (
+    <Confirm
+      open
+      wide
+      onOpenChange={onClose}
+      title={version ? `Roll ${name} back to version ${version}` : `Publish ${name}`}
+      description="New runs use it at once. Runs under way keep their model and instructions, and gain no tools."
+      confirm={`Publish version ${plan.version}`}
+      success={`Version ${plan.version} is published`}
+      action={() => publishAgentAction({ name, version, hash: plan.hash })}
+    >
+      {plan.gained.length + plan.otherGains.length === 0 && <p className="font-medium">It gains no powers.</p>}
+      <Powers title="Powers it gains" powers={plan.gained} notes={plan.otherGains} />
+      <Powers title="Powers it loses" powers={plan.lost} />
+      <section className="space-y-2">
+        <h3 className="font-semibold">Settings</h3>
+        <ConfigDiff before={plan.before} after={plan.after} />
+      </section>
+    </Confirm>
+  );
+}

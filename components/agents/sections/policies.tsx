@@ -1,0 +1,40 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Section } from "@/components/ui/card";
+import { Checkbox } from "@/components/ui/input";
+import { WORKSPACE_POLICY } from "@/lib/catalog/names";
+import { type SectionProps, toggled } from "../section-props";
+
+export function PoliciesSection({ config, change, choices }: SectionProps): ReactNode {
+  const hints = new Map<string, string | undefined>(config.policies.map((name) => [name, "There is no such policy."]));
+  for (const { name, description } of choices.policies) hints.set(name, description);
+  hints.delete(WORKSPACE_POLICY);
+  return (
+    <Section
+      title="Policies"
+      description={
+        <>
+          The strictest matching rule wins, and a call that matches none waits for approval.{" "}
+          <Link href="/policies" className="link">
+            Edit policies
+          </Link>
+        </>
+      }
+    >
+      <div className="space-y-2">
+        <Checkbox checked disabled label={WORKSPACE_POLICY} hint="Binds every agent." />
+        {[...hints.keys()].toSorted().map((name) => (
+          <Checkbox
+            key={name}
+            label={name}
+            hint={hints.get(name)}
+            checked={config.policies.includes(name)}
+            onChange={({ target }) => change({ policies: toggled(config.policies, name, target.checked) })}
+          />
+        ))}
+      </div>
+    </Section>
+  );
+}

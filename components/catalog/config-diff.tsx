@@ -1,0 +1,13 @@
+import type { ReactNode } from "react";
+import { DiffView } from "@/components/ui/diff-view";
+import { comparableYaml } from "@/lib/catalog/comparable-yaml";
+
+export function ConfigDiff({
+  before,
+  after,
+}: {
+  before: object | null | undefined;
+  after: object | undefined;
+}): ReactNode {
+  return <DiffView before={comparableYaml(before)} after={comparableYaml(after)} />;
+}

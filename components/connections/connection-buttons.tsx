@@ -1,0 +1,80 @@
+"use client";
+
+import { Plus, RefreshCw, Settings2, Trash2 } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { toast } from "sonner";
+import { deleteConnectionAction, refreshConnectionAction } from "@/app/(dashboard)/connections/actions";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import { Dialog } from "@/components/ui/dialog";
+import { useAction } from "@/components/ui/use-action";
+import type { Refreshed } from "@/lib/catalog/connections/refresh";
+import { ConnectionForm, type ConnectionSettings } from "./connection-form";
+import type { RunnerChoice } from "./connection-kinds";
+
+/** Adds a connection, or edits the one given. */
+export function ConnectionDialog({
+  connection,
+  runners,
+}: {
+  connection?: ConnectionSettings;
+  runners: RunnerChoice[];
+}): ReactNode {
+  const [open, setOpen] = useState(useSearchParams().has("kind") && !connection);
+  const trigger = connection ? (
+    <Button>
+      <Settings2 /> Settings
+    </Button>
+  ) : (
+    <Button variant="primary">
+      <Plus /> New connection
+    </Button>
+  );
+  return (
+    <Dialog
+      title={connection ? `Settings of ${connection.name}` : "New connection"}
+      side="right"
+      trigger={trigger}
+      open={open}
+      onOpenChange={setOpen}
+    >
+      <ConnectionForm connection={connection} runners={runners} onDone={() => setOpen(false)} />
+    </Dialog>
+  );
+}
+
+function describeRefresh({ held, added, missing, restored }: Refreshed): string {
+  const counts = { "held back": held, new: added, gone: missing, "back as accepted": restored };
+  const parts = Object.entries(counts)
+    .filter(([, names]) => names.length > 0)
+    .map(([what, names]) => `${names.length} ${what}`);
+  return parts.length > 0 ? `Tools: ${parts.join(", ")}` : "Nothing changed since the last check";
+}
+
+export function RefreshButton({ name }: { name: string }): ReactNode {
+  const refresh = useAction(refreshConnectionAction, {
+    toastError: true,
+    onSuccess: (found) => toast(describeRefresh(found)),
+  });
+  return (
+    <Button pending={refresh.pending} onClick={() => refresh.run({ name })}>
+      {!refresh.pending && <RefreshCw />} Refresh tools
+    </Button>
+  );
+}
+
+export function DeleteConnection({ name, usedBy }: { name: string; usedBy: string[] }): ReactNode {
+  const button = { variant: "ghost", size: "icon", "aria-label": `Delete ${name}`, children: <Trash2 /> } as const;
+  if (usedBy.length > 0) return <Button {...button} disabledReason={`It is used by ${usedBy.join(", ")}.`} />;
+  return (
+    <Confirm
+      danger
+      title={`Delete ${name}?`}
+      description="Its tools and stored credentials are deleted. Past runs keep their records."
+      confirm="Delete connection"
+      trigger={<Button {...button} />}
+      action={() => deleteConnectionAction({ name })}
+    />
+  );
+}

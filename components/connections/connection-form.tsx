@@ -1,0 +1,193 @@
+"use client";
+
+import Link from "next/link";
+import { useRouter, useSearchParams } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { createConnectionAction, updateConnectionAction } from "@/app/(dashboard)/connections/actions";
+import { FieldGroup } from "@/components/catalog/row-list";
+import { NAME_HINT } from "@/components/catalog/wording";
+import { Callout } from "@/components/ui/callout";
+import { DialogFooter } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Form, SubmitButton } from "@/components/ui/form";
+import { Checkbox, Input, Radio, Select } from "@/components/ui/input";
+import { TagInput } from "@/components/ui/tag-input";
+import { useAction } from "@/components/ui/use-action";
+import type { JsonObject } from "@/lib/base/json";
+import type { ConnectionView } from "@/lib/catalog/connections/read-connections";
+import { CONNECTION_KINDS, type KindName, type RunnerChoice } from "./connection-kinds";
+import { type HeaderRow, HeaderRows, headersOf } from "./header-rows";
+
+export type ConnectionSettings = Pick<ConnectionView, "name" | "kind" | "runner" | "tags" | "headerNames"> & {
+  address: string;
+  server: string;
+  guarded: boolean;
+};
+
+const BLANK: ConnectionSettings = {
+  name: "",
+  kind: "mcp",
+  runner: null,
+  tags: [],
+  headerNames: [],
+  address: "",
+  server: "",
+  guarded: true,
+};
+
+/** Another page can suggest a connection with `?kind=`, `runner=` and `server=`. */
+function suggestedBy(search: URLSearchParams, runners: RunnerChoice[]): ConnectionSettings {
+  const kind = Object.keys(CONNECTION_KINDS).find((name) => name === search.get("kind")) ?? BLANK.kind;
+  const runner = runners.find(({ name }) => name === search.get("runner"));
+  const server = runner?.servers.find((name) => name === search.get("server")) ?? "";
+  return { ...BLANK, kind, runner: runner?.name ?? null, server, name: server };
+}
+
+/** The keys of a manifest's connection that this form sets. Null stands for one that is absent. */
+function keysOf(
+  { kind, runner, tags, address, server, guarded, headerNames }: ConnectionSettings,
+  rows: HeaderRow[],
+): JsonObject {
+  if (kind === "folder") return { runner, tags, guarded: guarded || null };
+  if (kind === "commands") return { runner, tags };
+  const headers = headersOf(rows, headerNames);
+  if (kind === "http") return { runner, tags, baseUrl: address.trim(), headers };
+  return server ? { runner, tags, server, url: null } : { runner, tags, server: null, url: address.trim(), headers };
+}
+
+interface ConnectionFormProps {
+  /** Absent for a new one. */
+  connection?: ConnectionSettings | undefined;
+  runners: RunnerChoice[];
+  onDone: () => void;
+}
+
+export function ConnectionForm({ connection, runners, onDone }: ConnectionFormProps): ReactNode {
+  const router = useRouter();
+  const search = useSearchParams();
+  const [draft, setDraft] = useState(() => connection ?? suggestedBy(search, runners));
+  const [headers, setHeaders] = useState<HeaderRow[]>(
+    draft.headerNames.map((name) => ({ name, value: "", stored: true })),
+  );
+  const change = (patch: Partial<ConnectionSettings>): void => setDraft((current) => ({ ...current, ...patch }));
+  const create = useAction(createConnectionAction, { onSuccess: ({ name }) => router.push(`/connections/${name}`) });
+  const update = useAction(updateConnectionAction, { success: "Connection saved", onSuccess: onDone });
+
+  const { name, kind, runner, server } = draft;
+  const onRunner = kind === "folder" || kind === "commands";
+  const servers = [
+    ...new Set([...(runners.find((each) => each.name === runner)?.servers ?? []), ...(server ? [server] : [])]),
+  ];
+
+  function submit(): void {
+    const changes = keysOf(draft, headers);
+    if (connection) update.run({ name, changes });
+    else
+      create.run({ name, kind, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== null)) });
+  }
+
+  return (
+    <Form status={connection ? update : create} onSubmit={submit}>
+      {!connection && (
+        <>
+          <FieldGroup legend="Kind">
+            <div className="grid gap-2 pt-1.5 sm:grid-cols-2">
+              {Object.entries(CONNECTION_KINDS).map(([value, look]) => (
+                <Radio
+                  key={value}
+                  name="kind"
+                  {...look}
+                  checked={kind === value}
+                  className="rounded-md border p-2.5 has-checked:border-accent has-checked:bg-accent-soft"
+                  onChange={() => change({ kind: value as KindName, server: "" })}
+                />
+              ))}
+            </div>
+          </FieldGroup>
+          <Field label="Name" name="name" hint={`Its tools are named ${name || "name"}.tool. ${NAME_HINT}`}>
+            <Input required value={name} onChange={({ target }) => change({ name: target.value })} />
+          </Field>
+        </>
+      )}
+      {onRunner && runners.length === 0 && (
+        <Callout tone="warning">
+          This kind lives on a runner.{" "}
+          <Link href="/runners" className="link">
+            Add a runner
+          </Link>{" "}
+          first.
+        </Callout>
+      )}
+      {runners.length > 0 && (
+        <Field
+          label={onRunner ? "Runner" : "Reach it from"}
+          name="runner"
+          hint={!onRunner && "A runner can reach its own machine and private network."}
+        >
+          <Select
+            required={onRunner}
+            value={runner ?? ""}
+            onChange={({ target }) => change({ runner: target.value || null, server: "" })}
+          >
+            <option value="">{onRunner ? "Choose a runner" : "The Reins server"}</option>
+            {runners.map((each) => (
+              <option key={each.name}>{each.name}</option>
+            ))}
+          </Select>
+        </Field>
+      )}
+      {kind === "mcp" && servers.length > 0 && (
+        <Field label="Server" name="server">
+          <Select value={server} onChange={({ target }) => change({ server: target.value })}>
+            <option value="">One at a URL</option>
+            {servers.map((each) => (
+              <option key={each} value={each}>
+                {each}, started by the runner
+              </option>
+            ))}
+          </Select>
+        </Field>
+      )}
+      {!onRunner && !server && (
+        <>
+          <Field
+            label={kind === "mcp" ? "Server URL" : "Base URL"}
+            name={kind === "mcp" ? "url" : "baseUrl"}
+            hint={
+              kind === "mcp" &&
+              "Its Streamable HTTP endpoint. Keys belong in a header, because the address is not a secret."
+            }
+          >
+            <Input
+              required
+              inputMode="url"
+              placeholder={kind === "mcp" ? "https://crm.example.com/mcp" : "https://api.example.com/v1"}
+              value={draft.address}
+              onChange={({ target }) => change({ address: target.value })}
+            />
+          </Field>
+          <HeaderRows rows={headers} onChange={setHeaders} />
+        </>
+      )}
+      {kind === "folder" && (
+        <Checkbox
+          label="Guard .git and secret files"
+          hint="Commands find .git read-only and secret files hidden, unless a call asks otherwise."
+          checked={draft.guarded}
+          onChange={({ target }) => change({ guarded: target.checked })}
+        />
+      )}
+      <Field
+        label="Tags"
+        name="tags"
+        optional
+        hint="Rules can read them on each of its tools, as in production or payments."
+      >
+        <TagInput value={draft.tags} onChange={(tags) => change({ tags })} />
+      </Field>
+      <DialogFooter>
+        <SubmitButton>{connection ? "Save connection" : "Add connection"}</SubmitButton>
+      </DialogFooter>
+    </Form>
+  );
+}

@@ -1,0 +1,39 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { acceptToolAction } from "@/app/(dashboard)/connections/actions";
+import { ConfigDiff } from "@/components/catalog/config-diff";
+import { NEEDS_BUILDER } from "@/components/catalog/wording";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Untrusted } from "@/components/ui/untrusted";
+import { useAction } from "@/components/ui/use-action";
+import type { ToolView } from "@/lib/catalog/tools/tool-view";
+
+export function HeldTool({
+  tool: { connection, name, accepted, offered },
+  editable,
+}: {
+  tool: ToolView;
+  editable: boolean;
+}): ReactNode {
+  const accept = useAction(acceptToolAction, { success: "Change accepted", toastError: true });
+  if (!offered) return null;
+  return (
+    <Card className="space-y-3 border-warning/40 p-4">
+      <div className="flex flex-wrap items-center justify-between gap-2">
+        <h3 className="font-mono font-medium">
+          <Untrusted text={name} />
+        </h3>
+        <Button
+          pending={accept.pending}
+          disabledReason={!editable && NEEDS_BUILDER}
+          onClick={() => accept.run({ connection, name, hash: offered.hash })}
+        >
+          Accept this change
+        </Button>
+      </div>
+      <ConfigDiff before={accepted} after={offered.definition} />
+    </Card>
+  );
+}

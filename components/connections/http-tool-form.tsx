@@ -1,0 +1,179 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { addToolAction, deleteToolAction, replaceToolAction } from "@/app/(dashboard)/connections/actions";
+import { FieldGroup, RowList } from "@/components/catalog/row-list";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import { DialogFooter } from "@/components/ui/dialog";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Field } from "@/components/ui/field";
+import { Form, SubmitButton } from "@/components/ui/form";
+import { Input, Select, Textarea } from "@/components/ui/input";
+import { useAction } from "@/components/ui/use-action";
+import { jsonOrText } from "@/lib/base/json";
+import type { HttpTool } from "@/lib/catalog/connections/kinds/http";
+import type { Effect } from "@/lib/policy/types";
+import { draftOfInput, InputEditor, inputOfDraft } from "./input-editor";
+import { fixedText } from "./parameters";
+import { EffectField, type ReadTool, ToolTermsFields } from "./tool-terms";
+
+const USUAL_EFFECT: Record<HttpTool["method"], Effect> = {
+  GET: "read",
+  POST: "write",
+  PUT: "write",
+  PATCH: "write",
+  DELETE: "destructive",
+};
+
+const BLANK: HttpTool = {
+  name: "",
+  description: "",
+  effect: "read",
+  method: "GET",
+  path: "",
+  input: { type: "object", properties: {} },
+  encoding: "json",
+  fixed: {},
+};
+
+interface HttpToolFormProps {
+  connection: string;
+  /** Absent for a new one. */
+  tool: HttpTool | undefined;
+  readTools: ReadTool[];
+  onDone: () => void;
+}
+
+export function HttpToolForm({ connection, tool, readTools, onDone }: HttpToolFormProps): ReactNode {
+  const [draft, setDraft] = useState(tool ?? BLANK);
+  const [input, setInput] = useState(() => draftOfInput(draft.input));
+  const [fixed, setFixed] = useState(
+    Object.entries(draft.fixed).map(([name, value]) => ({ name, text: fixedText(value) })),
+  );
+  const change = (patch: Partial<HttpTool>): void => setDraft((current) => ({ ...current, ...patch }));
+  const save = useAction(tool ? replaceToolAction : addToolAction, { success: "Tool saved", onSuccess: onDone });
+
+  function addPathParameters(): void {
+    const named = new Set([...draft.path.matchAll(/\{([^{}]+)\}/g)].map(([, name = ""]) => name));
+    for (const { name } of [...input.rows, ...fixed]) named.delete(name);
+    setInput({
+      ...input,
+      rows: [...input.rows, ...[...named].map((name) => ({ name, required: true, schema: { type: "string" } }))],
+    });
+  }
+
+  function submit(): void {
+    const values = Object.fromEntries(fixed.map(({ name, text }) => [name, jsonOrText(text)]));
+    save.run({ connection, tool: { ...draft, input: inputOfDraft(input), fixed: values } });
+  }
+
+  return (
+    <Form status={save} onSubmit={submit}>
+      {!tool && (
+        <Field label="Name" name="name" hint={`Policies will know it as ${connection}.${draft.name || "name"}.`}>
+          <Input
+            required
+            placeholder="get_order"
+            value={draft.name}
+            onChange={({ target }) => change({ name: target.value })}
+          />
+        </Field>
+      )}
+      <Field label="Description" name="description" hint="The model reads this to decide when to call it.">
+        <Textarea
+          className="min-h-14"
+          value={draft.description}
+          onChange={({ target }) => change({ description: target.value })}
+        />
+      </Field>
+      <div className="grid grid-cols-[7rem_1fr] gap-2">
+        <Field label="Method" name="method">
+          <Select
+            value={draft.method}
+            onChange={({ target }) => {
+              const method = target.value as HttpTool["method"];
+              change({ method, ...(draft.effect === USUAL_EFFECT[draft.method] && { effect: USUAL_EFFECT[method] }) });
+            }}
+          >
+            {Object.keys(USUAL_EFFECT).map((method) => (
+              <option key={method}>{method}</option>
+            ))}
+          </Select>
+        </Field>
+        <Field label="Path" name="path">
+          <Input
+            required
+            className="font-mono"
+            placeholder="/orders/{id}"
+            value={draft.path}
+            onBlur={addPathParameters}
+            onChange={({ target }) => change({ path: target.value })}
+          />
+        </Field>
+      </div>
+      <EffectField value={draft.effect} onChange={(effect) => change({ effect })} />
+      <InputEditor draft={input} onChange={setInput} error={save.fieldError("input")} />
+      <Disclosure summary="Summary, labels, precheck and more" open={Boolean(tool) || Boolean(save.error)}>
+        <ToolTermsFields
+          terms={draft}
+          onChange={change}
+          parameters={input.rows.map(({ name }) => name)}
+          readTools={readTools}
+        />
+        <Field label="Body encoding" name="encoding">
+          <Select
+            value={draft.encoding}
+            onChange={({ target }) => change({ encoding: target.value as HttpTool["encoding"] })}
+          >
+            <option value="json">JSON</option>
+            <option value="form">Form, nested as a[b]=c</option>
+          </Select>
+        </Field>
+        <FieldGroup
+          legend="Fixed values"
+          hint="Sent with every call, out of the model's reach. They are not secrets. Put a number in quotes to send it as text."
+        >
+          <RowList noun="fixed value" rows={fixed} onChange={setFixed} blank={{ name: "", text: "" }}>
+            {(row, changeRow) => (
+              <div className="grid grid-cols-2 gap-2">
+                <Input
+                  required
+                  aria-label="Fixed name"
+                  placeholder="Name"
+                  value={row.name}
+                  onChange={({ target }) => changeRow({ name: target.value })}
+                />
+                <Input
+                  aria-label="Fixed value"
+                  placeholder="Value"
+                  value={row.text}
+                  onChange={({ target }) => changeRow({ text: target.value })}
+                />
+              </div>
+            )}
+          </RowList>
+        </FieldGroup>
+      </Disclosure>
+      <DialogFooter>
+        {tool && (
+          <Confirm
+            danger
+            title={`Delete ${tool.name}?`}
+            description="Agents lose it at once, and its waiting calls are withdrawn."
+            confirm="Delete tool"
+            success="Tool deleted"
+            trigger={
+              <Button variant="ghost" className="order-first mr-auto">
+                Delete
+              </Button>
+            }
+            action={() => deleteToolAction({ connection, name: tool.name })}
+            onSuccess={onDone}
+          />
+        )}
+        <SubmitButton>{tool ? "Save tool" : "Add tool"}</SubmitButton>
+      </DialogFooter>
+    </Form>
+  );
+}

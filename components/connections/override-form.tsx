@@ -1,0 +1,105 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { adjustToolAction } from "@/app/(dashboard)/connections/actions";
+import { FieldGroup } from "@/components/catalog/row-list";
+import { DialogFooter } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Form, SubmitButton } from "@/components/ui/form";
+import { Input, Textarea } from "@/components/ui/input";
+import { Untrusted } from "@/components/ui/untrusted";
+import { useAction } from "@/components/ui/use-action";
+import { isJsonObject, type Json } from "@/lib/base/json";
+import type { ToolOverride } from "@/lib/catalog/connections/shared-fields";
+import type { ToolView } from "@/lib/catalog/tools/tool-view";
+import { parametersOf } from "./parameters";
+import { EffectField, type ReadTool, ToolTermsFields } from "./tool-terms";
+
+const descriptionIn = (value: Json | undefined): string =>
+  isJsonObject(value) && typeof value.description === "string" ? value.description : "";
+
+interface OverrideFormProps {
+  tool: ToolView;
+  override: ToolOverride;
+  readTools: ReadTool[];
+  onDone: () => void;
+}
+
+/** Adjusts a tool that a server or a runner defines. An empty field keeps their wording. */
+export function OverrideForm({ tool, override, readTools, onDone }: OverrideFormProps): ReactNode {
+  const [effect, setEffect] = useState(tool.effect);
+  const [draft, setDraft] = useState(override);
+  const change = (patch: ToolOverride): void => setDraft((current) => ({ ...current, ...patch }));
+  const save = useAction(adjustToolAction, { success: "Tool saved", onSuccess: onDone });
+  const original = tool.accepted ?? { description: tool.description, input: tool.input };
+  const parameters = parametersOf(isJsonObject(original.input) ? original.input : {});
+  const help = new Map(Object.entries(draft.parameters ?? {}));
+
+  function submit(): void {
+    const written = [...help].filter(([name, text]) => text !== "" && tool.parameters.includes(name));
+    const { connection, name } = tool;
+    save.run({
+      connection,
+      name,
+      effect: effect === tool.effect ? undefined : effect,
+      override: { ...draft, parameters: written.length > 0 ? Object.fromEntries(written) : undefined },
+    });
+  }
+
+  return (
+    <Form status={save} onSubmit={submit}>
+      <EffectField
+        value={effect}
+        onChange={setEffect}
+        hint={
+          tool.suggestedEffect &&
+          `Its server claims ${tool.suggestedEffect}, which Reins does not take on trust. Only an owner can lower an effect.`
+        }
+      />
+      <Field
+        label="Description"
+        name="description"
+        optional
+        hint={
+          <>
+            The model reads this in place of: <Untrusted text={descriptionIn(original)} />
+          </>
+        }
+      >
+        <Textarea
+          className="min-h-14"
+          value={draft.description ?? ""}
+          onChange={({ target }) => change({ description: target.value || undefined })}
+        />
+      </Field>
+      {parameters.length > 0 && (
+        <FieldGroup legend="Help for each parameter">
+          <div className="mt-1.5 space-y-2 rounded-md border bg-subtle p-3">
+            {parameters.map(({ name, schema }) => (
+              <Field
+                key={name}
+                label={<Untrusted text={name} className="font-mono text-xs" />}
+                name={`parameters.${name}`}
+              >
+                <Input
+                  placeholder={descriptionIn(schema)}
+                  value={help.get(name) ?? ""}
+                  onChange={({ target }) => change({ parameters: { ...draft.parameters, [name]: target.value } })}
+                />
+              </Field>
+            ))}
+          </div>
+        </FieldGroup>
+      )}
+      <ToolTermsFields
+        terms={{ idempotent: tool.idempotent, ...draft }}
+        onChange={change}
+        parameters={tool.parameters}
+        readTools={readTools}
+      />
+      <DialogFooter>
+        <SubmitButton>Save tool</SubmitButton>
+      </DialogFooter>
+    </Form>
+  );
+}

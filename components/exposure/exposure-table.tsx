@@ -1,0 +1,76 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { ToolStatus } from "@/components/catalog/tool-status";
+import { VerdictRules, Verdicts } from "@/components/catalog/verdicts";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { Untrusted } from "@/components/ui/untrusted";
+import { BUILTIN_CONNECTION } from "@/lib/catalog/names";
+import type { ExposedTool } from "@/lib/catalog/tools/exposure-matrix";
+
+/** Tools against agents. With one agent there is room for the rules too. */
+export function ExposureTable({ tools, agents }: { tools: ExposedTool[]; agents: string[] }): ReactNode {
+  const Cell = agents.length === 1 ? VerdictRules : Verdicts;
+  return (
+    <Table label="Tools against agents">
+      <thead>
+        <tr>
+          <Th className="sticky left-0 z-10">Tool</Th>
+          {agents.map((name) => (
+            <Th key={name}>
+              <Link href={`/agents/${name}/tools`} prefetch={false} title={`View as ${name}`} className="link">
+                {name}
+              </Link>
+            </Th>
+          ))}
+          <Th>Effect</Th>
+          <Th>Last used</Th>
+        </tr>
+      </thead>
+      {[...Map.groupBy(tools, (tool) => tool.connection)].map(([connection, group]) => (
+        <tbody key={connection}>
+          <tr>
+            <th scope="rowgroup" colSpan={agents.length + 3} className="h-8 bg-subtle px-3 font-medium">
+              <span className="sticky left-3">
+                {connection === BUILTIN_CONNECTION ? (
+                  "Built in"
+                ) : (
+                  <Link href={`/connections/${connection}`} prefetch={false} className="hover:underline">
+                    {connection}
+                  </Link>
+                )}
+              </span>
+            </th>
+          </tr>
+          {group.map((tool) => (
+            <Tr key={tool.id}>
+              <th scope="row" className="sticky left-0 z-10 min-w-32 bg-surface px-3 py-1.5 font-normal">
+                <Untrusted text={tool.name} className="font-mono text-xs" /> <ToolStatus status={tool.status} />
+              </th>
+              {agents.map((name) => {
+                const verdicts = tool.agents.find((agent) => agent.name === name)?.verdicts;
+                const absent = verdicts ? "Not callable now" : "Hidden";
+                return (
+                  <Td key={name}>
+                    {verdicts && tool.status === "live" ? (
+                      <Cell verdicts={verdicts} />
+                    ) : (
+                      <span className="text-xs whitespace-nowrap text-muted">{absent}</span>
+                    )}
+                  </Td>
+                );
+              })}
+              <Td>
+                <StatusBadge kind="effect" value={tool.effect} />
+              </Td>
+              <Td className="text-xs whitespace-nowrap text-muted">
+                {tool.lastUsedAt ? <RelativeTime value={tool.lastUsedAt} /> : "Not lately"}
+              </Td>
+            </Tr>
+          ))}
+        </tbody>
+      ))}
+    </Table>
+  );
+}

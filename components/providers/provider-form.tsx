@@ -1,0 +1,159 @@
+"use client";
+
+import { type ReactNode, useId, useState } from "react";
+import { createProviderAction, replaceProviderAction, tryProviderAction } from "@/app/(dashboard)/providers/actions";
+import { NAME_HINT } from "@/components/catalog/wording";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { DialogFooter } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Form, SubmitButton } from "@/components/ui/form";
+import { Checkbox, Input, Select } from "@/components/ui/input";
+import { Untrusted } from "@/components/ui/untrusted";
+import { useAction } from "@/components/ui/use-action";
+import type { Price, ProviderKind } from "@/lib/catalog/authority-types";
+import type { ProviderInput } from "@/lib/catalog/providers/provider-config";
+import type { ProviderView } from "@/lib/catalog/providers/providers";
+import { type PriceRow, PriceRows } from "./price-rows";
+import { PROVIDER_LABELS } from "./provider-kinds";
+
+const SECRET_LABELS = {
+  apiKey: "API key",
+  accessKeyId: "Access key id",
+  secretAccessKey: "Secret access key",
+  sessionToken: "Session token",
+};
+type SecretName = keyof typeof SECRET_LABELS;
+
+export function ProviderForm({
+  provider,
+  onDone,
+}: {
+  provider?: ProviderView | undefined;
+  onDone: () => void;
+}): ReactNode {
+  const [kind, setKind] = useState<ProviderKind>(provider?.kind ?? "openai");
+  const [typedName, setName] = useState(provider?.name);
+  const [baseUrl, setBaseUrl] = useState(provider?.baseUrl ?? "");
+  const [region, setRegion] = useState(provider?.region ?? "us-east-1");
+  const [secrets, setSecrets] = useState<Partial<Record<SecretName, string | null>>>({});
+  const [prices, setPrices] = useState<PriceRow[]>(
+    Object.entries(provider?.prices ?? {}).map(([model, price]) => ({ model, ...price })),
+  );
+  const [model, setModel] = useState("");
+  const modelsId = useId();
+  const save = useAction(provider ? replaceProviderAction : createProviderAction, {
+    success: "Provider saved",
+    onSuccess: onDone,
+  });
+  const test = useAction(tryProviderAction);
+
+  const name = typedName ?? (kind === "openai-compatible" ? "local" : kind);
+  const secretNames = kind === "bedrock" ? (Object.keys(SECRET_LABELS) as SecretName[]) : (["apiKey"] as const);
+  const input: ProviderInput = {
+    name,
+    kind,
+    baseUrl: baseUrl.trim() || undefined,
+    region: kind === "bedrock" ? region : undefined,
+    prices: Object.fromEntries(prices.map(({ model: id, ...price }) => [id.trim(), price as Price])),
+    ...Object.fromEntries(secretNames.map((key) => [key, secrets[key] === "" ? undefined : secrets[key]])),
+  };
+
+  return (
+    <Form status={save} onSubmit={() => save.run(input)}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Kind" name="kind" hint={kind === "openai-compatible" && "Such as Ollama, vLLM or OpenRouter."}>
+          <Select
+            value={kind}
+            disabled={Boolean(provider)}
+            onChange={({ target }) => setKind(target.value as ProviderKind)}
+          >
+            {Object.entries(PROVIDER_LABELS).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <Field label="Name" name="name" hint={!provider && NAME_HINT}>
+          <Input required disabled={Boolean(provider)} value={name} onChange={({ target }) => setName(target.value)} />
+        </Field>
+      </div>
+      <Field
+        label="Base URL"
+        name="baseUrl"
+        optional={kind !== "openai-compatible"}
+        hint={
+          provider?.secrets.length
+            ? "Moving to another host discards the stored credentials."
+            : kind !== "openai-compatible" && "Only for a proxy or a regional address."
+        }
+      >
+        <Input
+          inputMode="url"
+          placeholder={kind === "openai-compatible" ? "http://127.0.0.1:11434/v1" : ""}
+          value={baseUrl}
+          onChange={({ target }) => setBaseUrl(target.value)}
+        />
+      </Field>
+      {kind === "bedrock" && (
+        <Field label="Region" name="region" hint="Below, give either a Bedrock API key or an access key pair.">
+          <Input value={region} onChange={({ target }) => setRegion(target.value)} />
+        </Field>
+      )}
+      {secretNames.map((key) => (
+        <div key={key} className="space-y-1.5">
+          <Field label={SECRET_LABELS[key]} name={key} optional={kind === "bedrock" || kind === "openai-compatible"}>
+            <Input
+              type="password"
+              autoComplete="new-password"
+              disabled={secrets[key] === null}
+              placeholder={provider?.secrets.includes(key) ? "Stored. Type to replace it." : ""}
+              value={secrets[key] ?? ""}
+              onChange={({ target }) => setSecrets({ ...secrets, [key]: target.value })}
+            />
+          </Field>
+          {provider?.secrets.includes(key) && (
+            <Checkbox
+              label="Remove the stored value"
+              checked={secrets[key] === null}
+              onChange={({ target }) => setSecrets({ ...secrets, [key]: target.checked ? null : "" })}
+            />
+          )}
+        </div>
+      ))}
+      <PriceRows rows={prices} onChange={setPrices} />
+      <div className="space-y-2 border-t pt-4">
+        <div className="flex items-end gap-2">
+          <Field label="Model to test" optional={kind !== "bedrock"} className="flex-1">
+            <Input
+              list={modelsId}
+              placeholder="Asks it for one word"
+              value={model}
+              onChange={({ target }) => setModel(target.value)}
+            />
+          </Field>
+          <Button
+            pending={test.pending}
+            onClick={() => test.run({ provider: input, model: model.trim() || undefined })}
+          >
+            Test connection
+          </Button>
+        </div>
+        <datalist id={modelsId}>
+          {test.value?.models.map((id) => (
+            <option key={id}>{id}</option>
+          ))}
+        </datalist>
+        {(test.value ?? test.error) && (
+          <Callout tone={test.value?.ok ? "success" : "danger"}>
+            <Untrusted text={test.value?.message ?? test.error ?? ""} />
+          </Callout>
+        )}
+      </div>
+      <DialogFooter>
+        <SubmitButton>{provider ? "Save provider" : "Add provider"}</SubmitButton>
+      </DialogFooter>
+    </Form>
+  );
+}
