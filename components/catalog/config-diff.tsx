@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { DiffView } from "@/components/ui/diff-view";
-import { comparableYaml } from "@/lib/catalog/comparable-yaml";
+import { comparableYaml } from "@/lib/catalog/yaml";
 
 export function ConfigDiff({
   before,

@@ -6,6 +6,7 @@ export const SETTINGS_TABS: LinkTab[] = [
   { href: "/settings/members", label: "Members" },
   { href: "/settings/notifications", label: "Notifications" },
   { href: "/settings/tokens", label: "Tokens" },
+  { href: "/settings/manifest", label: "Manifest" },
   { href: "/settings/api", label: "API" },
   { href: "/settings/account", label: "Your account" },
 ];

@@ -39,6 +39,20 @@ program
   .action(async () => (await import("./commands/worker")).worker());
 
 program
+  .command("apply")
+  .description("apply a YAML or JSON manifest to REINS_URL, with REINS_TOKEN")
+  .argument("<file>", "or - for standard input")
+  .option("--dry-run", "show what would change, and change nothing")
+  .action(async (file, options) => (await import("./commands/apply")).apply(file, options));
+
+program
+  .command("export")
+  .description("print the workspace of REINS_TOKEN as a manifest, without secrets")
+  .option("--json", "print JSON instead of YAML")
+  .option("--placeholders", "name an environment variable for each stored secret")
+  .action(async (options) => (await import("./commands/export")).exportWorkspace(options));
+
+program
   .command("reset-password <email>")
   .description("print a link that sets a new password for an account")
   .action(async (email) => (await import("./commands/reset-password")).resetPassword(email));

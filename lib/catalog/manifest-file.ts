@@ -1,0 +1,109 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from "yaml";
+import { AppError, type FieldIssue, messageOf } from "@/lib/base/errors";
+import { isJsonObject, type JsonObject } from "@/lib/base/json";
+import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+
+export interface ManifestFile {
+  /** Not yet checked against the manifest's schema. */
+  manifest: JsonObject;
+  /** A fault as `NAME:LINE: path: message`. */
+  describe: (issue: FieldIssue) => string;
+}
+
+const CAUSES: Partial<Record<YAMLError["code"], string>> = {
+  MULTIPLE_DOCS: "A manifest is one document. Remove this --- and join the lists.",
+  DUPLICATE_KEY: "This key is given twice.",
+  BLOCK_AS_IMPLICIT_KEY: "Check the indentation, and put a value that contains a colon in quotes.",
+  TAG_RESOLVE_FAILED: "Put a value that starts with ! in quotes.",
+  // The parser's own words for these quote the text, which may be a secret.
+  BAD_DQ_ESCAPE: "This backslash starts no known escape. Double it, or use single quotes.",
+  UNEXPECTED_TOKEN: "Something unexpected stands here. Check the quotes, brackets and indentation.",
+};
+
+function decode(name: string, bytes: Uint8Array): string {
+  if (bytes.length > CATALOG_LIMITS.manifestBytes) {
+    throw new AppError("too_large", `${name} is larger than the limit of ${CATALOG_LIMITS.manifestBytes / 2 ** 20} MB.`);
+  }
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new AppError("invalid", `${name} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+/** Reads a YAML or JSON manifest. No error quotes the file, which may hold secrets. */
+export function readManifestFile(name: string, bytes: Uint8Array): ManifestFile {
+  const lines = new LineCounter();
+  const text = decode(name, bytes).replace(/\r\n?/g, "\n");
+  const document = parseDocument(text, { lineCounter: lines, merge: true, prettyErrors: false, stringKeys: true });
+  const at = (offset: number): string => `${name}:${lines.linePos(offset).line}`;
+  const refuse = (offset: number, cause: string): AppError => new AppError("invalid", `${at(offset)}: ${cause}`);
+
+  if (text.includes("\0")) throw refuse(text.indexOf("\0"), "It contains a NUL. If the file is UTF-16, save it as UTF-8.");
+  const [fault] = [...document.errors, ...document.warnings];
+  if (fault) throw refuse(fault.pos[0], CAUSES[fault.code] ?? `${fault.message}.`);
+  if (!isMap(document.contents)) throw refuse(0, "A manifest is a map of providers, connections, policies or agents.");
+
+  const anchors = new Map<string, unknown>();
+  visit(document, {
+    Node(_key, node) {
+      if (node.anchor) anchors.set(node.anchor, node);
+    },
+    Scalar(_key, node) {
+      const { value, range, anchor } = node;
+      if (anchor) anchors.set(anchor, node);
+      if (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) {
+        throw refuse(range?.[0] ?? 0, "This number cannot be kept exactly. Put it in quotes.");
+      }
+    },
+    Alias(_key, { source, range }, ancestors) {
+      const anchored = anchors.get(source);
+      if (!anchored) throw refuse(range?.[0] ?? 0, "This alias has no anchor before it. Put a value that starts with * in quotes.");
+      if (ancestors.some((ancestor) => ancestor === anchored)) throw refuse(range?.[0] ?? 0, "This alias contains itself.");
+    },
+  });
+
+  return {
+    manifest: expand(name, document),
+    describe: (issue) => `${at(offsetOf(document, issue))}: ${issue.path && `${issue.path}: `}${issue.message}`,
+  };
+}
+
+function expand(name: string, document: Document): JsonObject {
+  let room: number = CATALOG_LIMITS.manifestBytes;
+  try {
+    const shared: unknown = document.toJS({ maxAliasCount: CATALOG_LIMITS.yamlAliases });
+    // A few aliases of one long text pass the parser's count, so the size is also watched while they are written out.
+    const json = JSON.stringify(shared, (key, value: unknown) => {
+      room -= key.length + (typeof value === "string" ? value.length : 0) + 1;
+      if (room < 0) throw new Error("Its aliases expand beyond the size of a manifest");
+      return value;
+    });
+    const manifest: unknown = JSON.parse(json);
+    // A heading whose items are all commented out is an empty list.
+    return Object.fromEntries(Object.entries(isJsonObject(manifest) ? manifest : {}).map(([key, value]) => [key, value ?? []]));
+  } catch (error) {
+    throw new AppError("invalid", `${name}: ${messageOf(error)}.`);
+  }
+}
+
+/** Where the deepest part of a fault's path that the file has begins. Keys may hold dots, so the file guides the walk. */
+function offsetOf(document: Document, { path, message }: FieldIssue): number {
+  const unknownKey = /^Unrecognized keys?: "([^"]*)"/.exec(message)?.[1];
+  let rest = `${path && "."}${path}${unknownKey === undefined ? "" : `.${unknownKey}`}`;
+  let node: unknown = document.contents;
+  let offset = 0;
+  while (isMap(node) || isSeq(node)) {
+    const steps = isSeq(node)
+      ? node.items.map((item, index) => ({ step: `[${index}]`, start: item, item }))
+      : node.items.map(({ key, value }) => ({ step: `.${isScalar(key) ? String(key.value) : ""}`, start: key, item: value }));
+    const [next] = steps
+      .filter(({ step }) => rest.startsWith(step) && /^($|[.[])/.test(rest.slice(step.length)))
+      .toSorted((a, b) => b.step.length - a.step.length);
+    if (!next) break;
+    offset = (isNode(next.start) ? next.start.range?.[0] : undefined) ?? offset;
+    rest = rest.slice(next.step.length);
+    node = next.item;
+  }
+  return offset;
+}

@@ -1,0 +1,52 @@
+import { readFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import { styleText } from "node:util";
+import { structuredPatch } from "diff";
+import { AppError, type FieldIssue, isAppError, messageOf } from "@/lib/base/errors";
+import type { Applied } from "@/lib/catalog/apply";
+import type { Change } from "@/lib/catalog/change";
+import { readManifestFile } from "@/lib/catalog/manifest-file";
+import { fillSecretVariables } from "@/lib/catalog/secret-variables";
+import { comparableYaml } from "@/lib/catalog/yaml";
+import { callApi } from "../remote";
+
+const DIFF = { context: 2, maxEditLength: 5000 };
+const COLOURS = { "+": "green", "-": "red" } as const;
+
+function diffOf({ before, after }: Change): string[] {
+  const patch = structuredPatch("", "", comparableYaml(before), comparableYaml(after), "", "", DIFF);
+  const lines = patch?.hunks.flatMap((hunk, index) => (index > 0 ? [" ...", ...hunk.lines] : hunk.lines)) ?? [" (too much changed to show)"];
+  return lines.map((line) => {
+    // A server wrote some of this text, and must not be able to steer the terminal or hide words in it.
+    const shown = `  ${line.replace(/[\p{Cc}\p{Cf}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`)}`;
+    const sign = line.charAt(0);
+    return sign === "+" || sign === "-" ? styleText(COLOURS[sign], shown) : shown;
+  });
+}
+
+export function describeApplied({ dryRun, changes }: Applied): string {
+  const made = changes.filter(({ action }) => action !== "unchanged");
+  const lines = made.flatMap((change) => {
+    const { kind, name, action, version } = change;
+    const title = `${kind} ${name} ${dryRun ? "would be " : ""}${action}${version === undefined ? "" : ` (version ${version})`}`;
+    return dryRun ? [styleText("bold", title), ...diffOf(change), ""] : [title];
+  });
+  const counts = `${made.length} ${dryRun ? "to change" : "changed"}, ${changes.length - made.length} unchanged.`;
+  return [...lines, dryRun ? `${counts} Nothing was applied.` : counts].join("\n");
+}
+
+export async function apply(path: string, { dryRun = false }: { dryRun?: boolean }): Promise<void> {
+  const name = path === "-" ? "stdin" : path;
+  const bytes = await (path === "-" ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
+    throw new AppError("invalid", `${name} could not be read: ${messageOf(error)}`);
+  });
+  const { manifest, describe } = readManifestFile(name, bytes);
+  const refusal = (issues: FieldIssue[]): AppError => new AppError("invalid", ["Nothing was applied.", ...issues.map(describe)].join("\n"));
+
+  const unset = fillSecretVariables(manifest, new Map(Object.entries(process.env)));
+  if (unset.length > 0) throw refusal(unset);
+  const applied = await callApi<Applied>("POST", `/apply?dryRun=${dryRun}`, manifest).catch((error: unknown) => {
+    throw isAppError(error) && error.issues.length > 0 ? refusal(error.issues) : error;
+  });
+  console.log(describeApplied(applied));
+}
