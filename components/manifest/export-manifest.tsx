@@ -20,8 +20,15 @@ export function ExportManifest({ url }: { url: string }): ReactNode {
   });
   return (
     <div className="space-y-3">
-      <Checkbox label="Name an environment variable for each secret" hint="For setting up another workspace with reins apply." checked={placeholders} onChange={({ target }) => setPlaceholders(target.checked)} />
-      <Button pending={download.pending} onClick={() => download.run({ placeholders })}><Download /> Download reins.yaml</Button>
+      <Checkbox
+        label="Name an environment variable for each secret"
+        hint="For setting up another workspace with reins apply."
+        checked={placeholders}
+        onChange={({ target }) => setPlaceholders(target.checked)}
+      />
+      <Button pending={download.pending} onClick={() => download.run({ placeholders })}>
+        <Download /> Download reins.yaml
+      </Button>
     </div>
   );
 }

@@ -1,4 +1,16 @@
-import { Activity, House, Inbox, Laptop, type LucideIcon, Scale, Settings } from "lucide-react";
+import {
+  Activity,
+  Bot,
+  Cpu,
+  Grid3x3,
+  House,
+  Inbox,
+  Laptop,
+  type LucideIcon,
+  Plug,
+  Scale,
+  Settings,
+} from "lucide-react";
 
 export const NAVIGATION_GROUPS = ["Operate", "Build", "Govern", "Workspace"] as const;
 
@@ -16,7 +28,11 @@ export const NAVIGATION: Destination[] = [
   { group: "Operate", href: "/", label: "Overview", icon: House, key: "o" },
   { group: "Operate", href: "/inbox", label: "Inbox", icon: Inbox, key: "i" },
   { group: "Operate", href: "/runs", label: "Runs", icon: Activity, key: "u" },
+  { group: "Build", href: "/agents", label: "Agents", icon: Bot, key: "a" },
+  { group: "Build", href: "/connections", label: "Connections", icon: Plug, key: "c" },
+  { group: "Build", href: "/providers", label: "Providers", icon: Cpu, key: "m" },
   { group: "Build", href: "/runners", label: "Runners", icon: Laptop, key: "n" },
   { group: "Govern", href: "/policies", label: "Policies", icon: Scale, key: "p" },
+  { group: "Govern", href: "/exposure", label: "Tool exposure", icon: Grid3x3, key: "t" },
   { group: "Workspace", href: "/settings", label: "Settings", icon: Settings, key: "s" },
 ];

@@ -22,7 +22,10 @@ const CAUSES: Partial<Record<YAMLError["code"], string>> = {
 
 function decode(name: string, bytes: Uint8Array): string {
   if (bytes.length > CATALOG_LIMITS.manifestBytes) {
-    throw new AppError("too_large", `${name} is larger than the limit of ${CATALOG_LIMITS.manifestBytes / 2 ** 20} MB.`);
+    throw new AppError(
+      "too_large",
+      `${name} is larger than the limit of ${CATALOG_LIMITS.manifestBytes / 2 ** 20} MB.`,
+    );
   }
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
@@ -39,7 +42,8 @@ export function readManifestFile(name: string, bytes: Uint8Array): ManifestFile 
   const at = (offset: number): string => `${name}:${lines.linePos(offset).line}`;
   const refuse = (offset: number, cause: string): AppError => new AppError("invalid", `${at(offset)}: ${cause}`);
 
-  if (text.includes("\0")) throw refuse(text.indexOf("\0"), "It contains a NUL. If the file is UTF-16, save it as UTF-8.");
+  if (text.includes("\0"))
+    throw refuse(text.indexOf("\0"), "It contains a NUL. If the file is UTF-16, save it as UTF-8.");
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) throw refuse(fault.pos[0], CAUSES[fault.code] ?? `${fault.message}.`);
   if (!isMap(document.contents)) throw refuse(0, "A manifest is a map of providers, connections, policies or agents.");
@@ -58,8 +62,10 @@ export function readManifestFile(name: string, bytes: Uint8Array): ManifestFile 
     },
     Alias(_key, { source, range }, ancestors) {
       const anchored = anchors.get(source);
-      if (!anchored) throw refuse(range?.[0] ?? 0, "This alias has no anchor before it. Put a value that starts with * in quotes.");
-      if (ancestors.some((ancestor) => ancestor === anchored)) throw refuse(range?.[0] ?? 0, "This alias contains itself.");
+      if (!anchored)
+        throw refuse(range?.[0] ?? 0, "This alias has no anchor before it. Put a value that starts with * in quotes.");
+      if (ancestors.some((ancestor) => ancestor === anchored))
+        throw refuse(range?.[0] ?? 0, "This alias contains itself.");
     },
   });
 
@@ -81,7 +87,9 @@ function expand(name: string, document: Document): JsonObject {
     });
     const manifest: unknown = JSON.parse(json);
     // A heading whose items are all commented out is an empty list.
-    return Object.fromEntries(Object.entries(isJsonObject(manifest) ? manifest : {}).map(([key, value]) => [key, value ?? []]));
+    return Object.fromEntries(
+      Object.entries(isJsonObject(manifest) ? manifest : {}).map(([key, value]) => [key, value ?? []]),
+    );
   } catch (error) {
     throw new AppError("invalid", `${name}: ${messageOf(error)}.`);
   }
@@ -96,7 +104,11 @@ function offsetOf(document: Document, { path, message }: FieldIssue): number {
   while (isMap(node) || isSeq(node)) {
     const steps = isSeq(node)
       ? node.items.map((item, index) => ({ step: `[${index}]`, start: item, item }))
-      : node.items.map(({ key, value }) => ({ step: `.${isScalar(key) ? String(key.value) : ""}`, start: key, item: value }));
+      : node.items.map(({ key, value }) => ({
+          step: `.${isScalar(key) ? String(key.value) : ""}`,
+          start: key,
+          item: value,
+        }));
     const [next] = steps
       .filter(({ step }) => rest.startsWith(step) && /^($|[.[])/.test(rest.slice(step.length)))
       .toSorted((a, b) => b.step.length - a.step.length);

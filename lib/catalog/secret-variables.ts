@@ -5,13 +5,17 @@ const PROVIDER_SECRETS = ["apiKey", "accessKeyId", "secretAccessKey", "sessionTo
 /** `${NAME}`, or `$${` for those two characters themselves. */
 const VARIABLE = /\$\$\{|\$\{([^}]*)\}/g;
 
-const objectsIn = (list: Json | undefined): JsonObject[] => (Array.isArray(list) ? list.map((item) => (isJsonObject(item) ? item : {})) : []);
+const objectsIn = (list: Json | undefined): JsonObject[] =>
+  Array.isArray(list) ? list.map((item) => (isJsonObject(item) ? item : {})) : [];
 
 /**
  * Fills `${NAME}` in a manifest's secrets, in place, and lists the variables that have no value. No other field is
  * filled, because those are journalled and shown.
  */
-export function fillSecretVariables(manifest: JsonObject, variables: ReadonlyMap<string, string | undefined>): FieldIssue[] {
+export function fillSecretVariables(
+  manifest: JsonObject,
+  variables: ReadonlyMap<string, string | undefined>,
+): FieldIssue[] {
   const issues: FieldIssue[] = [];
   function fill(holder: JsonObject, keys: string[], path: string): void {
     for (const key of keys) {
@@ -24,7 +28,8 @@ export function fillSecretVariables(manifest: JsonObject, variables: ReadonlyMap
       });
     }
   }
-  for (const [i, provider] of objectsIn(manifest.providers).entries()) fill(provider, PROVIDER_SECRETS, `providers[${i}]`);
+  for (const [i, provider] of objectsIn(manifest.providers).entries())
+    fill(provider, PROVIDER_SECRETS, `providers[${i}]`);
   for (const [i, { headers }] of objectsIn(manifest.connections).entries()) {
     if (isJsonObject(headers)) fill(headers, Object.keys(headers), `connections[${i}].headers`);
   }

@@ -15,7 +15,9 @@ const COLOURS = { "+": "green", "-": "red" } as const;
 
 function diffOf({ before, after }: Change): string[] {
   const patch = structuredPatch("", "", comparableYaml(before), comparableYaml(after), "", "", DIFF);
-  const lines = patch?.hunks.flatMap((hunk, index) => (index > 0 ? [" ...", ...hunk.lines] : hunk.lines)) ?? [" (too much changed to show)"];
+  const lines = patch?.hunks.flatMap((hunk, index) => (index > 0 ? [" ...", ...hunk.lines] : hunk.lines)) ?? [
+    " (too much changed to show)",
+  ];
   return lines.map((line) => {
     // A server wrote some of this text, and must not be able to steer the terminal or hide words in it.
     const shown = `  ${line.replace(/[\p{Cc}\p{Cf}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`)}`;
@@ -41,7 +43,8 @@ export async function apply(path: string, { dryRun = false }: { dryRun?: boolean
     throw new AppError("invalid", `${name} could not be read: ${messageOf(error)}`);
   });
   const { manifest, describe } = readManifestFile(name, bytes);
-  const refusal = (issues: FieldIssue[]): AppError => new AppError("invalid", ["Nothing was applied.", ...issues.map(describe)].join("\n"));
+  const refusal = (issues: FieldIssue[]): AppError =>
+    new AppError("invalid", ["Nothing was applied.", ...issues.map(describe)].join("\n"));
 
   const unset = fillSecretVariables(manifest, new Map(Object.entries(process.env)));
   if (unset.length > 0) throw refusal(unset);

@@ -6,4 +6,8 @@ import { applyManifest } from "@/lib/catalog/apply";
 import { exportManifest, exportManifestSchema } from "@/lib/catalog/export-manifest";
 
 export const exportManifestAction = action(exportManifestSchema, exportManifest, { refreshes: false });
-export const applyManifestAction = action(z.object({ manifest: z.unknown(), dryRun: z.boolean() }), (actor, { manifest, dryRun }) => applyManifest(actor, manifest, { dryRun }), { refreshes: false });
+export const applyManifestAction = action(
+  z.object({ manifest: z.unknown(), dryRun: z.boolean() }),
+  (actor, { manifest, dryRun }) => applyManifest(actor, manifest, { dryRun }),
+  { refreshes: false },
+);

@@ -15,16 +15,25 @@ export default async function ManifestPage(): Promise<ReactNode> {
   const { url } = settings();
   return (
     <div className="space-y-8">
-      <Section title="Export" description="Providers, connections, policies and published agents as one YAML file, with no secrets.">
+      <Section
+        title="Export"
+        description="Providers, connections, policies and published agents as one YAML file, with no secrets."
+      >
         <ExportManifest url={url} />
       </Section>
       {can(actor, "configure") && (
-        <Section title="Apply" description="Creates or replaces what the file names, all or nothing. You see the changes first.">
+        <Section
+          title="Apply"
+          description="Creates or replaces what the file names, all or nothing. You see the changes first."
+        >
           <ApplyManifest />
         </Section>
       )}
       <Section title="From a terminal or CI" description="There, a secret can also come from an environment variable.">
-        <CodeBlock label="Commands" code={`export REINS_URL=${url} REINS_TOKEN=your-token\nreins export > reins.yaml\nreins apply reins.yaml --dry-run`} />
+        <CodeBlock
+          label="Commands"
+          code={`export REINS_URL=${url} REINS_TOKEN=your-token\nreins export > reins.yaml\nreins apply reins.yaml --dry-run`}
+        />
       </Section>
     </div>
   );
