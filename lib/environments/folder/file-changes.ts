@@ -24,16 +24,23 @@ import type { Result } from "../runner/protocol";
 import { type Folder, pinned, readInside } from "./confine";
 import { differenceOf, hunksAsText } from "./diff";
 import { downloadsOf } from "./downloads";
+import { isSecretPath } from "./guarded-paths";
 import type { Target } from "./plan-change";
 
 /** A change to one file. `after` is asked only once the target is known to be as the card showed it. */
 export interface FileChange {
   target: Target;
+  deletes?: true;
   after: () => Buffer | null;
 }
 
 const expectSchema = z.object({ resolved: z.string(), sha256: z.string().nullable() });
 const STALE_DIFF_CHARS = 4000;
+const SECRET_DIFFERENCE = {
+  hunks: [],
+  omitted:
+    "A file of this name usually holds credentials, so its lines are not shown. The arguments say what is written.",
+};
 
 /** What cards were made from, by hash, so that a stale call can say which lines changed. Lost in a restart. */
 const previewed = new LRUCache<string, Buffer>({
@@ -43,16 +50,15 @@ const previewed = new LRUCache<string, Buffer>({
 
 const hashOf = (content: Buffer | null): string | null => content && sha256Hex(content);
 
-export function previewChange({ target: { path, resolved, before }, after }: FileChange): Result {
-  const next = after();
+export function previewChange({ target: { path, resolved, before }, deletes, after }: FileChange): Result {
   const sha256 = hashOf(before);
-  if (before && sha256) previewed.set(sha256, before);
-  const change = before ? (next ? "edit" : "delete") : "create";
+  // A diff would put credentials in the journal, and a refusal would tell the model whether it had guessed one.
+  const secret = before !== null && isSecretPath(resolved);
+  const difference = secret ? SECRET_DIFFERENCE : differenceOf(before, after());
+  if (before && sha256 && !secret) previewed.set(sha256, before);
+  const change = deletes ? "delete" : before ? "edit" : "create";
   const elsewhere = resolved.normalize() !== normalize(path).normalize() && { resolved };
-  return previewResult(
-    { kind: "file", path, ...elsewhere, change, ...differenceOf(before, next) },
-    { resolved, sha256 },
-  );
+  return previewResult({ kind: "file", path, ...elsewhere, change, ...difference }, { resolved, sha256 });
 }
 
 function whatChanged({ path, resolved, before }: Target, expect: Json): string | undefined {

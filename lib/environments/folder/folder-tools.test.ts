@@ -202,6 +202,19 @@ describe("previews", () => {
     expect(folder.read(args.path)).toBe("v3\n");
   });
 
+  test("no card, refusal or stale call gives away a line of a secret file", async () => {
+    const { folder, call, preview } = await open({ ".env": "KEY=hunter2\n" });
+    const [right, wrong] = [
+      await preview("edit_file", { path: ".env", old: "KEY=h", new: "" }),
+      await preview("edit_file", { path: ".env", old: "KEY=x", new: "" }),
+    ];
+    expect(right).toEqual(wrong);
+    folder.write(".env", "KEY=hunter3\n");
+    const stale = await call("delete_file", { path: ".env" }, { expect: right.expect });
+    expect(stale.status).toBe("stale");
+    expect(JSON.stringify([right, stale])).not.toContain("hunter");
+  });
+
   test("a card says when it does not show the whole change", async () => {
     const { preview } = await open({ "logo.png": Buffer.from([0, 1]) });
     expect((await preview("delete_file", { path: "logo.png" })).show.omitted).toMatch(/binary: 2 bytes become 0/);

@@ -30,7 +30,7 @@ function changeOf(folder: Folder, name: string, args: JsonObject): FileChange {
         if (!target.before) throw new Error(`${target.path} does not exist.`);
         return null;
       }
-      return { target, after };
+      return { target, deletes: true, after };
     }
     default:
       throw new Error(`This runner has no folder tool named ${name}. It may be older than the server.`);

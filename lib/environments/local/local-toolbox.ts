@@ -65,6 +65,16 @@ function sandboxFor(root: string, ceiling: Ceiling, ownFiles: string[]): Promise
   });
 }
 
+/** A command can write a credential to a file, where any other tool would find it. */
+function withoutCredentials({ text, blobs, ...result }: Result, mask: Masker): Result {
+  const isClean = (content: string): boolean => mask(content) === content;
+  return {
+    ...result,
+    text: mask(text),
+    blobs: blobs?.filter(({ base64 }) => isClean(Buffer.from(base64, "base64").toString())),
+  };
+}
+
 function toResult({ source, blobs, text, ...outcome }: Outcome, mask: Masker): Result {
   return {
     ...outcome,
@@ -95,7 +105,10 @@ export async function openLocalToolbox(ceiling: Ceiling): Promise<LocalToolbox> 
     switch (route.kind) {
       case "folder":
         if (!root || !shell) throw new Error("This runner was started without --dir, so it has no folder.");
-        return performInFolder({ root, guarded: route.guarded ?? false }, shell, route.name, call);
+        return withoutCredentials(
+          await performInFolder({ root, guarded: route.guarded ?? false }, shell, route.name, call),
+          mask,
+        );
       case "command":
         return performCommand(commands, route, call, mask);
       case "stdio": {

@@ -29,7 +29,7 @@ net.createServer({ allowHalfOpen: true }, (inner) => {
 
 /** Later mounts cover earlier ones, so the order runs from the widest to the narrowest. */
 export function inBubblewrap(bwrap: string, command: string[], limits: Confinement): Confined {
-  const { root, home, readable, frozen, hidden, proxy } = limits;
+  const { root, home, readable, anchored, frozen, hidden, proxy, hand } = limits;
   const scratch = (path: string): string[] => ["--size", String(COMMAND_LIMITS.scratchBytes), "--tmpfs", path];
   const readOnly = (path: string): string[] => ["--ro-bind-try", path, path];
   // An ordinary file, because git and most programs that read settings fail on a device or an unreadable file.
@@ -43,7 +43,9 @@ export function inBubblewrap(bwrap: string, command: string[], limits: Confineme
     ...["--proc", "/proc", "--dev", "/dev", ...scratch("/tmp"), ...(home === "/" ? [] : scratch(home))],
     ...[...SYSTEM, ...SYSTEM_SETTINGS, ...extra].flatMap(readOnly),
     ...["--bind", root, root, "--chdir", root],
-    ...frozen.flatMap(readOnly),
+    // By descriptor, because another command could meanwhile swap the path for a link that leads out of the folder.
+    ...anchored.flatMap((path) => ["--bind-fd", String(hand(path)), path]),
+    ...frozen.flatMap((path) => ["--ro-bind-fd", String(hand(path)), path]),
     ...hidden
       .filter(({ path }) => visible(path))
       .flatMap(({ path, isDirectory }) =>

@@ -6,6 +6,10 @@ export interface Confinement {
   readable: string[];
   /** Inside the folder, and not to be changed. */
   frozen: string[];
+  /** Directories inside the folder that are not to be moved, each after those above it. */
+  anchored: string[];
+  /** Opens a path of the folder for the sandbox's program, and gives the number of the descriptor that it will have. */
+  hand: (path: string) => number;
   /** Not to be read, wherever they are. */
   hidden: { path: string; isDirectory: boolean }[];
   /** An empty directory of this command's own, outside the folder. */

@@ -11,6 +11,8 @@ export interface Program {
   cwd: string;
   /** All of its environment. */
   env: Record<string, string>;
+  /** Open files that it gets, from number 3 on. */
+  descriptors?: number[];
 }
 
 export interface Supervision {
@@ -27,7 +29,7 @@ const SIGNAL_EXIT_BASE = 128;
 
 /** Runs a program with no shell, in a process group of its own that ends with it. */
 export async function runProgram(
-  { argv: [file = "", ...args], cwd, env }: Program,
+  { argv: [file = "", ...args], cwd, env, descriptors = [] }: Program,
   watch: Supervision,
 ): Promise<Result> {
   if (watch.signal.aborted) return { status: "not_sent", text: "The command was stopped before it started." };
@@ -35,7 +37,7 @@ export async function runProgram(
     cwd,
     env: env as NodeJS.ProcessEnv,
     detached: true,
-    stdio: ["ignore", "pipe", "pipe"],
+    stdio: ["ignore", "pipe", "pipe", ...descriptors],
   });
   try {
     await once(child, "spawn");
@@ -43,11 +45,13 @@ export async function runProgram(
     return { status: "failed", text: `${file} could not be started (${(error as NodeJS.ErrnoException).code}).` };
   }
   const output = new ProgramOutput(watch.mask, watch.onOutput);
-  const streams = [child.stdout, child.stderr].map((pipe) => {
-    const stream = output.stream();
-    pipe.setEncoding("utf8").on("data", stream.write);
-    return { pipe, stream };
-  });
+  const streams = [child.stdout, child.stderr]
+    .filter((pipe) => pipe !== null)
+    .map((pipe) => {
+      const stream = output.stream();
+      pipe.setEncoding("utf8").on("data", stream.write);
+      return { pipe, stream };
+    });
   function killGroup(): void {
     try {
       if (child.pid) process.kill(-child.pid, "SIGKILL");

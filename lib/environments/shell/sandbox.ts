@@ -1,18 +1,16 @@
-import { existsSync, realpathSync } from "node:fs";
+import { closeSync, existsSync, realpathSync } from "node:fs";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, relative } from "node:path";
 import { createMasker } from "@/lib/access/masker";
-import { FOLDER_LIMITS } from "@/lib/base/limits/runners";
 import { shorten } from "@/lib/base/text";
-import { contains } from "../folder/confine";
-import { isGitPath, isSecretPath } from "../folder/guarded-paths";
-import { isMachinery, walk } from "../folder/walk";
+import { contains, openInside } from "../folder/confine";
 import type { SandboxFacts } from "../runner/offer";
 import type { Result } from "../runner/protocol";
 import { inBubblewrap } from "./bubblewrap";
 import type { Confinement } from "./confinement";
 import { startEgressProxy } from "./egress-proxy";
+import { NO_GUARDS, guardsIn } from "./guards";
 import { type Supervision, runProgram, withNote } from "./run-program";
 import { inSeatbelt } from "./seatbelt";
 import { findToolchain } from "./toolchain";
@@ -40,22 +38,8 @@ const SANDBOXES: Partial<
   darwin: { kind: "seatbelt", program: "sandbox-exec", wrap: inSeatbelt },
 };
 const PROBE_SECONDS = 20;
-
-async function guardsIn(root: string): Promise<Pick<Confinement, "frozen" | "hidden">> {
-  const guards: Pick<Confinement, "frozen" | "hidden"> = { frozen: [], hidden: [] };
-  let entries = 0;
-  for await (const { path, dirent } of walk(root, ".", (entry) => !isMachinery(entry) && !isSecretPath(entry.path))) {
-    if (++entries > FOLDER_LIMITS.walkedEntries) {
-      throw new Error(
-        `The folder has over ${FOLDER_LIMITS.walkedEntries} entries, too many to find its secret files in.`,
-      );
-    }
-    if (dirent.isSymbolicLink()) continue;
-    if (isGitPath(path)) guards.frozen.push(join(root, path));
-    else if (isSecretPath(path)) guards.hidden.push({ path: join(root, path), isDirectory: dirent.isDirectory() });
-  }
-  return guards;
-}
+/** After standard input, output and error. */
+const FIRST_EXTRA_DESCRIPTOR = 3;
 
 /** Tries this system's sandbox with a real command. If that fails, its facts say why and it runs nothing. */
 export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
@@ -87,25 +71,31 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
   if (!program) return unavailable(`Install ${system.kind}: ${system.program} is not on the PATH.`);
 
   const run: Sandbox["run"] = async (command, { network, guarded }, watch) => {
-    const guards = guarded ? await guardsIn(root) : { frozen: [], hidden: [] };
+    const guards = guarded ? await guardsIn(root) : NO_GUARDS;
     const scratch = await realpath(await mkdtemp(join(tmpdir(), "reins-")));
     const socket = system.kind === "bubblewrap" ? join(scratch, "proxy") : undefined;
     const proxy = network ? await startEgressProxy(hosts, socket) : undefined;
+    const descriptors: number[] = [];
     try {
       const confined = system.wrap(program, bash(command), {
+        hand: (path) => FIRST_EXTRA_DESCRIPTOR + descriptors.push(openInside(root, relative(root, path))) - 1,
         root,
         home,
         scratch,
         readable: [...toolchain.readable, ...readOnly],
-        frozen: guards.frozen,
+        ...guards,
         hidden: [...guards.hidden, ...options.secretPaths],
         proxy: proxy?.address,
       });
-      const result = await runProgram({ argv: confined.argv, cwd: root, env: { ...confined.env, ...env } }, watch);
+      const result = await runProgram(
+        { argv: confined.argv, cwd: root, env: { ...confined.env, ...env }, descriptors },
+        watch,
+      );
       if (!proxy?.refused.size) return result;
       return { ...result, text: withNote(result.text, `The runner does not allow ${[...proxy.refused].join(", ")}.`) };
     } finally {
       proxy?.close();
+      for (const descriptor of descriptors) closeSync(descriptor);
       await rm(scratch, { recursive: true, force: true });
     }
   };

@@ -7,10 +7,10 @@ const SYSTEM = [
 
 /** Paths are passed as parameters, so no name can change the profile. In a profile the last matching rule wins. */
 export function inSeatbelt(sandboxExec: string, command: string[], limits: Confinement): Confined {
-  const { root, readable, frozen, hidden, scratch, proxy } = limits;
+  const { root, readable, anchored, frozen, hidden, scratch, proxy } = limits;
   const parameters: string[] = [];
-  function rule(action: string, paths: string[]): string[] {
-    return paths.map((path) => `(${action} (subpath (param "P${parameters.push(path) - 1}")))`);
+  function rule(action: string, paths: string[], filter = "subpath"): string[] {
+    return paths.map((path) => `(${action} (${filter} (param "P${parameters.push(path) - 1}")))`);
   }
   const profile = [
     "(version 1)",
@@ -22,6 +22,7 @@ export function inSeatbelt(sandboxExec: string, command: string[], limits: Confi
     '(allow file-write-data (literal "/dev/null") (subpath "/dev/fd"))',
     ...rule("allow file-read*", [...SYSTEM, ...readable]),
     ...rule("allow file-read* file-write*", [root, scratch]),
+    ...rule("deny file-write-unlink", anchored, "literal"),
     ...rule("deny file-write*", frozen),
     ...rule(
       "deny file-read* file-write*",

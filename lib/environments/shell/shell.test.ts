@@ -92,6 +92,9 @@ describe.runIf(process.platform === "linux")("in bubblewrap", () => {
     const { text } = await sh({ command: `${command}; mv .git other; ln app/.env copy` });
     expect(text).toMatch(/clean.*unless a call sets unguarded/s);
     expect(text).not.toContain("hunter");
+    await sh({ command: `mkdir node_modules; node -e 'fs.renameSync("app", "node_modules/app")'` });
+    expect(folder.read("app/.env")).toBe("hunter2");
+    expect((await sh({ command: "ls -l /proc/*/fd/" })).text).not.toContain(folder.root);
     expect([folder.read(".git/config"), folder.read("copy")]).toEqual(["clean", null]);
     expect((await sh({ command, unguarded: true })).text).toBe("cleanhunter2hunter3");
     expect(folder.read(".git/config")).toBe("dirty\n");
@@ -152,6 +155,7 @@ test("no path can change a Seatbelt profile", () => {
     root,
     home: "/Users/a",
     readable: [],
+    anchored: [],
     frozen: [],
     hidden: [],
     scratch: "/tmp/s",

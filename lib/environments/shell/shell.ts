@@ -66,13 +66,8 @@ export class Shell {
       text: notes.reduce(withNote, ran.text),
       source: { kind: "runner", sandbox: facts.kind },
       files,
-      blobs: downloadsOf(folder.root, files).filter(({ base64 }) => this.#holdsNoCredential(base64)),
+      blobs: downloadsOf(folder.root, files),
     };
-  }
-
-  #holdsNoCredential(base64: string): boolean {
-    const text = Buffer.from(base64, "base64").toString();
-    return this.#mask(text) === text;
   }
 
   #termsOf(folder: Folder, input: Input): { network: boolean; guarded: boolean; timeoutSeconds: number } {
