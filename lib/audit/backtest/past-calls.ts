@@ -8,6 +8,7 @@ import { loadHeads } from "@/lib/runs/load";
 import { headsNamedBy, keyOf, type Related } from "@/lib/runs/related";
 import type { RunState } from "@/lib/runs/run-state";
 import { subjectOf } from "@/lib/runs/subject";
+import { asJudged } from "../verdicts/as-judged";
 import type { EventRow } from "./sessions";
 
 /** A call at the moment that it was last judged. Use `subject` before asking for the next one. */
@@ -85,7 +86,7 @@ function* callsIn({ events, final }: Journal, related: Related): Generator<PastC
       const call = run.calls.get(event.data.id);
       const fate = final.calls.get(event.data.id);
       if (call && fate && isFrozen(call) && !isLook(call) && isLastJudgement(event, fate)) {
-        yield { call, fate, run, subject: subjectOf(call, run, related, event.at) };
+        yield { call, fate, run, subject: subjectOf(asJudged(call, fate.judgement), run, related, event.at) };
       }
     }
     applyEvent(run, event);

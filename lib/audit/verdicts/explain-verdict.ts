@@ -8,6 +8,7 @@ import type { Explanation } from "@/lib/policy/explanation";
 import type { PolicyDocument, PolicyVersion } from "@/lib/policy/types";
 import { loadRelated, loadRun, loadRunAt } from "@/lib/runs/load";
 import { subjectOf } from "@/lib/runs/subject";
+import { asJudged } from "./as-judged";
 
 export const explainVerdictSchema = z.strictObject({ id: z.string().regex(/^\w{1,100}$/) });
 
@@ -43,7 +44,7 @@ export async function explainVerdict(
   }));
   return explain(
     levels,
-    subjectOf(call, state, await loadRelated(workspaceId, state), judgement.at),
+    subjectOf(asJudged(call, judgement), state, await loadRelated(workspaceId, state), judgement.at),
     judgement.totals,
     judgement,
   );

@@ -22,6 +22,8 @@ export const POLICY_LIMITS = {
   expressionChars: 8_000,
   /** How deeply the parts of an expression may nest. */
   expressionDepth: 100,
+  /** Operators or methods applied one after another, as in `a || b || c`. */
+  expressionChain: 200,
   /** Loops inside loops, such as `exists` within `all`. */
   loopDepth: 3,
   /** Instructions in a compiled regular expression. */
@@ -34,6 +36,8 @@ export const POLICY_LIMITS = {
   stepsPerCall: 3_000_000,
   /** Characters of a shell command that are parsed. A longer one counts as unparsed. */
   commandChars: 200_000,
+  /** Substitutions inside substitutions that are parsed. Each level reads its text again. */
+  commandNesting: 8,
   /** Wrappers inside wrappers, such as `sudo env bash -c`, that are looked through. */
   commandWrappers: 4,
   /** Compiled regular expressions kept in memory. */

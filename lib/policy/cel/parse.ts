@@ -52,14 +52,21 @@ function callProblem(node: ASTNode): Problem | undefined {
   }
 }
 
-function costProblem(node: ASTNode, loops: number): Problem | undefined {
+function costProblem(node: ASTNode, loops: number, depth: number): Problem | undefined {
+  if (depth > POLICY_LIMITS.expressionChain) {
+    return problemAt(
+      node,
+      `Chain at most ${POLICY_LIMITS.expressionChain} operators. For many values, use "in" with a list`,
+    );
+  }
   const binding = bindingOf(node);
   const bodies = binding?.kind === "loop" ? binding.bodies : [];
   if (bodies.length > 0 && loops === POLICY_LIMITS.loopDepth) {
     return problemAt(node, `Loops may nest only ${POLICY_LIMITS.loopDepth} deep`);
   }
   let problem = callProblem(node);
-  for (const child of childrenOf(node)) problem ??= costProblem(child, bodies.includes(child) ? loops + 1 : loops);
+  for (const child of childrenOf(node))
+    problem ??= costProblem(child, bodies.includes(child) ? loops + 1 : loops, depth + 1);
   return problem;
 }
 
@@ -71,9 +78,10 @@ export function parseExpression(source: string): Parsed {
   }
   try {
     const { ast, check } = language.parse(source);
+    const problem = costProblem(ast, 0, 0);
+    if (problem) return { problem };
     const { valid, type = "dyn", error } = check();
-    const problem = valid ? costProblem(ast, 0) : problemOf(error, source);
-    return problem ? { problem } : { ast, type };
+    return valid ? { ast, type } : { problem: problemOf(error, source) };
   } catch (error) {
     return { problem: problemOf(error, source) };
   }

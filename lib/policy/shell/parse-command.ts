@@ -76,7 +76,11 @@ function addProgram(command: ShellCommand, words: string[], fixed: number, depth
 }
 
 function addScript(command: ShellCommand, source: string, depth: number): void {
-  function visit(node: SyntaxNode): void {
+  function visit(node: SyntaxNode, scripts: number): void {
+    if (scripts > POLICY_LIMITS.commandNesting) {
+      command.unparsed = true;
+      return;
+    }
     if (!STATIC_SYNTAX.has(node.type)) command.dynamic = true;
     if (node.type === "Script" && node.errors?.length) command.unparsed = true;
     if (node.type === "Assignment") command.assignments.push(node.name);
@@ -88,9 +92,9 @@ function addScript(command: ShellCommand, source: string, depth: number): void {
       const firstExpanded = words.findIndex((word) => !isFixed(word));
       addProgram(command, words.map(textOf), firstExpanded < 0 ? words.length : firstExpanded, depth);
     }
-    forEachChild(node, visit);
+    forEachChild(node, (child) => visit(child, child.type === "Script" ? scripts + 1 : scripts));
   }
-  visit(parse(source));
+  visit(parse(source), 0);
 }
 
 /** Takes a bash command apart without running it. */

@@ -16,6 +16,12 @@ function holdsInOrder({ name, args }: ShellProgram, [first, ...rest]: string[]):
   );
 }
 
+/** Whether expanding a program's arguments might give these words. It cannot turn `git commit` into `git push`. */
+function couldBecome({ name, args: [given = ""] }: ShellProgram, [first, second]: string[]): boolean {
+  if (baseName(name) !== first || second === undefined) return false;
+  return given === second || ![given, second].every((word) => /^\w[\w:-]*$/.test(word));
+}
+
 /** Reading counts too, since bash opens a connection for `< /dev/tcp/host/port`. */
 function opensFile({ operator, target, writes }: ShellRedirect): boolean {
   return writes || (operator === "<" && target !== "/dev/null");
@@ -34,9 +40,10 @@ export function runsProgram(command: ShellCommand, entries: readonly string[]): 
   const wanted = entries.map(wordsOf);
   if (command.programs.some((program) => wanted.some((words) => holdsInOrder(program, words)))) return true;
   if (command.unparsed) throw new Error("The command could not be parsed");
-  const hidesArguments = (program: ShellProgram): boolean =>
-    command.dynamic && wanted.some(([first, second]) => second !== undefined && baseName(program.name) === first);
-  const opaque = command.programs.find((program) => program.dynamic || hidesArguments(program));
+  const expands = ({ args }: ShellProgram): boolean => command.dynamic || args.some((arg) => /[*?[]/.test(arg));
+  const opaque = command.programs.find(
+    (program) => program.dynamic || (expands(program) && wanted.some((words) => couldBecome(program, words))),
+  );
   if (opaque) throw new Error(`What ${opaque.name} would run is decided only at run time`);
   return false;
 }
