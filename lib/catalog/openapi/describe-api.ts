@@ -58,7 +58,7 @@ function serverUrls(servers: Json | undefined, documentUrl: string | undefined):
 function securitySchemes(document: JsonObject): JsonObject[] {
   const schemes = objectOf(objectOf(document.components).securitySchemes);
   const preferred = listOf(document.security).flatMap((requirement) => Object.keys(objectOf(requirement)));
-  return [...preferred, ...Object.keys(schemes)].map((name) => objectOf(schemes[name]));
+  return [...preferred, ...Object.keys(schemes).toSorted()].map((name) => objectOf(schemes[name]));
 }
 
 function credentialOf({ type, scheme, in: place, name }: JsonObject): Api["credential"] {
@@ -74,7 +74,8 @@ function parametersOf(document: JsonObject, { item, operation }: Found): JsonObj
   const all = [...listOf(item.parameters), ...listOf(operation.parameters)].map((parameter) =>
     resolve(document, parameter),
   );
-  const byKey = new Map(all.map((parameter) => [keyOf(parameter), parameter]));
+  const located = all.map((parameter) => ({ ...parameter, in: textOf(parameter.in).trim().toLowerCase() }));
+  const byKey = new Map<string, JsonObject>(located.map((parameter) => [keyOf(parameter), parameter]));
   for (const scheme of securitySchemes(document)) byKey.delete(keyOf(scheme));
   return [...byKey.values()];
 }

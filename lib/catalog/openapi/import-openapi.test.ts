@@ -149,6 +149,8 @@ test("importing again adds tools, and keeps what people have set", async () => {
 test.each([
   ["Windows YAML", `\uFEFF${STORE.replaceAll("\n", "\r\n")}`],
   ["JSON with a byte order mark", `\uFEFF\n${JSON.stringify(parse(STORE), null, "\t")}`],
+  ["YAML with CR line ends", STORE.replaceAll("\n", "\r")],
+  ["a capitalized location", STORE.replace("in: query", "in: Query")],
   ["an unquoted version", STORE.replace("3.0.3", "3.0")],
 ])("%s reads the same", async (_, text) => {
   expect(await describeText(text)).toEqual(await describeText(STORE));

@@ -49,7 +49,7 @@ function parseText(text: string): unknown {
       logLevel: "error",
     } as const;
     // Aliases share objects, which the upgrade would change twice.
-    return JSON.parse(JSON.stringify(parse(text, options) ?? null));
+    return JSON.parse(JSON.stringify(parse(text.replace(/\r\n?/g, "\n"), options) ?? null));
   } catch (error) {
     const cause = shorten(messageOf(error).split("\n")[0]?.replace(/:$/, "") ?? "", 300);
     throw new AppError("invalid", `The document is not valid ${isJson ? "JSON" : "YAML"}: ${cause}`);
