@@ -8,9 +8,19 @@ import { execute } from "@/lib/environments/execute";
 
 const ROUNDS = 3000;
 
-const server = await serveOnLoopback((request, response) => request.resume().on("end", () => response.end('{"ok":true}')));
+const server = await serveOnLoopback((request, response) =>
+  request.resume().on("end", () => response.end('{"ok":true}')),
+);
 const init = { method: "POST", headers: { "content-type": "application/json" }, body: '{"amount":5}' };
-const route = { kind: "http", baseUrl: server.url, method: "POST", path: "/", encoding: "json", fixed: {}, headers: {} } as const;
+const route = {
+  kind: "http",
+  baseUrl: server.url,
+  method: "POST",
+  path: "/",
+  encoding: "json",
+  fixed: {},
+  headers: {},
+} as const;
 
 const ways: Record<string, () => Promise<unknown>> = {
   "undici fetch": async () => (await undiciFetch(server.url, { ...init, dispatcher: serverOutbound().general })).text(),

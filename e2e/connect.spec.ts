@@ -7,7 +7,9 @@ test("a builder imports chosen operations from an OpenAPI file", async ({ page }
   await signInAsNew(page, { role: "builder" });
   await page.goto("/connections");
   await page.getByRole("link", { name: "Import from OpenAPI" }).click();
-  await page.getByLabel("Or a file").setInputFiles({ name: "api.yaml", mimeType: "text/yaml", buffer: Buffer.from("title: café", "latin1") });
+  await page
+    .getByLabel("Or a file")
+    .setInputFiles({ name: "api.yaml", mimeType: "text/yaml", buffer: Buffer.from("title: café", "latin1") });
   await page.getByRole("button", { name: "Read the document" }).click();
   await expect(page.getByText("Save it as UTF-8")).toBeVisible();
   await page.getByLabel("Or a file").setInputFiles("e2e/fixtures/store-openapi.yaml");
@@ -20,7 +22,8 @@ test("a builder imports chosen operations from an OpenAPI file", async ({ page }
   await page.getByRole("button", { name: "Choose all 1" }).click();
   await page.getByRole("button", { name: "Import 2 tools" }).click();
   await expect(page).toHaveURL("/connections/store");
-  for (const text of ["createOrder", "deleteOrder", "x-api-key"]) await expect(page.getByText(text).first()).toBeVisible();
+  for (const text of ["createOrder", "deleteOrder", "x-api-key"])
+    await expect(page.getByText(text).first()).toBeVisible();
 });
 
 test("a builder signs in to an MCP server, and later forgets its tokens", async ({ page }) => {

@@ -24,14 +24,34 @@ test("an owner adds channels, and a worker notifies through them", async ({ page
     const secret = await page.getByText(/^whsec_/).innerText();
     await page.getByRole("button", { name: "Done" }).click();
 
-    const post = (path: string, data: object) => page.request.post(`/api/v1${path}`, { data, headers: { authorization: `Bearer ${token}` }, failOnStatusCode: true });
+    const post = (path: string, data: object) =>
+      page.request.post(`/api/v1${path}`, {
+        data,
+        headers: { authorization: `Bearer ${token}` },
+        failOnStatusCode: true,
+      });
     await post("/apply", {
-      connections: [{ name: "shop", kind: "http", baseUrl: receiver.url, tools: [{ name: "refund", effect: "write", method: "POST", path: "/refunds" }] }],
-      agents: [{ name: "support", tools: ["shop.*"], playbook: [{ tool: "shop.refund", args: { order: "1042", amount: 250 } }] }],
+      connections: [
+        {
+          name: "shop",
+          kind: "http",
+          baseUrl: receiver.url,
+          tools: [{ name: "refund", effect: "write", method: "POST", path: "/refunds" }],
+        },
+      ],
+      agents: [
+        {
+          name: "support",
+          tools: ["shop.*"],
+          playbook: [{ tool: "shop.refund", args: { order: "1042", amount: 250 } }],
+        },
+      ],
     });
     await post("/runs", { agent: "support", input: "Refund order 1042." });
     const [mail, hook] = await Promise.all([sink.arrived(email, 2), receiver.arrived("/hook")]);
-    expect(new Webhook(secret).verify(hook.raw, hook.headers as Record<string, string>)).toMatchObject({ data: { url: mail.links[0] } });
+    expect(new Webhook(secret).verify(hook.raw, hook.headers as Record<string, string>)).toMatchObject({
+      data: { url: mail.links[0] },
+    });
 
     await page.goto(mail.links[0] ?? "");
     await expect(page.getByRole("button", { name: /^Approve/ }).first()).toBeVisible();

@@ -5,7 +5,7 @@ import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { ToolStatus } from "@/components/catalog/tool-status";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { Dialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -63,6 +63,9 @@ export function ToolTable({
               value={query}
               onChange={({ target }) => void setQuery(target.value)}
             />
+          )}
+          {editable && config.kind === "http" && (
+            <ButtonLink href={`/connections/new/openapi?into=${connection.name}`}>Import from OpenAPI</ButtonLink>
           )}
           {editable && config.kind === "http" && (
             <Button variant="primary" onClick={() => setAdding(true)}>

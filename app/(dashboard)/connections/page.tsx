@@ -6,6 +6,7 @@ import { AgentLinks } from "@/components/catalog/agent-links";
 import { ConnectionDialog } from "@/components/connections/connection-buttons";
 import { kindLabel } from "@/components/connections/connection-kinds";
 import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader } from "@/components/ui/page";
 import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
@@ -24,7 +25,15 @@ export default async function ConnectionsPage(): Promise<ReactNode> {
       <PageHeader
         title="Connections"
         description="Where tools come from. Reins holds the credentials, so a model never sees them."
-        actions={editable && <ConnectionDialog runners={runners} />}
+        actions={
+          editable && (
+            <>
+              <ButtonLink href="/connections/new/openapi">Import from OpenAPI</ButtonLink>
+              <ButtonLink href="/connections/new/oauth">Sign in with OAuth</ButtonLink>
+              <ConnectionDialog runners={runners} />
+            </>
+          )
+        }
       />
       {connections.length === 0 ? (
         <EmptyState

@@ -4,7 +4,9 @@ import { OPENAPI_LIMITS } from "@/lib/base/limits/openapi";
 export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
   const base =
     wanted
-      .normalize("NFKD").replace(/\p{M}/gu, "").replace(/[^\w-]+/g, "_")
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .replace(/[^\w-]+/g, "_")
       .replace(/^_+|_$/g, "")
       .slice(0, OPENAPI_LIMITS.nameChars - 5) || "value";
   let name = base;

@@ -3,6 +3,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { orErrorPage, requireActor } from "@/app/_server/session";
 import { AgentLinks } from "@/components/catalog/agent-links";
+import { SignInPanel } from "@/components/connect/sign-in-panel";
 import { ConnectionDialog, DeleteConnection, RefreshButton } from "@/components/connections/connection-buttons";
 import type { ConnectionSettings } from "@/components/connections/connection-form";
 import { kindLabel } from "@/components/connections/connection-kinds";
@@ -18,6 +19,7 @@ import { can } from "@/lib/access/actor";
 import type { Json } from "@/lib/base/json";
 import { type ConnectionView, getConnection } from "@/lib/catalog/connections/read-connections";
 import { BUILTIN_CONNECTION } from "@/lib/catalog/names";
+import { redirectUri, signInHost } from "@/lib/catalog/oauth/sign-in";
 import { listTools } from "@/lib/catalog/tools/exposure-matrix";
 import { runnerChoices } from "../runner-choices";
 
@@ -103,6 +105,9 @@ export default async function ConnectionPage({ params }: Props): Promise<ReactNo
             <HeldTool key={tool.name} tool={tool} editable={editable} />
           ))}
         </Section>
+      )}
+      {editable && kind === "mcp" && !runner && (
+        <SignInPanel name={name} host={await signInHost(actor, { name })} redirectUri={redirectUri()} />
       )}
       <ToolTable connection={connection} readTools={readTools} editable={editable} />
     </Page>
