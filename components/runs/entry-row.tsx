@@ -54,6 +54,9 @@ function Aside({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode
 function StepMenu({ turn, step }: { turn: Turn; step: number }): ReactNode {
   const { open, canFork } = useRunScope();
   const { model, usage, costUsd } = turn;
+  // A managed harness writes its own prompts.
+  const prompted =
+    model !== "playbook" && !turn.parts.some((part) => part.type === "custom" && part.kind === "reins.managed");
   return (
     <Menu
       align="start"
@@ -76,7 +79,7 @@ function StepMenu({ turn, step }: { turn: Turn; step: number }): ReactNode {
         {usage.cacheRead ? ` (${usage.cacheRead.toLocaleString("en-US")} cached)` : ""},{" "}
         {usage.output.toLocaleString("en-US")} out
       </MenuLabel>
-      {model !== "playbook" && (
+      {prompted && (
         <MenuItem onSelect={() => open({ prompt: step })}>
           <FileText /> What the model was sent
         </MenuItem>

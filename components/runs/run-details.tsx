@@ -12,6 +12,7 @@ import type { RunSurroundings } from "@/lib/runs/queries/run-page";
 import type { RunState } from "@/lib/runs/run-state";
 import { Cost } from "./cost";
 import { CriteriaList } from "./criteria-list";
+import { HarnessSessions } from "./harness-sessions";
 import { latestResults } from "./run-ending";
 
 function count(value: number): string {
@@ -92,6 +93,11 @@ export function RunDetails({ around, state }: { around: RunSurroundings; state: 
       {created.criteria.length > 0 && (
         <Part title="Criteria">
           <CriteriaList criteria={created.criteria} results={latestResults(state)} />
+        </Part>
+      )}
+      {around.harness.length > 0 && (
+        <Part title="Sent to the managed harness">
+          <HarnessSessions sessions={around.harness} />
         </Part>
       )}
       {family.length > 1 && (

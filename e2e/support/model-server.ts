@@ -1,7 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import {
   type ChatBody,
@@ -12,6 +10,7 @@ import {
   type ScriptedCall,
   textOf,
 } from "./chat-format";
+import { serveOnLoopback } from "./loopback";
 
 export interface ModelRequest {
   body: ChatBody;
@@ -128,7 +127,7 @@ async function send(response: ServerResponse, turn: Turn, request: ModelRequest)
  * A scripted model behind the chat-completions wire format. The turn is chosen from the request alone (the latest
  * scripted input in it, and the assistant turns since), so a repeated request gets the same answer.
  */
-export async function startModelServer({ port = 0 } = {}): Promise<ModelServer> {
+export async function startModelServer(): Promise<ModelServer> {
   const scripts = new Map<string, Turn>();
   const requests: ModelRequest[] = [];
   const faults: string[] = [];
@@ -157,7 +156,7 @@ export async function startModelServer({ port = 0 } = {}): Promise<ModelServer> 
     return "done";
   }
 
-  const server = createServer((incoming, response) => {
+  const server = await serveOnLoopback((incoming, response) => {
     if (incoming.url?.endsWith("/models")) return sendJson(response, 200, { data: [{ id: "small" }] });
     if (!incoming.url?.endsWith("/chat/completions")) return sendJson(response, 404, { error: { message: "No." } });
     readText(incoming)
@@ -171,8 +170,7 @@ export async function startModelServer({ port = 0 } = {}): Promise<ModelServer> 
         response.destroy();
       });
   });
-  await once(server.listen(port, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  const url = `${server.url}/v1`;
 
   const newInput = (): string => `Please do task ${randomUUID().slice(0, 8)}.`;
   const requestsFor = (input: string): ModelRequest[] => requests.filter((request) => request.input === input);
@@ -196,9 +194,6 @@ export async function startModelServer({ port = 0 } = {}): Promise<ModelServer> 
       if (!request) throw new Error(`The model was never asked about "${input}".`);
       return request;
     },
-    async close() {
-      server.closeAllConnections();
-      await once(server.close(), "close");
-    },
+    close: () => server.close(),
   };
 }

@@ -1,7 +1,6 @@
-import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import { text as readText } from "node:stream/consumers";
+import { serveOnLoopback } from "./loopback";
 import { WIRE_FORMATS, type WireTurn } from "./provider-formats";
 
 export type ReplayAnswer = WireTurn | ((response: ServerResponse) => void);
@@ -23,7 +22,7 @@ export async function startReplayServer(
 ): Promise<ReplayServer> {
   const format = WIRE_FORMATS[kind];
   const requests: ReplayServer["requests"] = [];
-  const server = createServer(async (request, response) => {
+  const server = await serveOnLoopback(async (request, response) => {
     const { url: path = "", headers } = request;
     requests.push({ path, headers, raw: await readText(request) });
     const answer = answers.shift() ?? { text: "done" };
@@ -33,13 +32,5 @@ export async function startReplayServer(
     for (const chunk of format.encode(answer)) response.write(chunk);
     response.end();
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
-    requests,
-    async [Symbol.asyncDispose]() {
-      server.closeAllConnections();
-      await once(server.close(), "close");
-    },
-  };
+  return { url: `${server.url}/v1`, requests, [Symbol.asyncDispose]: () => server.close() };
 }

@@ -44,6 +44,7 @@ export const contextSchema = z.enum(["summary", "window"]);
 
 function patternFault(pattern: string): string | undefined {
   try {
+    if (!pattern) return "Write a pattern.";
     return RE2JS.compile(pattern).matches("") ? "This pattern matches empty text. Use + in place of *." : undefined;
   } catch (error) {
     return `This is not an RE2 pattern: ${messageOf(error)}`;

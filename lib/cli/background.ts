@@ -2,6 +2,7 @@ import { refreshToolsJob } from "@/lib/catalog/connections/refresh";
 import type { Job } from "@/lib/db/jobs";
 import { deliverJob, pruneDeliveriesJob } from "@/lib/notify/deliver";
 import { startOutbox } from "@/lib/notify/outbox";
+import { deleteManagedSessionsJob } from "@/lib/planners/managed/deletion";
 import { startWorker } from "@/lib/runs/worker";
 
 export interface Service {
@@ -9,7 +10,7 @@ export interface Service {
 }
 
 /** The pg-boss jobs that every worker takes, the periodic ones included. */
-export const JOBS: Job<never>[] = [deliverJob, pruneDeliveriesJob, refreshToolsJob];
+export const JOBS: Job<never>[] = [deleteManagedSessionsJob, deliverJob, pruneDeliveriesJob, refreshToolsJob];
 
 /** The loops that every worker keeps going. */
 export const SERVICES: (() => Service)[] = [startWorker, startOutbox];

@@ -31,7 +31,7 @@ export async function findVenue(
   call: FrozenCall,
   tool: LiveTool,
 ): Promise<{ venue: Venue } | { hold: Hold | undefined }> {
-  const pause = pauseOf(gate);
+  const pause = pauseOf(gate) ?? gate.dispatchHold;
   if (pause) return { hold: pause };
   if (call.origin.kind === "client" && call.origin.runsItself) return { venue: { kind: "client" } };
   if (tool.id === ASK_USER.id) return { venue: { kind: "person" } };

@@ -16,6 +16,8 @@ export interface Gate {
   readonly authority: Authority;
   readonly scope: Scope;
   readonly tally: Tally;
+  /** Keeps cleared calls from being dispatched for now. */
+  readonly dispatchHold?: Hold;
   /** Always includes the events added so far. */
   readonly state: {
     readonly id: string;

@@ -23,6 +23,8 @@ export interface Scope extends Exposure {
   levels: Level[];
   /** Why nothing may be dispatched, if a stop switch is on. */
   stopped?: string;
+  /** Whether it must stay away from managed harnesses. */
+  localOnly: boolean;
 }
 
 const exposures = new WeakMap<Authority, Map<string, Exposure>>();
@@ -39,6 +41,9 @@ export function scopeOf(lineage: readonly Ancestor[], authority: Authority): Sco
     agent: own.version,
     levels: lineage.map((ancestor) => levelOf(ancestor, authority)),
     stopped: whyStopped(lineage, authority),
+    localOnly: lineage.some(
+      ({ version }) => version.config.localOnly || authority.agents.get(version.id)?.config.localOnly,
+    ),
   };
 }
 

@@ -12,6 +12,7 @@ import { type Committed, commit } from "./commit";
 import { decide, type Next } from "./decide";
 import { reportsOfChildren, unfinishedChildren } from "./delegation";
 import { endRun } from "./end";
+import { askHarness, heedHarness, releaseHarness } from "./harness";
 import { keepLease, type Lease } from "./lease";
 import { type OpenRun, openRun } from "./open";
 import { sessionTurnOf } from "./session-turn";
@@ -59,6 +60,7 @@ async function loop(lease: Lease, work: Work, mayPlan: () => boolean, opened: Op
       run = committed.run;
       work.start(committed);
       if (decision.abort === "everything") await cancelChildren(run);
+      if (run.state.ended) await releaseHarness(run);
       if (decision.sleep) return decision.until <= run.state.at || work.poked ? wakeWorkers() : undefined;
       await work.pause(decision.until);
     }
@@ -74,6 +76,7 @@ async function decideAndCommit(
 ): Promise<Committed<Next> | { result: "lease" | "conflict" | "authority" }> {
   const sessionTurn = run.state.started ? undefined : await sessionTurnOf(run, lease.position);
   const children = (await reportsOfChildren(run)).map((report) => ({ report }));
+  const harness = await askHarness(run);
   // Taken together, so that each call is either in hand or among the arrivals.
   const [arrivals, situation] = [[...work.arrivals], { ...work.situation, mayPlan, sessionTurn }];
   const committed = await commit(
@@ -81,6 +84,7 @@ async function decideAndCommit(
     (draft) => {
       recordArrivals(draft, [...arrivals, ...children]);
       if (arrivals.some((arrival) => "plan" in arrival)) draft.reservedUsd = 0;
+      if (harness) heedHarness(draft, harness);
       return decide(draft, situation);
     },
     {

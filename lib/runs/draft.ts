@@ -1,7 +1,7 @@
 import type { Authority } from "@/lib/catalog/authority-types";
 import type { LateTransaction } from "@/lib/db/sql";
 import type { FrozenCall } from "@/lib/gate/call";
-import type { Gate } from "@/lib/gate/gate";
+import type { Gate, Hold } from "@/lib/gate/gate";
 import type { Scope } from "@/lib/gate/scope";
 import { Tally } from "@/lib/gate/tally";
 import type { RunEvent, RunEventData, RunEventType } from "@/lib/journal/events";
@@ -29,6 +29,7 @@ export class Draft implements Gate {
   readonly newRuns: NewRun[] = [];
   /** Replaces what is set aside for the run's model call. */
   reservedUsd?: number;
+  dispatchHold?: Hold;
 
   constructor(run: OpenRun, now: number, transaction: LateTransaction) {
     this.now = now;

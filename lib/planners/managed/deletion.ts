@@ -6,6 +6,7 @@ import { currentAuthority } from "@/lib/catalog/authority";
 import { splitModel } from "@/lib/catalog/planner-config";
 import { db } from "@/lib/db/client";
 import { enqueue, type Job } from "@/lib/db/jobs";
+import { publish } from "@/lib/db/live";
 import { describeFailure } from "../failure";
 import { addressOf, connectHarness } from "./connect";
 import { type Harness, harnessError, statusOfError } from "./harness";
@@ -85,6 +86,7 @@ export async function deleteManagedSessions(signal: AbortSignal): Promise<void> 
         const { deleted, note } = await tryDeleting(session, signal);
         const data = { deletionNote: note, ...(deleted && { deletedAt: clock.date(), deleteAt: null }) };
         await db().managedSession.update({ where: { id: session.id }, data });
+        publish(`workspace:${session.workspaceId}`, { changed: "runs" });
       }),
     );
   }

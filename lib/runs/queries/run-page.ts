@@ -4,6 +4,7 @@ import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
 import type { AgentConfig } from "@/lib/catalog/agent-config";
 import { agentVersion, currentAuthority } from "@/lib/catalog/authority";
 import { db } from "@/lib/db/client";
+import { type HarnessSession, listHarnessSessions } from "@/lib/planners/managed/sent";
 import { RUN_LINE, type RunLine } from "./run-list";
 
 /** What the run page needs besides the run's own journal. */
@@ -20,6 +21,8 @@ export interface RunSurroundings {
   summaries: Record<string, string>;
   /** Models that the workspace's agents use or that have a price, as suggestions. */
   models: string[];
+  /** Its sessions at managed harnesses. */
+  harness: HarnessSession[];
 }
 
 export async function getRunSurroundings(actor: Actor, { id }: { id: string }): Promise<RunSurroundings> {
@@ -62,6 +65,7 @@ export async function getRunSurroundings(actor: Actor, { id }: { id: string }): 
     agent: { name: config.name, model: config.model, limits: config.limits, version },
     session,
     family,
+    harness: (await listHarnessSessions(actor, { id })).sessions,
     summaries: Object.fromEntries(
       [...authority.tools.values()].flatMap((tool) =>
         tool.summary && exposed.has(tool.id) ? [[tool.id, tool.summary]] : [],

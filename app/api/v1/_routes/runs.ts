@@ -2,6 +2,7 @@ import { z } from "zod";
 import { parseInput } from "@/lib/base/errors";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { pageQuerySchema } from "@/lib/base/page";
+import { harnessSessionsSchema, listHarnessSessions } from "@/lib/planners/managed/sent";
 import { cancelRun, pauseRun, pauseRunSchema, switchModel, switchModelSchema } from "@/lib/runs/actions/control-run";
 import { forkRun, forkSchema } from "@/lib/runs/actions/fork-run";
 import { messageSchema, sendMessage } from "@/lib/runs/actions/send-message";
@@ -147,6 +148,14 @@ export const runRoutes = [
     params: z.object({ id: z.string(), step: z.coerce.number().int().min(1) }),
     response: z.object({ model: z.string(), messages: z.array(z.unknown()), tools: z.array(z.unknown()) }),
     handle: ({ actor, params }) => getPrompt(actor, { runId: params.id, step: params.step }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/runs/{id}/harness",
+    summary: "List what a run sent to a managed harness",
+    auth: "read",
+    response: harnessSessionsSchema,
+    handle: ({ actor, params }) => listHarnessSessions(actor, { id: params.id }),
   }),
   defineRoute({
     method: "GET",
