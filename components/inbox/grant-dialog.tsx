@@ -52,7 +52,7 @@ export function GrantDialog({ item: { call, run }, subject, onClose, onDone }: C
       }
     >
       <fieldset className="space-y-2">
-        <legend className="font-medium">In</legend>
+        <legend className="font-medium">Where it applies</legend>
         <Radio name="scope" value="run" label="This run only" defaultChecked />
         <Radio name="scope" value="agent" label={`Any run of ${run.agent}`} />
       </fieldset>
@@ -76,7 +76,7 @@ export function GrantDialog({ item: { call, run }, subject, onClose, onDone }: C
         </fieldset>
       )}
       <div className="grid grid-cols-2 gap-3">
-        <Field label="For" name="seconds">
+        <Field label="Lasts" name="seconds">
           <Select defaultValue={HOUR}>
             {Object.entries(DURATIONS).map(([label, seconds]) => (
               <option key={label} value={seconds}>
@@ -85,7 +85,7 @@ export function GrantDialog({ item: { call, run }, subject, onClose, onDone }: C
             ))}
           </Select>
         </Field>
-        <Field label="Most calls" name="maxUses" optional hint="This one included.">
+        <Field label="Calls at most" name="maxUses" optional hint="This one included.">
           <Input type="number" min={1} defaultValue={10} />
         </Field>
       </div>

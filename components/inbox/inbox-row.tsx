@@ -8,7 +8,7 @@ import type { InboxEntry } from "@/lib/runs/queries/inbox";
 export function InboxRow({ entry }: { entry: InboxEntry }): ReactNode {
   const { kind, headline, effect, agent, votes, quorum, expiresAt, createdAt } = entry;
   return (
-    <span className="block min-w-0 space-y-1.5">
+    <span className="flex min-w-0 flex-col justify-between gap-1.5">
       <span className="line-clamp-2 font-medium">
         <Untrusted text={headline} className="whitespace-normal" />
       </span>

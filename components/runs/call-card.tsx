@@ -71,7 +71,7 @@ export function CallArguments({ call }: { call: Call }): ReactNode {
   );
 }
 
-function Record({ call, output }: { call: Call; output: string | undefined }): ReactNode {
+function CallRecord({ call, output }: { call: Call; output: string | undefined }): ReactNode {
   const { runId, open } = useRunScope();
   const venue = call.dispatch?.venue;
   return (
@@ -88,7 +88,7 @@ function Record({ call, output }: { call: Call; output: string | undefined }): R
           <TerminalOutput text={output} live />
         </Part>
       )}
-      <CallOutcome call={call} runId={runId} />
+      {call.status !== "denied" && <CallOutcome call={call} runId={runId} />}
       <div className="flex gap-2">
         <Button size="sm" onClick={() => open({ call: call.id })}>
           <ScanSearch /> Inspect
@@ -145,7 +145,8 @@ export const CallCard = memo(function CallCard({
         type="button"
         aria-expanded={expanded}
         onClick={() => choose(!expanded)}
-        className="flex min-h-10 w-full items-center gap-2 rounded-[7px] pr-2.5 pl-2 text-left hover:bg-subtle md:min-h-8.5"
+        // It sticks, so that Approve is never on the screen without what it approves.
+        className="sticky top-0 z-10 flex min-h-10 w-full items-center gap-2 rounded-[7px] bg-surface pr-2.5 pl-2 text-left hover:bg-subtle aria-expanded:rounded-b-none aria-expanded:border-b md:min-h-8.5"
       >
         <ChevronRight className={cn("size-3.5 shrink-0 text-muted transition-transform", expanded && "rotate-90")} />
         <span className={cn("min-w-0 flex-1 truncate", summaries[call.tool] ? "font-medium" : "font-mono text-xs")}>
@@ -170,11 +171,11 @@ export const CallCard = memo(function CallCard({
         <StateBadge call={call} />
       </button>
       {expanded && (
-        <div className="space-y-4 border-t p-3">
+        <div className="space-y-4 p-3">
           {waiting ? (
             <OpenRequest key={`${call.status}:${call.approval?.votes.length}`} call={call} />
           ) : (
-            <Record call={call} output={output} />
+            <CallRecord call={call} output={output} />
           )}
         </div>
       )}

@@ -16,7 +16,7 @@ import { AttachButton, AttachedFiles, useAttachments } from "./attach";
 
 const MODES: { value: MessageMode; label: string; hint: string }[] = [
   { value: "answer", label: "Answer", hint: "Answer the agent's question" },
-  { value: "note", label: "Note", hint: "Steer it at its next step. Waiting calls keep waiting." },
+  { value: "note", label: "Note", hint: "Steer it at its next step" },
   { value: "interrupt", label: "Interrupt", hint: "Steer it now. Unsent calls are withdrawn and sub-agents stop." },
   { value: "followup", label: "Follow up", hint: "Start the session's next run when this one ends" },
 ];

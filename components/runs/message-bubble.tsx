@@ -33,7 +33,7 @@ export function MessageBubble({ kind, author, at, text, attachments, pinned, rec
         {receipt && <StatusBadge kind="message" value={receipt} className="ml-auto" />}
       </div>
       {text.length > DASHBOARD_LIMITS.resultChars ? (
-        <ResultText label={kind} text={text} />
+        <ResultText verbatim label={kind} text={text} />
       ) : (
         <p className="text-base">
           <Untrusted text={text} indented />

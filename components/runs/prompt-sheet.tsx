@@ -31,7 +31,7 @@ function SentTabs({ sent }: { sent: Sent }): ReactNode {
   const messages = sent.messages.map(({ role, content }, index) => (
     <Part key={index} title={ROLES[role]}>
       {(typeof content === "string" ? [content] : content.map(textOfContent)).map((text, part) => (
-        <ResultText key={part} label={ROLES[role]} text={text} />
+        <ResultText key={part} verbatim label={ROLES[role]} text={text} />
       ))}
     </Part>
   ));

@@ -30,7 +30,7 @@ export function RunControls({ state, around }: { state: RunState; around: RunSur
         <Confirm
           trigger={
             <Button size="sm" variant="ghost">
-              <Cpu /> <span className="max-md:sr-only">Switch model</span>
+              <Cpu className="max-md:hidden" /> Switch model
             </Button>
           }
           title="Switch the model"

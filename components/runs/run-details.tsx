@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Part } from "@/components/calls/part";
 import { Fact, Facts } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
+import { CopyButton } from "@/components/ui/copy-button";
 import { formatDuration, formatUsd } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { StatusBadge } from "@/components/ui/status-badge";
@@ -87,7 +88,10 @@ export function RunDetails({ around, state }: { around: RunSurroundings; state: 
           <Limit text={limits.usd !== undefined && formatUsd(limits.usd)} />
         </Fact>
         <Fact label="Id">
-          <span className="font-mono text-[11px] select-all">{run.id}</span>
+          <span className="-my-1 flex items-center">
+            <span className="truncate font-mono text-xs">{run.id}</span>
+            <CopyButton value={run.id} label="Copy the id" />
+          </span>
         </Fact>
       </Facts>
       {created.criteria.length > 0 && (

@@ -89,7 +89,7 @@ export function RunHeader({ around, state, connection }: RunHeaderProps): ReactN
           </Link>
           <span className="max-md:hidden empty:hidden">{state?.model ?? agent.model}</span>
           <span className="tabular-nums max-md:hidden">{formatCount(steps, "step")}</span>
-          <span className="tabular-nums">
+          <span className="tabular-nums max-sm:hidden">
             <Cost costUsd={costUsd} unpriced={unpriced} />
             {budget < Infinity && ` of ${formatUsd(budget)}`}
           </span>

@@ -23,7 +23,7 @@ export function RunTable({ label, runs }: { label: string; runs: RunLine[] }): R
       <thead className="max-lg:hidden">
         <tr>
           <Th>Goal</Th>
-          <Th className="w-56">Status</Th>
+          <Th className="w-64">Status</Th>
           <Th className="w-32">Agent</Th>
           <Th className="w-16 text-right max-xl:hidden">Steps</Th>
           <Th className="w-24 text-right max-xl:hidden">Cost</Th>

@@ -1,4 +1,4 @@
-import type { Call } from "@/lib/gate/call";
+import { type Call, isLook } from "@/lib/gate/call";
 import { callsById, callsOfTurn, type RunState, type TimelineEntry } from "@/lib/runs/run-state";
 
 export type Row = { key: string; step: number } & (
@@ -8,6 +8,9 @@ export type Row = { key: string; step: number } & (
 
 /** A call, then the calls that serve it, then the edit that replaced it. */
 function rowsOfCall(state: RunState, call: Call, step: number, nested = false): Row[] {
+  // While a card waits, it shows what its precheck or preview found.
+  if (isLook(call) && call.status === "succeeded" && "of" in call.origin && state.open.includes(call.origin.of))
+    return [];
   return [
     { key: call.id, step, call, nested },
     ...callsById(state, call.dependents ?? []).flatMap((dependent) => rowsOfCall(state, dependent, step, true)),

@@ -130,7 +130,7 @@ export function Transcript({ journal: { draft, outputs }, state, problemsOnly }:
       {!isAtBottom && (
         <Button
           size="sm"
-          className="absolute bottom-3 left-1/2 -translate-x-1/2 rounded-full shadow-overlay"
+          className="absolute bottom-3 left-1/2 z-10 -translate-x-1/2 rounded-full shadow-overlay"
           onClick={() => void scrollToBottom("instant")}
         >
           <ArrowDown /> Latest

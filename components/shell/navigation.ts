@@ -27,7 +27,7 @@ export interface Destination {
 export const NAVIGATION: Destination[] = [
   { group: "Operate", href: "/", label: "Overview", icon: House, key: "o" },
   { group: "Operate", href: "/inbox", label: "Inbox", icon: Inbox, key: "i" },
-  { group: "Operate", href: "/runs", label: "Runs", icon: Activity, key: "u" },
+  { group: "Operate", href: "/runs", label: "Runs", icon: Activity, key: "r" },
   { group: "Build", href: "/agents", label: "Agents", icon: Bot, key: "a" },
   { group: "Build", href: "/connections", label: "Connections", icon: Plug, key: "c" },
   { group: "Build", href: "/providers", label: "Providers", icon: Cpu, key: "m" },

@@ -79,8 +79,11 @@ export function Shell({ account, workspaceId, attention: rendered, powers, child
           <ButtonLink href="/inbox" variant="ghost" className="px-2 md:hidden">
             <Inbox className="size-4!" /> <span className="sr-only">Inbox</span> <InboxCount waiting={waiting} />
           </ButtonLink>
-          <Button variant="ghost" onClick={() => setOverlay("stop")} className="gap-2.5 px-2 hover:text-danger">
-            <OctagonX className="size-4!" /> <span className="max-md:sr-only">Stop switch</span>
+          <Button variant="ghost" onClick={() => setOverlay("stop")} className="px-2 hover:text-danger md:gap-2.5">
+            <OctagonX className="size-4!" />{" "}
+            <span>
+              Stop<span className="max-md:sr-only"> switch</span>
+            </span>
           </Button>
           <span className="max-md:hidden">
             <ThemeToggle />

@@ -2,7 +2,7 @@
 
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
 
@@ -35,12 +35,24 @@ export function Dialog({
   children,
   ...state
 }: DialogProps): ReactNode {
+  const opener = useRef<Element>(null);
   return (
     <Radix.Root {...state}>
       {trigger && <Radix.Trigger asChild>{trigger}</Radix.Trigger>}
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 bg-black/35 dark:bg-black/60" />
         <Radix.Content
+          onOpenAutoFocus={(event) => {
+            opener.current = document.activeElement;
+            // Without a form, its first button may be a grave one, and the key that opened it may still be down.
+            if (!(event.target instanceof HTMLElement) || event.target.querySelector("form")) return;
+            event.preventDefault();
+            event.target.focus();
+          }}
+          onCloseAutoFocus={() => {
+            // Radix gives the focus back only to a trigger.
+            if (!trigger && opener.current instanceof HTMLElement) opener.current.focus({ preventScroll: true });
+          }}
           {...(!description && { "aria-describedby": undefined })}
           className={cn(
             "fixed z-50 flex w-full flex-col border bg-surface shadow-overlay outline-none",

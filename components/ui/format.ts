@@ -7,12 +7,14 @@ const UNITS: [name: string, ms: number][] = [
 
 /** In its largest unit: "340 ms", "4 s", "12 min", "3 d". */
 export function formatDuration(ms: number): string {
-  const [name, size] = UNITS.find(([, unit]) => ms >= unit) ?? ["ms", 1];
+  // Just short of a unit counts as one, so that rounding never gives "60 min".
+  const [name, size] = UNITS.find(([, unit]) => ms >= unit * 0.992) ?? ["ms", 1];
   return `${Math.round(ms / size)} ${name}`;
 }
 
 /** Model calls often cost less than a cent, so small amounts keep four places. */
 export function formatUsd(usd: number): string {
+  if (usd > 0 && usd < 0.0001) return "<$0.0001";
   return usd.toLocaleString("en-US", { style: "currency", currency: "USD", maximumFractionDigits: usd < 1 ? 4 : 2 });
 }
 

@@ -2,9 +2,15 @@ import { Fragment, type ReactNode } from "react";
 import { cn } from "./cn";
 import { splitHidden } from "./hidden-characters";
 
+/** Beyond this, marks are written into the text, because an element for each would stall the page. */
+const MAX_PIECES = 2000;
+
 /** The text, with a named mark in place of each thing that would not show. */
 export function exposeHidden(text: string, indented = false): ReactNode {
-  return splitHidden(text, indented).map((piece, index) =>
+  const pieces = splitHidden(text, indented);
+  if (pieces.length > MAX_PIECES)
+    return pieces.map((piece) => (piece.kind === "text" ? piece.text : `⟦${piece.name}⟧`)).join("");
+  return pieces.map((piece, index) =>
     piece.kind === "text" ? (
       piece.text
     ) : (

@@ -2,6 +2,7 @@ import { type Actor, can, requirePermission } from "@/lib/access/actor";
 import { clock } from "@/lib/base/clock";
 import { notFound } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
+import { storable } from "@/lib/base/text";
 import { currentAuthority } from "@/lib/catalog/authority";
 import { headlineOf } from "./headline";
 import { db } from "@/lib/db/client";
@@ -94,6 +95,7 @@ function kindOf(call: Call, askedByApproval: boolean): InboxItem["kind"] {
 export async function getInboxItem(actor: Actor, { id }: { id: string }): Promise<InboxItem> {
   requirePermission(actor, "read");
   const { workspaceId } = actor;
+  if (storable(id) !== id) throw notFound("That request");
   const approvalRow = await db().approval.findFirst({ where: { workspaceId, id } });
   const row = await db().invocation.findFirst({ where: { workspaceId, id: approvalRow?.invocationId ?? id } });
   if (!row) throw notFound("That request");

@@ -1,6 +1,7 @@
 import { type Actor, can, requirePermission } from "@/lib/access/actor";
 import { notFound } from "@/lib/base/errors";
 import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
+import { storable } from "@/lib/base/text";
 import type { AgentConfig } from "@/lib/catalog/agent-config";
 import { agentVersion, currentAuthority } from "@/lib/catalog/authority";
 import { db } from "@/lib/db/client";
@@ -29,7 +30,7 @@ export async function getRunSurroundings(actor: Actor, { id }: { id: string }): 
   requirePermission(actor, "read");
   const { workspaceId } = actor;
   const row = await db().run.findFirst({
-    where: { workspaceId, id },
+    where: { workspaceId, id: storable(id) },
     select: { ...RUN_LINE, sessionId: true, seq: true, position: true, lineage: true, agentVersionId: true },
   });
   if (!row) throw notFound("That run");
