@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { checkSchema } from "@/lib/base/json-schema";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 import { criteriaSchema } from "@/lib/policy/criterion";
+import { jsonObjectSchema } from "./fields";
 import { nameSchema } from "./names";
 import { contextSchema, filtersSchema, modelOptionsSchema, playbookSchema } from "./planner-config";
 
@@ -46,6 +48,13 @@ export const agentConfigSchema = z
     delegates: z.array(nameSchema).max(50).default([]),
     limits: agentLimitsSchema.prefault({}),
     criteria: criteriaSchema.default([]),
+    /** A JSON Schema for the final answer. */
+    output: jsonObjectSchema
+      .superRefine((schema, context) => {
+        const message = checkSchema(schema);
+        if (message) context.addIssue({ code: "custom", message });
+      })
+      .optional(),
   })
   .refine((agent) => !(agent.model && agent.playbook), {
     path: ["playbook"],

@@ -15,8 +15,10 @@ import { endRun } from "./end";
 import type { Offer } from "./offered";
 import { planRequestOf } from "./plan-request";
 import { queuedMessages } from "./run-state";
+import { scriptsReady } from "./scripts/script-calls";
 import type { SessionTurn } from "./session-turn";
 import { deadlineOf, identicalTurns, limitStop, type Stop, urgentStop } from "./stops";
+import { acceptOutput } from "./structured-output";
 
 /** What the lease holder knows besides the journal. */
 export interface Situation {
@@ -71,7 +73,7 @@ export async function decide(draft: Draft, situation: Situation): Promise<Next> 
   startChildren(draft);
   if (state.open.length > 0) return wait(draft, situation, holds);
   if (state.created.origin.kind === "gateway") return awaitClient(draft, situation);
-  if (claimsDone(state)) conclude(draft);
+  if (claimsDone(state) && acceptOutput(draft)) conclude(draft);
   return draft.state.ended ? ASLEEP : takeStep(draft, situation);
 }
 
@@ -116,7 +118,7 @@ async function windDown(draft: Draft, situation: Situation, stop: Stop): Promise
       giveUp(draft, call, "The run ended before the client reported on it.");
     else if (hold) holds.push({ until: hold.until });
   }
-  if (holds.length > 0 || situation.planning)
+  if (holds.length > 0 || situation.planning || situation.inHand.size > 0)
     return { ...wait(draft, situation, holds, Infinity), abort: "everything" };
   endRun(draft, stop);
   return ASLEEP;
@@ -125,7 +127,7 @@ async function windDown(draft: Draft, situation: Situation, stop: Stop): Promise
 function wait(draft: Draft, { inHand, planning }: Situation, holds: readonly Hold[], deadline?: number): Next {
   const { state, now } = draft;
   const startsHere = draft.events.some(({ type, data }) => type === "call.dispatched" && data.venue.kind === "here");
-  const sleep = !planning && inHand.size === 0 && !startsHere;
+  const sleep = !planning && inHand.size === 0 && !startsHere && scriptsReady(state).length === 0;
   const shown = sleep ? CAUSES.flatMap((cause) => holds.find(({ on }) => on === cause) ?? [])[0] : undefined;
   if (shown?.on && (state.waiting?.on !== shown.on || state.waiting.reason !== shown.reason)) {
     draft.add("run.waiting", { on: shown.on, reason: shown.reason });

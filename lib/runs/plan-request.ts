@@ -7,6 +7,7 @@ import { previewChars } from "@/lib/planners/context/preview";
 import type { PlanRequest } from "@/lib/planners/types";
 import type { Related } from "./related";
 import { callsById, type RunState } from "./run-state";
+import { outputInstructions } from "./structured-output";
 import { compactionOf, conversationOf, transcriptOf } from "./transcript";
 
 const offers = new WeakMap<Scope["tools"], Map<string, LiveTool[]>>();
@@ -61,7 +62,9 @@ export function planRequestOf(run: {
     runId: state.id,
     agent: config,
     model: state.model ?? config.model,
-    instructions: config.instructions,
+    instructions: [config.instructions, config.output && outputInstructions(config.output)]
+      .filter(Boolean)
+      .join("\n\n"),
     authority,
     transcript: transcriptOf(conversation),
     compaction: compactionOf(conversation),

@@ -2,7 +2,7 @@ import { clock } from "@/lib/base/clock";
 import { messageOf } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { MAX_HINT_TEXT_CHARS, publish } from "@/lib/db/live";
-import { type FrozenCall, isChange, isFrozen } from "@/lib/gate/call";
+import { type Call, type FrozenCall, isChange, isFrozen } from "@/lib/gate/call";
 import { executeCall } from "@/lib/gate/execute";
 import { type Report, recordOutcome } from "@/lib/gate/outcome";
 import { readBlob } from "@/lib/journal/blobs";
@@ -14,18 +14,21 @@ import type { Draft } from "./draft";
 import { keepOffer } from "./offered";
 import type { OpenRun } from "./open";
 import { recordPlan } from "./record-plan";
+import { playScript } from "./scripts/sandbox";
+import { type Round, recordRound, scriptOf, scriptsReady } from "./scripts/script-calls";
 import { conversationOf } from "./transcript";
 
 /** The longest delay that a timer takes. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** What has come back and is not yet committed. A turn notes how long the timeline was when it was asked for. */
-export type Arrival = { report: Report } | { plan: PlanResult; offer: string; after: number };
+export type Arrival = { report: Report } | { round: Round } | { plan: PlanResult; offer: string; after: number };
 
 /** Adds arrivals to a draft. One that an earlier commit already holds adds nothing. */
 export function recordArrivals(draft: Draft, arrivals: readonly Arrival[]): void {
   for (const arrival of arrivals) {
     if ("report" in arrival) recordOutcome(draft, arrival.report);
+    else if ("round" in arrival) recordRound(draft, arrival.round);
     else if (draft.state.timeline.length === arrival.after && !draft.state.ended)
       recordPlan(draft, arrival.plan, arrival.offer);
   }
@@ -69,6 +72,7 @@ export class Work {
       const call = type === "call.dispatched" && data.venue.kind === "here" ? run.state.calls.get(data.id) : undefined;
       if (call && isFrozen(call)) void this.execute(run, call);
     }
+    for (const script of scriptsReady(run.state)) if (!this.holds(script.id)) void this.play(run, script);
     if (decision.ask) void this.plan(run, decision.ask);
     if (decision.abort) this.abort(decision.abort);
   }
@@ -77,6 +81,22 @@ export class Work {
   abort(what: NonNullable<Next["abort"]>): void {
     this.planner?.abort.abort();
     if (what === "everything") for (const { change, abort } of this.calls.values()) if (!change) abort.abort();
+  }
+
+  private holds(invocationId: string): boolean {
+    return (
+      this.calls.has(invocationId) ||
+      this.arrivals.some((arrival) => "round" in arrival && arrival.round.invocationId === invocationId)
+    );
+  }
+
+  private async play({ state }: OpenRun, call: Call): Promise<void> {
+    const abort = new AbortController();
+    this.calls.set(call.id, { change: false, abort });
+    const script = scriptOf(state, call);
+    const progress = await playScript(script, abort.signal);
+    this.calls.delete(call.id);
+    this.arrive({ round: { ...progress, invocationId: call.id, known: script.results.length } });
   }
 
   private arrive(arrival: Arrival): void {

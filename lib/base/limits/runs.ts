@@ -38,6 +38,8 @@ export const RUN_LIMITS = {
   identicalTurnsBeforeStop: 6,
   /** Times that a planner may say it is done before the run ends unverified. */
   completionClaims: 3,
+  /** Times that a model is asked to repair an answer that does not match the output schema. */
+  outputRepairs: 2,
   /** How long a grant can last. */
   grantSeconds: 30 * 86_400,
   /** How long `?waitSeconds=` can hold a request. */
