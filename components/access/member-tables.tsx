@@ -124,7 +124,7 @@ export function InvitationTable({ invitations }: { invitations: InvitationView[]
     <Table label="Open invitations">
       <thead>
         <tr>
-          <Th>Email</Th>
+          <Th className="w-1/2">Email</Th>
           <Th>Roles</Th>
           <Th className="max-md:hidden">Expires</Th>
           <Th>

@@ -86,7 +86,7 @@ function TokenForm({ actor, url }: TokenFormProps): ReactNode {
         onChange={(event) => setNarrowed(event.target.checked)}
       />
       {narrowed && (
-        <fieldset className="space-y-2 pl-6">
+        <fieldset className="grid gap-2 pl-6 md:grid-cols-2">
           <legend className="sr-only">Scopes</legend>
           {offered.map((scope) => (
             <Checkbox

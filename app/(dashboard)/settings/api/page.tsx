@@ -7,6 +7,7 @@ import { routeTable } from "@/app/api/v1/_routes/table";
 import { ApiReference } from "@/components/access/api-reference";
 import { buttonClasses } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
+import { cn } from "@/components/ui/cn";
 import { Code } from "@/components/ui/code-block";
 
 export const metadata: Metadata = { title: "API reference" };
@@ -28,7 +29,7 @@ export default async function ApiReferencePage(): Promise<ReactNode> {
           </>
         }
         actions={
-          <a href="/api/v1/openapi.json" download className={buttonClasses()}>
+          <a href="/api/v1/openapi.json" download className={cn(buttonClasses())}>
             Download OpenAPI 3.1
           </a>
         }

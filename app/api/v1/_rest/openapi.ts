@@ -1,5 +1,5 @@
 import { type ZodType, z } from "zod";
-import { holdersOf } from "@/lib/access/actor";
+import { ROLES, holdersOf } from "@/lib/access/actor";
 import { settings } from "@/lib/base/settings";
 import packageJson from "@/package.json";
 import type { Auth, Route } from "./route";
@@ -86,7 +86,8 @@ function parametersOf({ path, query, headers = {} }: Route): Parameter[] {
 function describeAuth(auth: Auth): string {
   if (auth === "none") return "Needs no API token.";
   if (auth === "operator") return "Needs the operator's token.";
-  return `Needs the scope \`${auth}\`, and the role ${holdersOf(auth).roles.join(" or ")}.`;
+  const { roles } = holdersOf(auth);
+  return `Needs the scope \`${auth}\`, and ${roles.length === ROLES.length ? "any role" : `the role ${roles.join(" or ")}`}.`;
 }
 
 function operationOf(route: Route, tag: string, schemas: Schemas): Operation {
