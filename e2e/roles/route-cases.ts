@@ -1,0 +1,105 @@
+import { uniqueEmail } from "../support/people";
+import { type Case, onOwn, onThing } from "./case";
+import type { Things } from "./things";
+
+const finishedRun = (t: Things) => ({ at: [t.finishedRun] });
+const main = () => ({ at: ["main"] });
+const onCard = (body: object) => async (t: Things) => {
+  const { id, inputHash } = await t.card();
+  return { at: [id], inputHash, ...body };
+};
+
+/** One line for each route, except a GET that any member may call and that has no path parameter. */
+export const ROUTE_CASES: Record<string, Case> = {
+  "POST /runs": onThing("builders", (t) => ({ agent: "main", input: t.model.script() })),
+  "GET /runs/{id}": onThing("readers", finishedRun),
+  "GET /runs/{id}/events": onThing("readers", finishedRun),
+  "GET /runs/{id}/invocations": onThing("readers", finishedRun),
+  "GET /runs/{id}/messages": onThing("readers", finishedRun),
+  "POST /runs/{id}/messages": onThing("builders", (t) => ({ at: [t.waiting.runId], mode: "note", text: "Hello" })),
+  "POST /runs/{id}/cancel": onThing("builders", async (t) => ({ at: [await t.queuedRun()] })),
+  "PUT /runs/{id}/pause": onThing("builders", async (t) => ({ at: [await t.queuedRun()], paused: true })),
+  "PUT /runs/{id}/model": onThing("builders", async (t) => ({ at: [await t.queuedRun()], model: "mock/small" })),
+  "POST /runs/{id}/fork": onThing("builders", (t) => ({ at: [t.finishedRun], step: 0, input: t.model.script() })),
+  "GET /runs/{id}/steps/{step}/prompt": onThing("readers", (t) => ({ at: [t.finishedRun, 1] })),
+  "GET /runs/{id}/blobs/{sha256}": onThing("readers", async (t) => ({ at: await t.blob() })),
+
+  "GET /approvals/{id}": onThing("readers", (t) => ({ at: [t.waiting.id] })),
+  "GET /inbox/{id}": onThing("readers", (t) => ({ at: [t.waiting.id] })),
+  "POST /approvals/{id}/decision": onThing("deciders", onCard({ decision: "approve" })),
+  "POST /approvals/{id}/edit": onThing("deciders", onCard({ arguments: { order: "B2" } })),
+  "POST /approvals/{id}/grant": onThing("deciders", onCard({ scope: "run" })),
+  "DELETE /grants/{id}": onThing("stoppers", async (t) => ({ at: [await t.grant()] })),
+  "GET /invocations/{id}": onThing("readers", (t) => ({ at: [t.waiting.invocationId] })),
+  "GET /invocations/{id}/explanation": onThing("readers", (t) => ({ at: [t.waiting.invocationId] })),
+  "POST /invocations/{id}/resolution": onThing("deciders", async (t) => ({ at: [await t.unknownCall()], outcome: "happened" })),
+
+  "POST /apply": onOwn("builders", (t) => ({ connections: [t.config.connection()] })),
+  "GET /manifest/schema": onOwn("anyone"),
+
+  "POST /agents": onOwn("builders", (t) => t.config.agent()),
+  "GET /agents/{name}": onThing("readers", main),
+  "PUT /agents/{name}/draft": onThing("builders", (t) => ({ ...main(), ...t.config.agent(), name: "main" })),
+  "DELETE /agents/{name}/draft": onThing("builders", async (t) => ({ at: [await t.draft()] })),
+  "POST /agents/{name}/plan": onThing("readers", () => ({ ...main(), version: 1 })),
+  "POST /agents/{name}/versions": onThing("builders", async (t) => ({ at: [await t.draft()] })),
+  "GET /agents/{name}/versions": onThing("readers", main),
+  "PUT /agents/{name}/stop": onThing("stoppers", async (t) => ({ at: [await t.agent()], stopped: true })),
+
+  "POST /connections": onOwn("builders", (t) => t.config.connection()),
+  "GET /connections/{name}": onThing("readers", () => ({ at: ["shop"] })),
+  "PATCH /connections/{name}": onThing("builders", async (t) => ({ at: [await t.connection()], tags: ["test"] })),
+  "DELETE /connections/{name}": onThing("builders", async (t) => ({ at: [await t.connection()] })),
+  "POST /connections/{name}/refresh": onThing("builders", () => ({ at: ["crm"] })),
+  "POST /connections/{connection}/tools": onThing("builders", async (t) => ({ at: [await t.connection()], ...t.config.tool() })),
+  "PUT /connections/{connection}/tools/{name}": onThing("builders", async (t) => ({ at: [await t.connection(), "ping"], ...t.config.tool(), name: "ping" })),
+  "PATCH /connections/{connection}/tools/{name}": onThing("builders", () => ({ at: ["crm", "search"], effect: "destructive" })),
+  "DELETE /connections/{connection}/tools/{name}": onThing("builders", async (t) => ({ at: [await t.connection(), "ping"] })),
+  "POST /connections/{connection}/tools/{name}/acceptance": onThing("builders", () => ({ at: ["crm", "search"], hash: "0".repeat(64) }), { gives: 409 }),
+  "POST /tools/verdicts": onOwn("readers", () => ({ agent: "main" })),
+
+  "POST /providers": onOwn("builders", (t) => t.config.provider()),
+  "PUT /providers/{name}": onThing("builders", (t) => ({ at: ["mock"], ...t.model.provider })),
+  "DELETE /providers/{name}": onThing("builders", async (t) => ({ at: [await t.provider()] })),
+  "GET /providers/{name}/models": onThing("builders", () => ({ at: ["mock"] })),
+  "POST /provider-tests": onOwn("builders", (t) => ({ provider: t.model.provider })),
+  "POST /provider-keys/adoption": onOwn("owners", () => ({ variable: "NO_SUCH_KEY" }), { gives: 404 }),
+
+  "GET /policies/{name}": onThing("readers", main),
+  "PUT /policies/{name}": onOwn("builders", (t) => ({ at: ["put"], policy: { ...t.config.policy(), name: "put" } })),
+  "DELETE /policies/{name}": onThing("builders", async (t) => ({ at: [await t.policy()] })),
+  "GET /policies/{name}/versions": onThing("readers", main),
+  "GET /policies/{name}/shadow": onThing("readers", main),
+  "POST /policies/backtest": onOwn("readers", () => ({ policy: { name: "main", rules: [] } })),
+  "POST /policies/try": onThing("readers", () => ({ tool: "shop.refund", agent: "main" })),
+  "POST /policy-proposals/{id}/decision": onThing("builders", async (t) => ({ at: [await t.proposal()], decision: "reject" })),
+  "GET /policy-starters/{id}": onOwn("readers", () => ({ at: ["none"] }), { gives: 404 }),
+
+  "POST /runners": onOwn("builders", (t) => ({ name: t.name() })),
+  "GET /runners/{name}": onThing("readers", async (t) => ({ at: [await t.runner()] })),
+
+  "POST /channels": onOwn("owners", (t) => t.config.channel()),
+  "PUT /channels/{id}": onThing("owners", async (t) => ({ at: [await t.channel()], ...t.config.channel() })),
+  "DELETE /channels/{id}": onThing("owners", async (t) => ({ at: [await t.channel()] })),
+  "POST /channels/{id}/test": onThing("owners", async (t) => ({ at: [await t.channel()] })),
+  "POST /deliveries/{id}/retry": onThing("owners", async (t) => ({ at: [await t.failedDelivery()] })),
+
+  "PATCH /me": onOwn("people", () => ({ name: "Ada" })),
+  "DELETE /me": onOwn("people", undefined, { usesUpCaller: true }),
+  "PATCH /workspace": onOwn("owners", () => ({ settings: { monthlyBudgetUsd: 1000 } })),
+  "PUT /workspace/stop": onOwn("loosening", () => ({ stopped: false })),
+  "POST /workspaces": onOwn("owners", (t) => ({ workspace: t.name() })),
+  "PATCH /members/{id}": onThing("owners", async (t) => ({ at: [await t.member()], roles: ["owner"] })),
+  "DELETE /members/{id}": onThing("owners", async (t) => ({ at: [await t.member()] })),
+  "POST /invitations": onOwn("owners", () => ({ email: uniqueEmail(), roles: ["owner"] })),
+  "GET /invitations": onOwn("owners"),
+  "DELETE /invitations/{id}": onThing("owners", async (t) => ({ at: [await t.invitation()] })),
+  "POST /tokens": onOwn("people", () => ({ kind: "person" })),
+  "DELETE /tokens/{id}": onThing("people", async (t, caller) => ({ at: [await t.token(caller)] })),
+
+  "GET /health": onOwn("anyone"),
+  "GET /health/live": onOwn("anyone"),
+  "GET /openapi.json": onOwn("anyone"),
+  "POST /operator/members": onOwn("operator", (t) => ({ workspace: t.keeper.workspace, email: uniqueEmail(), role: "owner" })),
+  "POST /operator/password-resets": onOwn("operator", (t) => ({ email: t.keeper.email })),
+};
