@@ -1,6 +1,7 @@
 import type { Route } from "../_rest/route";
 import { agentRoutes } from "./agents";
 import { approvalRoutes, invocationRoutes } from "./approvals";
+import { mcpSignInRoutes, openApiImportRoutes } from "./connect";
 import { connectionRoutes } from "./connections";
 import { inboxRoutes } from "./inbox";
 import { manifestRoutes } from "./manifest";
@@ -23,7 +24,7 @@ export const routeTable: Record<string, Route[]> = {
   Inbox: inboxRoutes,
   Manifest: manifestRoutes,
   Agents: agentRoutes,
-  Connections: connectionRoutes,
+  Connections: [...connectionRoutes, ...openApiImportRoutes, ...mcpSignInRoutes],
   Providers: providerRoutes,
   Policies: policyRoutes,
   Runners: runnerRoutes,
