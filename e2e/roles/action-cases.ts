@@ -9,28 +9,85 @@ const onCard = (input: object) => async (t: Things) => {
   return { approvalId: id, inputHash, ...input };
 };
 
-/** One line for each server action, by its exported name. */
-export const ACTION_CASES: Record<string, Case> = {
+/** One line for each server action, by the name of its folder and then its own. */
+export const ACTION_CASES: Record<string, Record<string, Case>> = {
+runs: {
   startRunAction: onThing("builders", (t) => ({ agent: "main", input: t.model.script() })),
   sendMessageAction: onThing("builders", (t) => ({ runId: t.waiting.runId, mode: "note", text: "Hello" })),
   cancelRunAction: onThing("builders", async (t) => ({ runId: await t.queuedRun() })),
   pauseRunAction: onThing("builders", async (t) => ({ runId: await t.queuedRun(), paused: true })),
   switchModelAction: onThing("builders", async (t) => ({ runId: await t.queuedRun(), model: "mock/small" })),
   forkRunAction: onThing("builders", (t) => ({ runId: t.finishedRun, step: 0, input: t.model.script() })),
+},
+"(dashboard)": {
   stopWorkspaceAction: onOwn("loosening", () => ({ stopped: false })),
   stopAgentAction: onThing("stoppers", async (t) => ({ name: await t.agent(), stopped: true })),
-
+},
+inbox: {
   decideApprovalAction: onThing("deciders", onCard({ decision: "approve" })),
   editApprovalAction: onThing("deciders", onCard({ arguments: { order: "B2" } })),
   createGrantAction: onThing("deciders", onCard({ scope: "run" })),
   revokeGrantAction: onThing("stoppers", async (t) => ({ grantId: await t.grant() })),
   resolveInvocationAction: onThing("deciders", async (t) => ({ invocationId: await t.unknownCall(), outcome: "happened" })),
-
+},
+agents: {
+  createAgentAction: onOwn("builders", (t) => t.config.agent()),
+  saveDraftAction: onThing("builders", (t) => ({ ...t.config.agent(), name: "main" })),
+  reviewDraftAction: onThing("builders", (t) => ({ ...t.config.agent(), name: "main" })),
+  discardDraftAction: onThing("builders", async (t) => ({ name: await t.draft() })),
+  planAgentAction: onThing("readers", () => ({ name: "main", version: 1 })),
+  publishAgentAction: onThing("builders", async (t) => ({ name: await t.draft() })),
+  stopAgentAction: onThing("stoppers", async (t) => ({ name: await t.agent(), stopped: true })),
+},
+connections: {
+  createConnectionAction: onOwn("builders", (t) => t.config.connection()),
+  updateConnectionAction: onThing("builders", async (t) => ({ name: await t.connection(), changes: { tags: ["test"] } })),
+  refreshConnectionAction: onThing("builders", () => ({ name: "crm" })),
+  deleteConnectionAction: onThing("builders", async (t) => ({ name: await t.connection() })),
+  addToolAction: onThing("builders", async (t) => ({ connection: await t.connection(), tool: t.config.tool() })),
+  replaceToolAction: onThing("builders", async (t) => ({ connection: await t.connection(), tool: { ...t.config.tool(), name: "ping" } })),
+  adjustToolAction: onThing("builders", () => ({ connection: "crm", name: "search", effect: "destructive", override: {} })),
+  deleteToolAction: onThing("builders", async (t) => ({ connection: await t.connection(), name: "ping" })),
+  acceptToolAction: onThing("builders", () => ({ connection: "crm", name: "search", hash: "0".repeat(64) }), { gives: 409 }),
+},
+openapi: {
+  previewOpenApiAction: onOwn("builders", (t) => t.config.openApi()),
+  importOpenApiAction: onOwn("builders", (t) => ({ ...t.config.openApi(), name: t.name() })),
+},
+oauth: {
+  startSignInAction: onOwn("buildersInPerson", (t) => ({ name: t.name(), url: t.protectedMcp.mcp.url })),
+  signOutAction: onThing("builders", () => ({ name: "crm" })),
+},
+providers: {
+  createProviderAction: onOwn("builders", (t) => t.config.provider()),
+  replaceProviderAction: onThing("builders", (t) => t.model.provider),
+  deleteProviderAction: onThing("builders", async (t) => ({ name: await t.provider() })),
+  adoptKeyAction: onOwn("owners", () => ({ variable: "NO_SUCH_KEY" }), { gives: 404 }),
+  tryProviderAction: onOwn("builders", (t) => ({ provider: t.model.provider })),
+  listModelsAction: onThing("builders", () => ({ name: "mock" })),
+},
+policies: {
+  savePolicyAction: onOwn("builders", (t) => ({ policy: t.config.policy() })),
+  deletePolicyAction: onThing("builders", async (t) => ({ name: await t.policy() })),
+  decideProposalAction: onThing("builders", async (t) => ({ id: await t.proposal(), decision: "reject" })),
+  tryCallAction: onThing("readers", () => ({ tool: "shop.refund", agent: "main" })),
+  backtestAction: onOwn("readers", () => ({ policy: { name: "main", rules: [] } })),
+  setReviewLooseningAction: onOwn("owners", () => ({ on: false })),
+},
+runners: {
+  createRunnerAction: onOwn("builders", (t) => ({ name: t.name() })),
+  revokeRunnerAction: onThing("builders", async (t) => ({ name: await t.runner() })),
+  runSampleAction: onOwn("builders", () => ({}), { gives: 409 }),
+  adoptProviderAction: onOwn("owners", () => ({ name: "none" }), { gives: 404 }),
+  createCodingAgentAction: onOwn("builders", () => ({ runner: "none" }), { gives: 404 }),
+},
+notifications: {
   saveChannelAction: onThing("owners", async (t) => ({ id: await t.channel(), channel: t.config.channel() })),
   deleteChannelAction: onThing("owners", async (t) => ({ id: await t.channel() })),
   testChannelAction: onThing("owners", async (t) => ({ id: await t.channel() })),
   retryDeliveryAction: onThing("owners", async (t) => ({ id: await t.failedDelivery() })),
-
+},
+settings: {
   updateWorkspaceAction: onOwn("owners", () => ({ settings: { monthlyBudgetUsd: 2000 } })),
   inviteMemberAction: onOwn("owners", () => ({ email: uniqueEmail(), roles: ["owner"] })),
   revokeInvitationAction: onThing("owners", async (t) => ({ id: await t.invitation() })),
@@ -42,10 +99,11 @@ export const ACTION_CASES: Record<string, Case> = {
   changePasswordAction: onOwn("people", () => ({ current: "not the password", password }), { gives: 422 }),
   endOtherSignInsAction: onOwn("people"),
   leaveWorkspaceAction: onOwn("people", undefined, { usesUpCaller: true }),
+},
+"(auth)": {
   switchWorkspaceAction: onThing("people", (t) => ({ id: t.keeper.actor.workspaceId })),
   createWorkspaceAction: onOwn("owners", (t) => ({ workspace: t.name() }), { usesUpCaller: true }),
   joinAction: onOwn("people", () => ({ token: "unknown" }), { gives: 404 }),
-
   signInAction: onOwn("anyone", () => ({ email: uniqueEmail(), password })),
   signInWithSsoAction: onOwn("anyone", () => ({})),
   signOutAction: onOwn("anyone"),
@@ -54,4 +112,5 @@ export const ACTION_CASES: Record<string, Case> = {
   joinAsNewcomerAction: onOwn("anyone", () => ({ token: "unknown", name: "Ada", password }), { gives: 404 }),
   requestResetAction: onOwn("anyone", () => ({ email: uniqueEmail() }), { gives: 503 }),
   resetPasswordAction: onOwn("anyone", () => ({ token: "unknown", password }), { gives: 404 }),
+},
 };

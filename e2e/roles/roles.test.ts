@@ -1,6 +1,6 @@
 // Tries every route and every server action as each role, each kind of token, a stranger and another workspace's owner.
 import { globSync, readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import type { Action } from "@/app/_server/action";
 import type { Route } from "@/app/api/v1/_rest/route";
@@ -56,10 +56,10 @@ function routeTarget({ method, path, auth }: Route): Target {
   };
 }
 
-function actionTarget([key, action]: [string, Action<unknown, unknown>]): Target {
+function actionTarget(folder: string, name: string, action: Action<unknown, unknown>): Target {
   return {
-    key,
-    line: ACTION_CASES[key],
+    key: `${folder} ${name}`,
+    line: ACTION_CASES[folder]?.[name],
     reaches: ({ cookie }) => cookie !== undefined,
     async send({ cookie = "" }, input) {
       browser.cookie = cookie;
@@ -76,11 +76,12 @@ function actionTarget([key, action]: [string, Action<unknown, unknown>]): Target
 }
 
 const actionFiles = globSync("{app,components}/**/*.{ts,tsx}").filter((file) => /^\s*["']use server["']/m.test(readFileSync(file, "utf8")));
-const actionModules = await Promise.all(actionFiles.map((file) => import(resolve(file))));
-const targets = [
-  ...Object.values(routeTable).flat().map(routeTarget),
-  ...actionModules.flatMap((module) => Object.entries<Action<unknown, unknown>>(module)).map(actionTarget),
-];
+const routes = Object.values(routeTable).flat();
+const targets = routes.map(routeTarget);
+for (const file of actionFiles) {
+  const actions = Object.entries<Action<unknown, unknown>>(await import(resolve(file)));
+  targets.push(...actions.map(([name, action]) => actionTarget(basename(dirname(file)), name, action)));
+}
 
 let things: Things;
 let team: Caller[];
@@ -93,11 +94,19 @@ afterAll(() => things.close());
 
 test("every route and action has a line in route-cases.ts or action-cases.ts, and no line is left over", () => {
   const keys = new Set(targets.map(({ key }) => key));
+  const actionKeys = Object.entries(ACTION_CASES).flatMap(([folder, lines]) => Object.keys(lines).map((name) => `${folder} ${name}`));
   expect({
     missing: targets.filter(({ line }) => !line).map(({ key }) => key),
-    leftOver: Object.keys({ ...ROUTE_CASES, ...ACTION_CASES }).filter((key) => !keys.has(key)),
+    leftOver: [...Object.keys(ROUTE_CASES), ...actionKeys].filter((key) => !keys.has(key)),
     inlineActions: actionFiles.filter((file) => !readFileSync(file, "utf8").startsWith('"use server"')),
   }).toEqual({ missing: [], leftOver: [], inlineActions: [] });
+});
+
+test("every route that a file declares is in the table", async () => {
+  const files = globSync("app/api/v1/_routes/*.ts").filter((file) => !file.endsWith(".test.ts"));
+  const exported = await Promise.all(files.map(async (file) => Object.values(await import(resolve(file)))));
+  const declared = exported.flat(2).filter((value): value is Route => Object.hasOwn(Object(value), "handle"));
+  expect(declared.filter((route) => !routes.includes(route)).map(({ path }) => path)).toEqual([]);
 });
 
 const eventsInside = () => db().event.count({ where: { workspaceId: things.keeper.actor.workspaceId } });

@@ -57,6 +57,11 @@ export const ROUTE_CASES: Record<string, Case> = {
   "DELETE /connections/{connection}/tools/{name}": onThing("builders", async (t) => ({ at: [await t.connection(), "ping"] })),
   "POST /connections/{connection}/tools/{name}/acceptance": onThing("builders", () => ({ at: ["crm", "search"], hash: "0".repeat(64) }), { gives: 409 }),
   "POST /tools/verdicts": onOwn("readers", () => ({ agent: "main" })),
+  "POST /openapi-imports/preview": onOwn("builders", (t) => t.config.openApi()),
+  "POST /openapi-imports": onOwn("builders", (t) => ({ ...t.config.openApi(), name: t.name() })),
+  "POST /mcp-sign-ins": onOwn("builders", (t) => ({ name: t.name(), url: t.protectedMcp.mcp.url })),
+  "POST /mcp-sign-ins/finish": onOwn("builders", () => ({ state: "unknown" }), { gives: 404 }),
+  "DELETE /connections/{name}/sign-in": onThing("builders", () => ({ at: ["crm"] })),
 
   "POST /providers": onOwn("builders", (t) => t.config.provider()),
   "PUT /providers/{name}": onThing("builders", (t) => ({ at: ["mock"], ...t.model.provider })),
@@ -73,10 +78,14 @@ export const ROUTE_CASES: Record<string, Case> = {
   "POST /policies/backtest": onOwn("readers", () => ({ policy: { name: "main", rules: [] } })),
   "POST /policies/try": onThing("readers", () => ({ tool: "shop.refund", agent: "main" })),
   "POST /policy-proposals/{id}/decision": onThing("builders", async (t) => ({ at: [await t.proposal()], decision: "reject" })),
-  "GET /policy-starters/{id}": onOwn("readers", () => ({ at: ["none"] }), { gives: 404 }),
+  "GET /policy-starters/{id}": onOwn("readers", () => ({ at: ["payments"] })),
 
   "POST /runners": onOwn("builders", (t) => ({ name: t.name() })),
   "GET /runners/{name}": onThing("readers", async (t) => ({ at: [await t.runner()] })),
+  "DELETE /runners/{name}": onThing("builders", async (t) => ({ at: [await t.runner()] })),
+  "POST /starters/sample": onOwn("builders", undefined, { gives: 409 }),
+  "POST /starters/provider": onOwn("owners", () => ({ name: "none" }), { gives: 404 }),
+  "POST /starters/coding-agent": onOwn("builders", () => ({ runner: "none" }), { gives: 404 }),
 
   "POST /channels": onOwn("owners", (t) => t.config.channel()),
   "PUT /channels/{id}": onThing("owners", async (t) => ({ at: [await t.channel()], ...t.config.channel() })),

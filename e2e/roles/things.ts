@@ -6,6 +6,7 @@ import { newId } from "@/lib/base/ids";
 import { db } from "@/lib/db/client";
 import { mcpTool, startMcpServer } from "../support/mcp-server";
 import { call, startModelServer } from "../support/model-server";
+import { startProtectedMcpServer } from "../support/oauth-server";
 import { type Person, newPerson, uniqueEmail } from "../support/people";
 import { startToolServer } from "../support/tool-server";
 import { drain, httpTool, rule } from "../support/world";
@@ -23,6 +24,7 @@ export type Things = Awaited<ReturnType<typeof openThings>>;
 /** A workspace with one of everything. Its functions make a new one of whatever a case uses up. */
 export async function openThings() {
   const [model, shop, mcp] = await Promise.all([startModelServer(), startToolServer(), startMcpServer([mcpTool("search")])]);
+  const protectedMcp = await startProtectedMcpServer([]);
   const keeper = await newPerson({ workspace: `${MARKER} team`, email: `${MARKER}@example.com` });
   const { workspace } = keeper;
   const { workspaceId } = keeper.actor;
@@ -42,6 +44,9 @@ export async function openThings() {
     policy: () => ({ name: name(), rules: [rule("deny", "shop.send")] }),
     agent: () => ({ name: name(), model: "mock/small", tools: ["shop.*"], policies: ["main"] }),
     channel: () => ({ name: name(), kind: "slack", url: `${shop.url}/slack` }),
+    openApi: () => ({
+      document: JSON.stringify({ openapi: "3.1.0", info: { title: "Shop", version: "1" }, servers: [{ url: shop.url }], paths: { "/ping": { get: { operationId: "ping" } } } }),
+    }),
   };
 
   async function applied<Config extends { name: string }>(list: string, thing: Config) {
@@ -79,7 +84,7 @@ export async function openThings() {
     keeper,
     model,
     shop,
-    mcp,
+    protectedMcp,
     api,
     applied,
     name,
@@ -131,6 +136,6 @@ export async function openThings() {
     member: async () => (await newPerson({ workspace, role: "auditor" })).actor.memberId,
     invitation: async () => (await api("POST", "/invitations", { email: `${MARKER}-${uniqueEmail()}`, roles: ["auditor"] })).id,
     token: async (holder: Person) => (await api("POST", "/tokens", { kind: "person", name: MARKER }, holder)).id,
-    close: () => Promise.all([model.close(), shop.close(), mcp.close()]),
+    close: () => Promise.all([model.close(), shop.close(), mcp.close(), protectedMcp.close()]),
   };
 }
