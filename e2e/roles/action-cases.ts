@@ -55,8 +55,8 @@ openapi: {
   importOpenApiAction: onOwn("builders", (t) => ({ ...t.config.openApi(), name: t.name() })),
 },
 oauth: {
-  startSignInAction: onOwn("buildersInPerson", (t) => ({ name: t.name(), url: t.protectedMcp.mcp.url })),
-  signOutAction: onThing("builders", () => ({ name: "crm" })),
+  startSignInAction: onOwn("builders", (t) => ({ name: t.name(), url: t.protectedMcp.mcp.url })),
+  signOutAction: onThing("builders", async (t) => ({ name: await t.signedInConnection() })),
 },
 providers: {
   createProviderAction: onOwn("builders", (t) => t.config.provider()),
@@ -80,6 +80,10 @@ runners: {
   runSampleAction: onOwn("builders", () => ({}), { gives: 409 }),
   adoptProviderAction: onOwn("owners", () => ({ name: "none" }), { gives: 404 }),
   createCodingAgentAction: onOwn("builders", () => ({ runner: "none" }), { gives: 404 }),
+},
+manifest: {
+exportManifestAction: onOwn("readers", () => ({})),
+applyManifestAction: onOwn("builders", (t) => ({ manifest: { policies: [t.config.policy()] }, dryRun: false })),
 },
 notifications: {
   saveChannelAction: onThing("owners", async (t) => ({ id: await t.channel(), channel: t.config.channel() })),

@@ -33,7 +33,7 @@ export async function newCallers(workspace: string): Promise<Caller[]> {
   ];
 }
 
-/** The owner of another workspace, which is empty. */
+/** The owner of another workspace. */
 export async function newOutsider(): Promise<Caller> {
   return signedIn("outsider", await newPerson());
 }

@@ -7,7 +7,6 @@ export const AUDIENCES = {
   people: ["owner", "builder", "approver", "auditor"],
   stoppers: ["owner", "builder", "approver", "service token"],
   builders: ["owner", "builder", "service token"],
-  buildersInPerson: ["owner", "builder"],
   deciders: ["owner", "approver"],
   loosening: ["owner", "service token"],
   owners: ["owner"],

@@ -85,10 +85,13 @@ for (const file of actionFiles) {
 
 let things: Things;
 let team: Caller[];
+/** The first one's workspace stays empty, so that it finds nothing by any name. */
+let outsiders: [Caller, Caller];
 
 beforeAll(async () => {
   things = await openThings();
   team = await newCallers(things.keeper.workspace);
+  outsiders = [await newOutsider(), await newOutsider()];
 });
 afterAll(() => things.close());
 
@@ -126,7 +129,7 @@ test.for(targets.flatMap(({ key, line, ...target }) => (line ? [[key, line, targ
         expect.soft(status, `${caller.name}: ${text}`).toBe(caller.person && audience !== "operator" ? 403 : 401);
       }
     }
-    const outsider = await send(await newOutsider(), given);
+    const outsider = await send(usesUpCaller ? await newOutsider() : outsiders[namesThing ? 0 : 1], given);
     // A name in a body is a bad reference. One in a path is a missing thing.
     const unfound = key.includes("{") ? [404] : [404, 422];
     if (namesThing) expect.soft(unfound, `outsider: ${outsider.text}`).toContain(outsider.status);

@@ -60,8 +60,8 @@ export const ROUTE_CASES: Record<string, Case> = {
   "POST /openapi-imports/preview": onOwn("builders", (t) => t.config.openApi()),
   "POST /openapi-imports": onOwn("builders", (t) => ({ ...t.config.openApi(), name: t.name() })),
   "POST /mcp-sign-ins": onOwn("builders", (t) => ({ name: t.name(), url: t.protectedMcp.mcp.url })),
-  "POST /mcp-sign-ins/finish": onOwn("builders", () => ({ state: "unknown" }), { gives: 404 }),
-  "DELETE /connections/{name}/sign-in": onThing("builders", () => ({ at: ["crm"] })),
+  "POST /mcp-sign-ins/finish": onOwn("builders", (t, caller) => t.consent(caller)),
+  "DELETE /connections/{name}/sign-in": onThing("builders", async (t) => ({ at: [await t.signedInConnection()] })),
 
   "POST /providers": onOwn("builders", (t) => t.config.provider()),
   "PUT /providers/{name}": onThing("builders", (t) => ({ at: ["mock"], ...t.model.provider })),

@@ -68,6 +68,13 @@ export async function openThings() {
     return { id, inputHash, invocationId, runId };
   }
 
+  /** What an MCP server's sign-in page sends back to the person who began there. */
+  async function consent(person: Person) {
+    const { authorizationUrl } = await api("POST", "/mcp-sign-ins", { name: name(), url: protectedMcp.mcp.url }, person);
+    const { headers } = await fetch(authorizationUrl, { redirect: "manual" });
+    return Object.fromEntries(new URL(headers.get("location") ?? "").searchParams);
+  }
+
   shop.on("/mail", { status: 500 });
   const shopTools = [
     { ...httpTool("refund", "write", "POST", "/refunds", { order: { type: "string" } }), description: MARKER },
@@ -91,6 +98,8 @@ export async function openThings() {
     config,
     card,
     played,
+    consent,
+    signedInConnection: async () => (await api("POST", "/mcp-sign-ins/finish", await consent(keeper))).name,
     finishedRun: await played("Done."),
     waiting: await card(),
     queuedRun: async () => (await api("POST", "/runs", { agent: "main", input: model.script() })).id,

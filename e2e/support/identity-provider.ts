@@ -11,7 +11,6 @@ const HOUR = 3600;
 /** A certified OpenID provider on loopback. Put people's claims in `people`, by the login that they type. */
 export async function startIdentityProvider(reinsUrl: string) {
   const people = new Map<string, Record<string, unknown>>();
-  let listener: RequestListener;
   const server = await serveOnLoopback((request, response) => listener(request, response));
   const provider = new Provider(server.url, {
     clients: [{ ...CLIENT, redirect_uris: [`${reinsUrl}/api/auth/callback/sso`] }],
@@ -24,7 +23,7 @@ export async function startIdentityProvider(reinsUrl: string) {
   });
   const protocol = provider.callback();
 
-  listener = async (request, response) => {
+  const listener: RequestListener = async (request, response) => {
     if (!request.url?.startsWith("/interaction/")) return protocol(request, response);
     if (request.method === "GET") return response.writeHead(200, { "content-type": "text/html" }).end(LOGIN_PAGE);
     const accountId = new URLSearchParams(await text(request)).get("login") ?? "";

@@ -57,7 +57,7 @@ test("masking a JSON value keeps its numbers and its shape", () => {
   });
 });
 
-test("a stream is masked like its whole text, wherever it is cut", () => {
+test("a stream is masked like its whole text, wherever it is cut", async () => {
   const secrets = ["abababab", "ababcdcdab", "cdcdabcdcdabx"];
   const mask = createMasker(secrets);
   const pieces = fc.array(fc.constantFrom(...secrets, "ab", "cd", "a", "x", " "), { maxLength: 12 });
@@ -71,6 +71,6 @@ test("a stream is masked like its whole text, wherever it is cut", () => {
     }
     expect(sent + mask(held)).toBe(mask(text));
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
   expect(mask.holdBack("nothing to hide.")).toBe(0);
 });

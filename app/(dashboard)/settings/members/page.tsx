@@ -19,8 +19,9 @@ export const metadata: Metadata = { title: "Members" };
 export default async function MembersPage(props: SearchProps): Promise<ReactNode> {
   const actor = await requireActor();
   const canManage = can(actor, "administer");
+  const page = await searchPage(props);
   const [members, groups, invitations] = await Promise.all([
-    listMembers(actor, await searchPage(props)),
+    listMembers(actor, page),
     listGroups(actor),
     canManage ? listInvitations(actor, { limit: ACCESS_LIMITS.openInvitations }) : undefined,
   ]);
