@@ -65,7 +65,10 @@ function actionTarget(folder: string, name: string, action: Action<unknown, unkn
       browser.cookie = cookie;
       try {
         const result = await action(input);
-        return { status: result.ok ? 200 : (new AppError(result.code as ErrorCode, "").status ?? 500), text: JSON.stringify(result) };
+        return {
+          status: result.ok ? 200 : (new AppError(result.code as ErrorCode, "").status ?? 500),
+          text: JSON.stringify(result),
+        };
       } catch (error) {
         const { digest } = error as { digest?: string };
         if (!digest?.startsWith("NEXT_REDIRECT")) throw error;
@@ -75,7 +78,9 @@ function actionTarget(folder: string, name: string, action: Action<unknown, unkn
   };
 }
 
-const actionFiles = globSync("{app,components}/**/*.{ts,tsx}").filter((file) => /^\s*["']use server["']/m.test(readFileSync(file, "utf8")));
+const actionFiles = globSync("{app,components}/**/*.{ts,tsx}").filter((file) =>
+  /^\s*["']use server["']/m.test(readFileSync(file, "utf8")),
+);
 const routes = Object.values(routeTable).flat();
 const targets = routes.map(routeTarget);
 for (const file of actionFiles) {
@@ -97,7 +102,9 @@ afterAll(() => things.close());
 
 test("every route and action has a line in route-cases.ts or action-cases.ts, and no line is left over", () => {
   const keys = new Set(targets.map(({ key }) => key));
-  const actionKeys = Object.entries(ACTION_CASES).flatMap(([folder, lines]) => Object.keys(lines).map((name) => `${folder} ${name}`));
+  const actionKeys = Object.entries(ACTION_CASES).flatMap(([folder, lines]) =>
+    Object.keys(lines).map((name) => `${folder} ${name}`),
+  );
   expect({
     missing: targets.filter(({ line }) => !line).map(({ key }) => key),
     leftOver: [...Object.keys(ROUTE_CASES), ...actionKeys].filter((key) => !keys.has(key)),

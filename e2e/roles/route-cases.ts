@@ -32,7 +32,10 @@ export const ROUTE_CASES: Record<string, Case> = {
   "DELETE /grants/{id}": onThing("stoppers", async (t) => ({ at: [await t.grant()] })),
   "GET /invocations/{id}": onThing("readers", (t) => ({ at: [t.waiting.invocationId] })),
   "GET /invocations/{id}/explanation": onThing("readers", (t) => ({ at: [t.waiting.invocationId] })),
-  "POST /invocations/{id}/resolution": onThing("deciders", async (t) => ({ at: [await t.unknownCall()], outcome: "happened" })),
+  "POST /invocations/{id}/resolution": onThing("deciders", async (t) => ({
+    at: [await t.unknownCall()],
+    outcome: "happened",
+  })),
 
   "POST /apply": onOwn("builders", (t) => ({ connections: [t.config.connection()] })),
   "GET /manifest/schema": onOwn("anyone"),
@@ -51,11 +54,27 @@ export const ROUTE_CASES: Record<string, Case> = {
   "PATCH /connections/{name}": onThing("builders", async (t) => ({ at: [await t.connection()], tags: ["test"] })),
   "DELETE /connections/{name}": onThing("builders", async (t) => ({ at: [await t.connection()] })),
   "POST /connections/{name}/refresh": onThing("builders", () => ({ at: ["crm"] })),
-  "POST /connections/{connection}/tools": onThing("builders", async (t) => ({ at: [await t.connection()], ...t.config.tool() })),
-  "PUT /connections/{connection}/tools/{name}": onThing("builders", async (t) => ({ at: [await t.connection(), "ping"], ...t.config.tool(), name: "ping" })),
-  "PATCH /connections/{connection}/tools/{name}": onThing("builders", () => ({ at: ["crm", "search"], effect: "destructive" })),
-  "DELETE /connections/{connection}/tools/{name}": onThing("builders", async (t) => ({ at: [await t.connection(), "ping"] })),
-  "POST /connections/{connection}/tools/{name}/acceptance": onThing("builders", () => ({ at: ["crm", "search"], hash: "0".repeat(64) }), { gives: 409 }),
+  "POST /connections/{connection}/tools": onThing("builders", async (t) => ({
+    at: [await t.connection()],
+    ...t.config.tool(),
+  })),
+  "PUT /connections/{connection}/tools/{name}": onThing("builders", async (t) => ({
+    at: [await t.connection(), "ping"],
+    ...t.config.tool(),
+    name: "ping",
+  })),
+  "PATCH /connections/{connection}/tools/{name}": onThing("builders", () => ({
+    at: ["crm", "search"],
+    effect: "destructive",
+  })),
+  "DELETE /connections/{connection}/tools/{name}": onThing("builders", async (t) => ({
+    at: [await t.connection(), "ping"],
+  })),
+  "POST /connections/{connection}/tools/{name}/acceptance": onThing(
+    "builders",
+    () => ({ at: ["crm", "search"], hash: "0".repeat(64) }),
+    { gives: 409 },
+  ),
   "POST /tools/verdicts": onOwn("readers", () => ({ agent: "main" })),
   "POST /openapi-imports/preview": onOwn("builders", (t) => t.config.openApi()),
   "POST /openapi-imports": onOwn("builders", (t) => ({ ...t.config.openApi(), name: t.name() })),
@@ -77,7 +96,10 @@ export const ROUTE_CASES: Record<string, Case> = {
   "GET /policies/{name}/shadow": onThing("readers", main),
   "POST /policies/backtest": onOwn("readers", () => ({ policy: { name: "main", rules: [] } })),
   "POST /policies/try": onThing("readers", () => ({ tool: "shop.refund", agent: "main" })),
-  "POST /policy-proposals/{id}/decision": onThing("builders", async (t) => ({ at: [await t.proposal()], decision: "reject" })),
+  "POST /policy-proposals/{id}/decision": onThing("builders", async (t) => ({
+    at: [await t.proposal()],
+    decision: "reject",
+  })),
   "GET /policy-starters/{id}": onOwn("readers", () => ({ at: ["payments"] })),
 
   "POST /runners": onOwn("builders", (t) => ({ name: t.name() })),
@@ -109,6 +131,10 @@ export const ROUTE_CASES: Record<string, Case> = {
   "GET /health": onOwn("anyone"),
   "GET /health/live": onOwn("anyone"),
   "GET /openapi.json": onOwn("anyone"),
-  "POST /operator/members": onOwn("operator", (t) => ({ workspace: t.keeper.workspace, email: uniqueEmail(), role: "owner" })),
+  "POST /operator/members": onOwn("operator", (t) => ({
+    workspace: t.keeper.workspace,
+    email: uniqueEmail(),
+    role: "owner",
+  })),
   "POST /operator/password-resets": onOwn("operator", (t) => ({ email: t.keeper.email })),
 };

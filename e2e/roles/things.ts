@@ -23,7 +23,11 @@ export type Things = Awaited<ReturnType<typeof openThings>>;
 
 /** A workspace with one of everything. Its functions make a new one of whatever a case uses up. */
 export async function openThings() {
-  const [model, shop, mcp] = await Promise.all([startModelServer(), startToolServer(), startMcpServer([mcpTool("search")])]);
+  const [model, shop, mcp] = await Promise.all([
+    startModelServer(),
+    startToolServer(),
+    startMcpServer([mcpTool("search")]),
+  ]);
   const protectedMcp = await startProtectedMcpServer([]);
   const keeper = await newPerson({ workspace: `${MARKER} team`, email: `${MARKER}@example.com` });
   const { workspace } = keeper;
@@ -40,12 +44,22 @@ export async function openThings() {
   const config = {
     provider: () => ({ ...model.provider, name: name() }),
     tool: () => httpTool(name(), "write", "POST", "/things"),
-    connection: () => ({ name: name(), kind: "http", baseUrl: shop.url, tools: [httpTool("ping", "read", "GET", "/ping")] }),
+    connection: () => ({
+      name: name(),
+      kind: "http",
+      baseUrl: shop.url,
+      tools: [httpTool("ping", "read", "GET", "/ping")],
+    }),
     policy: () => ({ name: name(), rules: [rule("deny", "shop.send")] }),
     agent: () => ({ name: name(), model: "mock/small", tools: ["shop.*"], policies: ["main"] }),
     channel: () => ({ name: name(), kind: "slack", url: `${shop.url}/slack` }),
     openApi: () => ({
-      document: JSON.stringify({ openapi: "3.1.0", info: { title: "Shop", version: "1" }, servers: [{ url: shop.url }], paths: { "/ping": { get: { operationId: "ping" } } } }),
+      document: JSON.stringify({
+        openapi: "3.1.0",
+        info: { title: "Shop", version: "1" },
+        servers: [{ url: shop.url }],
+        paths: { "/ping": { get: { operationId: "ping" } } },
+      }),
     }),
   };
 
@@ -70,7 +84,12 @@ export async function openThings() {
 
   /** What an MCP server's sign-in page sends back to the person who began there. */
   async function consent(person: Person) {
-    const { authorizationUrl } = await api("POST", "/mcp-sign-ins", { name: name(), url: protectedMcp.mcp.url }, person);
+    const { authorizationUrl } = await api(
+      "POST",
+      "/mcp-sign-ins",
+      { name: name(), url: protectedMcp.mcp.url },
+      person,
+    );
     const { headers } = await fetch(authorizationUrl, { redirect: "manual" });
     return Object.fromEntries(new URL(headers.get("location") ?? "").searchParams);
   }
@@ -82,7 +101,10 @@ export async function openThings() {
   ];
   await api("POST", "/apply", {
     providers: [model.provider],
-    connections: [{ name: "shop", kind: "http", baseUrl: shop.url, tools: shopTools }, { name: "crm", kind: "mcp", url: mcp.url }],
+    connections: [
+      { name: "shop", kind: "http", baseUrl: shop.url, tools: shopTools },
+      { name: "crm", kind: "mcp", url: mcp.url },
+    ],
     policies: [{ name: "main", description: MARKER, rules: [rule("allow", "shop.send")] }],
     agents: [{ ...config.agent(), name: "main", description: MARKER }],
   });
@@ -106,7 +128,10 @@ export async function openThings() {
     unknownCall: async () => (await api("GET", `/runs/${await played(call("shop.send", {}))}/invocations`)).data[0].id,
     async blob() {
       const attachments = [{ name: "note.txt", mediaType: "text/plain", data: btoa(MARKER) }];
-      return [(await api("POST", "/runs", { agent: "main", input: model.script(), attachments })).id, sha256Hex(MARKER)];
+      return [
+        (await api("POST", "/runs", { agent: "main", input: model.script(), attachments })).id,
+        sha256Hex(MARKER),
+      ];
     },
     async grant() {
       const { id, inputHash } = await card();
@@ -125,7 +150,9 @@ export async function openThings() {
       const policy = await applied("policies", config.policy());
       const proposer = { proposerId: keeper.actor.memberId, proposedBy: keeper.email };
       const row = { id: newId("prop"), workspaceId, name: policy.name, baseVersion: 1, createdAt: clock.date() };
-      await db().policyProposal.create({ data: { ...row, ...proposer, document: JSON.stringify({ ...policy, limits: [] }) } });
+      await db().policyProposal.create({
+        data: { ...row, ...proposer, document: JSON.stringify({ ...policy, limits: [] }) },
+      });
       return row.id;
     },
     async runner() {
@@ -143,7 +170,8 @@ export async function openThings() {
       return (await db().delivery.create({ data: { ...row, createdAt: clock.date() } })).id;
     },
     member: async () => (await newPerson({ workspace, role: "auditor" })).actor.memberId,
-    invitation: async () => (await api("POST", "/invitations", { email: `${MARKER}-${uniqueEmail()}`, roles: ["auditor"] })).id,
+    invitation: async () =>
+      (await api("POST", "/invitations", { email: `${MARKER}-${uniqueEmail()}`, roles: ["auditor"] })).id,
     token: async (holder: Person) => (await api("POST", "/tokens", { kind: "person", name: MARKER }, holder)).id,
     close: () => Promise.all([model.close(), shop.close(), mcp.close(), protectedMcp.close()]),
   };
