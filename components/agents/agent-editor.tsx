@@ -15,6 +15,7 @@ import { PublishDialog } from "./publish-dialog";
 import type { AgentChoices } from "./section-props";
 import { CriteriaSection } from "./sections/criteria";
 import { DelegatesSection } from "./sections/delegates";
+import { FiltersSection } from "./sections/filters";
 import { InstructionsSection } from "./sections/instructions";
 import { LimitsSection } from "./sections/limits";
 import { ModelSection } from "./sections/model";
@@ -29,6 +30,7 @@ const SECTIONS = [
   PoliciesSection,
   DelegatesSection,
   CriteriaSection,
+  FiltersSection,
   LimitsSection,
 ];
 

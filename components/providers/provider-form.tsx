@@ -11,7 +11,7 @@ import { Form, SubmitButton } from "@/components/ui/form";
 import { Checkbox, Input, Select } from "@/components/ui/input";
 import { Untrusted } from "@/components/ui/untrusted";
 import { useAction } from "@/components/ui/use-action";
-import type { Price, ProviderKind } from "@/lib/catalog/authority-types";
+import { isManagedKind, type Price, type ProviderKind } from "@/lib/catalog/authority-types";
 import type { ProviderInput } from "@/lib/catalog/providers/provider-config";
 import type { ProviderView } from "@/lib/catalog/providers/providers";
 import { type PriceRow, PriceRows } from "./price-rows";
@@ -62,7 +62,15 @@ export function ProviderForm({
   return (
     <Form status={save} onSubmit={() => save.run(input)}>
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Kind" name="kind" hint={kind === "openai-compatible" && "Such as Ollama, vLLM or OpenRouter."}>
+        <Field
+          label="Kind"
+          name="kind"
+          hint={
+            isManagedKind(kind)
+              ? "It runs the loop, and keeps each session until Reins deletes it."
+              : kind === "openai-compatible" && "Such as Ollama, vLLM or OpenRouter."
+          }
+        >
           <Select
             value={kind}
             disabled={Boolean(provider)}

@@ -147,7 +147,7 @@ describe("output filters", () => {
     expect(parts[1].rawArguments).toContain("4111 1111 1111 1111");
   });
 
-  test.each([[[]], [filters]])("however a text is split, the stream equals the masked whole", (chosen) => {
+  test.each([[[]], [filters]])("however a text is split, the stream equals the masked whole", async (chosen) => {
     const redactor = redactorFor(talk([], { filters: chosen }).request);
     const piece = fc.constantFrom(API_KEY, "sk-test-0", "4111 1111 1111 1111", "4111 ", "😀", "word ".repeat(30));
     const property = fc.property(
@@ -163,7 +163,7 @@ describe("output filters", () => {
         expect(emitted.every((delta) => delta.isWellFormed())).toBe(true);
       },
     );
-    fc.assert(property, { seed: 5, numRuns: 100 });
+    await fc.assert(property, { seed: 5, numRuns: 100 });
   });
 
   test("masked reasoning loses the signature that no longer matches it", () => {

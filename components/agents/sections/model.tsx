@@ -1,34 +1,72 @@
 "use client";
 
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Section } from "@/components/ui/card";
+import { Segments } from "@/components/ui/segments";
+import type { AgentConfig } from "@/lib/catalog/agent-config";
 import { ModelPicker } from "../model-picker";
+import { ModelOptionFields } from "../planner/model-options";
+import { PlaybookSteps } from "../planner/playbook-steps";
 import type { SectionProps } from "../section-props";
 
-export function ModelSection({ config, change, choices }: SectionProps): ReactNode {
+const PLANNERS = [
+  { value: "model", label: "A model" },
+  { value: "playbook", label: "A playbook" },
+];
+
+const NO_MODEL = { model: undefined, fallbackModels: undefined, modelOptions: undefined, context: undefined };
+
+function ModelFields(props: SectionProps): ReactNode {
+  const { config, change, choices } = props;
   return (
-    <Section
-      title="Model"
-      description={
-        choices.providers.length === 0 && (
-          <>
-            This workspace has no provider yet.{" "}
-            <Link href="/providers" className="link">
-              Add one
-            </Link>
-            .
-          </>
-        )
-      }
-    >
+    <>
+      {choices.providers.length === 0 && (
+        <p className="text-muted">
+          This workspace has no provider yet.{" "}
+          <Link href="/providers" className="link">
+            Add one
+          </Link>
+          .
+        </p>
+      )}
       <ModelPicker
         name="model"
         none="No model"
         providers={choices.providers}
         value={config.model}
-        onChange={(model) => change({ model })}
+        onChange={(model) => change(model ? { model } : NO_MODEL)}
       />
+      {config.model && <ModelOptionFields {...props} />}
+    </>
+  );
+}
+
+export function ModelSection(props: SectionProps): ReactNode {
+  const { config, change } = props;
+  const planner = config.playbook ? "playbook" : "model";
+  // What the other choice had, so that looking at one loses nothing of the other.
+  const [other, setOther] = useState<Partial<AgentConfig>>();
+
+  function choose(next: string): void {
+    if (next === planner) return;
+    const { model, fallbackModels, modelOptions, context, playbook } = config;
+    setOther({ model, fallbackModels, modelOptions, context, playbook });
+    if (next === "playbook") change({ ...NO_MODEL, playbook: other?.playbook ?? [{ say: "Starting." }] });
+    else change({ ...other, playbook: undefined });
+  }
+
+  return (
+    <Section
+      title="Planner"
+      description={
+        config.playbook && "Fixed steps, in order, each through the same policy. What is said last is the run's output."
+      }
+    >
+      <div className="space-y-4">
+        <Segments label="Planned by" value={planner} onChange={choose} options={PLANNERS} />
+        {config.playbook ? <PlaybookSteps {...props} /> : <ModelFields {...props} />}
+      </div>
     </Section>
   );
 }
