@@ -69,6 +69,7 @@ export function planRequestOf(run: {
     transcript: transcriptOf(conversation),
     compaction: compactionOf(conversation),
     tools: offeredTools(scope, conversation),
+    localOnly: scope.localOnly,
     failures: state.failures,
   };
 }

@@ -262,3 +262,14 @@ test("a call that changes under its id is a fault, and neither form runs", async
   await approve(await card(run));
   expect([(await settle(run)).stopReason, shop.hits()]).toEqual(["provider", []]);
 });
+
+test("a local-only agent reaches no harness, itself or through a child", async () => {
+  const { apply, agent, harness, model, start, settle } = await rent("openai-agents");
+  await expect(apply({ agents: [agent({ model: "rented/small", localOnly: true })] })).rejects.toThrow(
+    "agents[0].model",
+  );
+  await apply({ agents: [agent({ name: "private", localOnly: true, delegates: ["main"] })] });
+  const input = model.script(call("reins.delegate", { agent: "main", goal: "A private matter." }));
+  await settle(await start(input, { agent: "private" }));
+  expect([model.last(input).results[0].text, harness.requests]).toEqual([expect.stringContaining("local-only"), []]);
+});

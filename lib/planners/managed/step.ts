@@ -27,7 +27,7 @@ async function perform(request: PlanRequest, target: ModelTarget, hooks: PlanHoo
 }
 
 export function managedStep(request: PlanRequest, target: ModelTarget): PlannedStep {
-  const { agent, localOnly = agent.localOnly } = request;
+  const { agent, localOnly } = request;
   if (localOnly) {
     const reason = `This run is local-only, so it cannot use the managed harness ${target.provider.name}.`;
     return freeStep({ kind: "failed", model: target.model, cause: "refused", reason });
