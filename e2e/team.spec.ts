@@ -13,7 +13,7 @@ let owner: Page;
 let grace: Page;
 
 async function visit(browser: Browser, address: string) {
-  const page = await browser.newPage({ baseURL: install.url });
+  const page = await (await browser.newContext({ baseURL: install.url })).newPage();
   await page.goto(address, { waitUntil: "networkidle" });
   return page;
 }
@@ -38,7 +38,7 @@ test.beforeAll(async () => {
 });
 
 test.afterAll(async () => {
-  await Promise.all([owner?.close(), grace?.close()]);
+  await Promise.all([owner?.context().close(), grace?.context().close()]);
   await Promise.all([install[Symbol.asyncDispose](), mail.close(), provider.close()]);
 });
 
@@ -52,7 +52,7 @@ test("the first visitor becomes the owner, and the printed link is then spent", 
 
   const late = await visit(browser, /Create the first account: (\S+)/.exec(install.output())?.[1] ?? "no link");
   await expect(late).toHaveURL("/sign-in");
-  await late.close();
+  await late.context().close();
 });
 
 test("a page runs only the scripts that carry its own nonce", async () => {
@@ -106,7 +106,7 @@ test("someone invited by mail joins, and later resets their password", async ({ 
     groups: ["finance"],
   });
   expect((await first.request.get("/api/v1/me")).status()).toBe(401);
-  await first.close();
+  await first.context().close();
 });
 
 test("signing out ends the cookie for good, and a link survives signing in again", async () => {
@@ -158,7 +158,7 @@ test("single sign-on gives roles by group, and turns away everyone else", async 
   const sam = await visit(browser, "/sign-in");
   await singleSignOn(sam, "sam");
   await expect(sam.getByText("You are in no workspace here yet.")).toBeVisible();
-  await Promise.all([lin.close(), sam.close()]);
+  await Promise.all([lin.context().close(), sam.context().close()]);
 });
 
 test("a workspace that requires single sign-on closes to passwords, and its owner's others stay open", async ({
@@ -177,11 +177,11 @@ test("a workspace that requires single sign-on closes to passwords, and its owne
   await submit(owner, { "Workspace name": "Sandbox" }, "Create workspace");
   await owner.waitForURL("/");
 
+  const otherTab = await ada.context().newPage();
+  await otherTab.goto("/settings/members");
   await ada.reload({ waitUntil: "networkidle" });
   await switcher(ada).click();
   await ada.getByRole("menuitem", { name: "Sandbox" }).click();
-  await ada.waitForURL("/");
-  await ada.goto("/settings");
-  await expect(ada.getByLabel("Name", { exact: true })).toHaveValue("Sandbox");
-  await ada.close();
+  for (const tab of [ada, otherTab]) await expect(switcher(tab)).toContainText("Sandbox");
+  await ada.context().close();
 });

@@ -9,12 +9,14 @@ import { Menu, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
 import { useAction } from "@/components/ui/use-action";
 import type { Viewer } from "@/lib/access/viewer";
 import { loadAfresh } from "./load-afresh";
+import { useOneWorkspace } from "./use-one-workspace";
 
 export function AccountMenu({
   email,
   workspace,
   workspaces,
 }: Pick<Required<Viewer>, "email" | "workspace" | "workspaces">): ReactNode {
+  useOneWorkspace(workspace.id);
   const open = useAction(switchWorkspaceAction, { toastError: true, onSuccess: () => loadAfresh() });
   const signOut = useAction(signOutAction, { toastError: true, onSuccess: () => loadAfresh("/sign-in") });
   return (

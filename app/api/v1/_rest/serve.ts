@@ -12,7 +12,11 @@ import type { Route } from "./route";
 
 export const API_PREFIX = "/api/v1";
 
-const JSON_HEADERS = { "content-type": "application/json", "cache-control": "no-store" };
+const JSON_HEADERS = {
+  "content-type": "application/json",
+  "cache-control": "no-store",
+  "x-content-type-options": "nosniff",
+};
 
 function json(value: unknown, status: number, headers?: Record<string, string>): Response {
   return new Response(JSON.stringify(value), { status, headers: { ...JSON_HEADERS, ...headers } });

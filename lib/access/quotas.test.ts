@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { useWorld } from "@/e2e/support/world";
+import { clock } from "@/lib/base/clock";
+import { db } from "@/lib/db/client";
+import { loadAccessSettings } from "./access-settings";
+
+const scene = useWorld();
+
+test("only a workspace from open sign-up is held to the run quotas", async () => {
+  loadAccessSettings({ REINS_QUOTA_ACTIVE_RUNS: "1", REINS_QUOTA_RUNS_PER_DAY: "2" });
+  const [hosted, own] = [await scene(), await scene()];
+  await db().workspace.update({ where: { id: hosted.owner.workspaceId }, data: { metered: true } });
+
+  const first = await hosted.start(hosted.model.script());
+  await expect(hosted.play()).rejects.toThrow("quota of 1 unfinished runs");
+  await hosted.settle(first);
+  await hosted.play();
+  await expect(hosted.play()).rejects.toThrow("quota of 2 runs in 24 hours");
+  for (let i = 0; i < 3; i++) expect((await own.play()).status).toBe("completed");
+
+  clock.advance(86_400_000);
+  expect((await hosted.play()).status).toBe("completed");
+});
