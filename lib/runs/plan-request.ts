@@ -38,7 +38,7 @@ function offeredTools(scope: Scope, conversation: readonly RunState[]): LiveTool
   return offer;
 }
 
-function makeOffer({ tools, byAlias, agent }: Scope, found: readonly string[], canReadOn: boolean): LiveTool[] {
+export function makeOffer({ tools, byAlias, agent }: Scope, found: readonly string[], canReadOn: boolean): LiveTool[] {
   const all = [...tools.values()].filter((tool) => tool !== SEARCH_TOOLS && tool !== READ_RESULT);
   const builtins = all.filter(({ kind }) => kind === "builtin");
   const listed =

@@ -14,6 +14,7 @@ import { setAgentStopped, stopAgentSchema } from "@/lib/catalog/agents/stop-agen
 import { changeSchema } from "@/lib/catalog/change";
 import { requireSameName } from "@/lib/catalog/names";
 import { pageBy } from "@/lib/catalog/paging";
+import { seenToolSchema, viewAsAgent } from "@/lib/runs/queries/view-as-agent";
 import { defineRoute, pageOf } from "../_rest/route";
 
 const stopSchema = stopAgentSchema.pick({ stopped: true });
@@ -89,6 +90,8 @@ export const agentRoutes = [
     response: pageOf(agentVersionViewSchema),
     handle: ({ actor, params, query }) => listAgentVersions(actor, { ...params, ...query }),
   }),
+  defineRoute({ method: "GET", path: "/agents/{name}/tools", summary: "List the tools that a new run of an agent gets", auth: "read", query: pageQuerySchema, response: pageOf(seenToolSchema),
+    handle: async ({ actor, params, query }) => pageBy(await viewAsAgent(actor, params), query, ({ id }) => id) }),
   defineRoute({
     method: "PUT",
     path: "/agents/{name}/stop",
