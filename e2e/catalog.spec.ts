@@ -11,10 +11,14 @@ const field = (page: Page, label: string) => page.getByLabel(label, { exact: tru
 const visit = (page: Page, path: string) => page.goto(path).then(() => page.waitForFunction(HYDRATED));
 const HYDRATED = `Object.keys(document.querySelector("main h1") ?? {}).some((key) => key.startsWith("__reactFiber"))`;
 
-const reins = (token: string, args: string[], env = {}) => launch(args, { REINS_URL: sharedInstall().url, REINS_TOKEN: token, ...env }).ended;
+const reins = (token: string, args: string[], env = {}) =>
+  launch(args, { REINS_URL: sharedInstall().url, REINS_TOKEN: token, ...env }).ended;
 
 test("a builder sets up a model, tools and an agent with forms alone", async ({ page }) => {
-  const [model, crm] = await Promise.all([startModelServer(), startMcpServer([mcpTool("search", { annotations: { readOnlyHint: true } }), mcpTool("update")])]);
+  const [model, crm] = await Promise.all([
+    startModelServer(),
+    startMcpServer([mcpTool("search", { annotations: { readOnlyHint: true } }), mcpTool("update")]),
+  ]);
   const { token } = await signInAsNew(page);
 
   await test.step("a provider", async () => {
@@ -87,7 +91,9 @@ test("a builder sets up a model, tools and an agent with forms alone", async ({ 
     await expect(page.getByText("Draft saved. Runs still use version 1.")).toBeVisible();
     await visit(page, "/agents/support");
     await press(page, "Review and publish");
-    await expect(page.getByRole("region", { name: "Powers it gains" }).getByRole("listitem")).toHaveText([/shop.refund.*Hidden.*Ask/]);
+    await expect(page.getByRole("region", { name: "Powers it gains" }).getByRole("listitem")).toHaveText([
+      /shop.refund.*Hidden.*Ask/,
+    ]);
     await press(page, "Publish version 2");
     await page.getByRole("link", { name: "Versions" }).click();
     await press(page, "Roll back to version 1");
@@ -122,7 +128,8 @@ test("a builder sets up a model, tools and an agent with forms alone", async ({ 
 test("a manifest goes in by the command and out and in again by the browser", async ({ page }, info) => {
   const { token } = await signInAsNew(page, { role: "builder" });
   const path = info.outputPath("reins.yaml");
-  const yaml = "providers:\n  - name: openai\n    kind: openai\n    apiKey: ${KEY}\nagents:\n  - name: support\n    model: openai/gpt-5\n";
+  const yaml =
+    "providers:\n  - name: openai\n    kind: openai\n    apiKey: ${KEY}\nagents:\n  - name: support\n    model: openai/gpt-5\n";
   const env = { KEY: "key-from-the-environment" };
   async function apply(text: string, flags: string[] = [], variables: object = env) {
     writeFileSync(path, text);
@@ -131,7 +138,9 @@ test("a manifest goes in by the command and out and in again by the browser", as
     return `${result.code} ${result.output}`;
   }
   expect(await apply(yaml, [], {})).toMatch(/^1 [^]*reins.yaml:4: providers\[0\].apiKey: The variable KEY is not set/);
-  expect(await apply(yaml.replace("openai/", "opneai/"))).toMatch(/^1 [^]*reins.yaml:7: agents\[0\].model: There is no provider/);
+  expect(await apply(yaml.replace("openai/", "opneai/"))).toMatch(
+    /^1 [^]*reins.yaml:7: agents\[0\].model: There is no provider/,
+  );
   expect(await apply(yaml, ["--dry-run"])).toMatch(/^0 [^]*\+model: openai\/gpt-5[^]*2 to change/);
   expect(await apply(yaml)).toContain("2 changed, 0 unchanged.");
   expect(await apply(yaml)).toBe("0 0 changed, 2 unchanged.\n");

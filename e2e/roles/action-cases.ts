@@ -78,7 +78,6 @@ export const ACTION_CASES: Record<string, Record<string, Case>> = {
     createProviderAction: onOwn("builders", (t) => t.config.provider()),
     replaceProviderAction: onThing("builders", (t) => t.model.provider),
     deleteProviderAction: onThing("builders", async (t) => ({ name: await t.provider() })),
-    adoptKeyAction: onOwn("owners", () => ({ variable: "NO_SUCH_KEY" }), { gives: 404 }),
     tryProviderAction: onOwn("builders", (t) => ({ provider: t.model.provider })),
     listModelsAction: onThing("builders", () => ({ name: "mock" })),
   },

@@ -48,6 +48,7 @@ export const ROUTE_CASES: Record<string, Case> = {
   "POST /agents/{name}/plan": onThing("readers", () => ({ ...main(), version: 1 })),
   "POST /agents/{name}/versions": onThing("builders", async (t) => ({ at: [await t.draft()] })),
   "GET /agents/{name}/versions": onThing("readers", main),
+  "GET /agents/{name}/tools": onThing("readers", main),
   "PUT /agents/{name}/stop": onThing("stoppers", async (t) => ({ at: [await t.agent()], stopped: true })),
 
   "POST /connections": onOwn("builders", (t) => t.config.connection()),
@@ -88,7 +89,6 @@ export const ROUTE_CASES: Record<string, Case> = {
   "DELETE /providers/{name}": onThing("builders", async (t) => ({ at: [await t.provider()] })),
   "GET /providers/{name}/models": onThing("builders", () => ({ at: ["mock"] })),
   "POST /provider-tests": onOwn("builders", (t) => ({ provider: t.model.provider })),
-  "POST /provider-keys/adoption": onOwn("owners", () => ({ variable: "NO_SUCH_KEY" }), { gives: 404 }),
 
   "GET /policies/{name}": onThing("readers", main),
   "PUT /policies/{name}": onOwn("builders", (t) => ({ at: ["put"], policy: { ...t.config.policy(), name: "put" } })),

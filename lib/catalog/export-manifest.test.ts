@@ -12,11 +12,15 @@ import { manifestYaml } from "./yaml";
 
 useDatabase();
 
-const throughYaml = (value: object) => readManifestFile("reins.yaml", Buffer.from(manifestYaml(value, "https://reins.example.com"))).manifest;
+const throughYaml = (value: object) =>
+  readManifestFile("reins.yaml", Buffer.from(manifestYaml(value, "https://reins.example.com"))).manifest;
 
 test("an export holds no secret, and applying it changes nothing, even for a builder", async () => {
   const { owner, builder, auditor } = await newTeam();
-  await applyManifest(owner, { ...manifest, agents: [{ ...manifest.agents[0], instructions: "  yes: no\r\n\t${HOME} # お客様 \n\n" }] });
+  await applyManifest(owner, {
+    ...manifest,
+    agents: [{ ...manifest.agents[0], instructions: "  yes: no\r\n\t${HOME} # お客様 \n\n" }],
+  });
   const exported = await exportManifest(auditor, { placeholders: false });
   for (const secret of [SHOP_KEY, provider.apiKey]) expect(JSON.stringify(exported)).not.toContain(secret);
   const { changes } = await applyManifest(builder, throughYaml(exported));
@@ -32,12 +36,14 @@ test("with placeholders it sets up another workspace, each secret from a variabl
   expect(fillSecretVariables(file, new Map(Object.entries(variables)))).toEqual([]);
   await applyManifest(to.owner, file);
   const { providers, tools } = await currentAuthority(to.owner.workspaceId);
-  expect([providers.get("local")?.credentials, tools.get("shop.refund")?.route, tools.get("shop-x.refund")?.route]).toMatchObject([
-    { apiKey: "first" },
-    { headers: { "x-api-key": "second" } },
-    { headers: { "api-key": "third" } },
-  ]);
-  expect(await exportManifest(to.owner, { placeholders: false })).toEqual(await exportManifest(from.owner, { placeholders: false }));
+  expect([
+    providers.get("local")?.credentials,
+    tools.get("shop.refund")?.route,
+    tools.get("shop-x.refund")?.route,
+  ]).toMatchObject([{ apiKey: "first" }, { headers: { "x-api-key": "second" } }, { headers: { "api-key": "third" } }]);
+  expect(await exportManifest(to.owner, { placeholders: false })).toEqual(
+    await exportManifest(from.owner, { placeholders: false }),
+  );
 });
 
 test("the published JSON Schema takes a manifest and refuses a misspelt key", () => {

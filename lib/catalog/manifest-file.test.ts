@@ -14,7 +14,9 @@ agents:
       Répondez brièvement.
     tools: [shop.*]
 `;
-const VALUE = { agents: [{ name: "main", instructions: "お客様を助けてください。\nRépondez brièvement.\n", tools: ["shop.*"] }] };
+const VALUE = {
+  agents: [{ name: "main", instructions: "お客様を助けてください。\nRépondez brièvement.\n", tools: ["shop.*"] }],
+};
 
 test.each([
   ["as it is", YAML],
@@ -27,7 +29,9 @@ test.each([
   expect(read(content).manifest).toEqual(VALUE);
 });
 
-const bomb = Array.from({ length: 9 }, (_, i) => `a${i + 1}: &a${i + 1} [${Array(9).fill(`*a${i}`).join(", ")}]`).join("\n");
+const bomb = Array.from({ length: 9 }, (_, i) => `a${i + 1}: &a${i + 1} [${Array(9).fill(`*a${i}`).join(", ")}]`).join(
+  "\n",
+);
 
 test.each([
   ["", "m.yaml:1: A manifest is a map"],
@@ -52,9 +56,17 @@ test.each([
 });
 
 test("a fault that the server finds is given its line", () => {
-  const { manifest, describe } = read(`${YAML}    limits:\n      steps: 0\n    instuctions: x\nproviders:\n  - name: p\n    kind: openai\n    prices:\n      gpt-4: { inputPerMTok: 1, outputPerMTok: 1 }\n      gpt-4.1: { inputPerMTok: 1 }\n`);
-  const places = issuesOf(manifestSchema.safeParse(manifest).error!).map((issue) => describe(issue).split(": ", 2).join(" "));
-  expect(places).toEqual(["m.yaml:16 providers[0].prices.gpt-4.1.outputPerMTok", "m.yaml:9 agents[0].limits.steps", "m.yaml:10 agents[0]"]);
+  const { manifest, describe } = read(
+    `${YAML}    limits:\n      steps: 0\n    instuctions: x\nproviders:\n  - name: p\n    kind: openai\n    prices:\n      gpt-4: { inputPerMTok: 1, outputPerMTok: 1 }\n      gpt-4.1: { inputPerMTok: 1 }\n`,
+  );
+  const places = issuesOf(manifestSchema.safeParse(manifest).error!).map((issue) =>
+    describe(issue).split(": ", 2).join(" "),
+  );
+  expect(places).toEqual([
+    "m.yaml:16 providers[0].prices.gpt-4.1.outputPerMTok",
+    "m.yaml:9 agents[0].limits.steps",
+    "m.yaml:10 agents[0]",
+  ]);
 });
 
 test("variables are filled in secrets and nowhere else", () => {
@@ -62,6 +74,10 @@ test("variables are filled in secrets and nowhere else", () => {
     providers: [{ apiKey: "${UNSET}" }],
     connections: [{ baseUrl: "${TOKEN}", headers: { Authorization: "Bearer ${TOKEN}", Literal: "$${TOKEN}" } }],
   };
-  expect(fillSecretVariables(manifest, new Map([["TOKEN", "$&1"]]))).toEqual([{ path: "providers[0].apiKey", message: "The variable UNSET is not set." }]);
-  expect(manifest.connections).toEqual([{ baseUrl: "${TOKEN}", headers: { Authorization: "Bearer $&1", Literal: "${TOKEN}" } }]);
+  expect(fillSecretVariables(manifest, new Map([["TOKEN", "$&1"]]))).toEqual([
+    { path: "providers[0].apiKey", message: "The variable UNSET is not set." },
+  ]);
+  expect(manifest.connections).toEqual([
+    { baseUrl: "${TOKEN}", headers: { Authorization: "Bearer $&1", Literal: "${TOKEN}" } },
+  ]);
 });

@@ -2,7 +2,6 @@
 
 import { action } from "@/app/_server/action";
 import { byNameSchema } from "@/lib/catalog/names";
-import { adoptEnvironmentKey, adoptKeySchema } from "@/lib/catalog/providers/environment-keys";
 import { providerSchema } from "@/lib/catalog/providers/provider-config";
 import { createProvider, deleteProvider, replaceProvider } from "@/lib/catalog/providers/providers";
 import { listProviderModels, tryProvider, tryProviderSchema } from "@/lib/planners/try-provider";
@@ -10,6 +9,5 @@ import { listProviderModels, tryProvider, tryProviderSchema } from "@/lib/planne
 export const createProviderAction = action(providerSchema, createProvider);
 export const replaceProviderAction = action(providerSchema, replaceProvider);
 export const deleteProviderAction = action(byNameSchema, deleteProvider);
-export const adoptKeyAction = action(adoptKeySchema, adoptEnvironmentKey);
 export const tryProviderAction = action(tryProviderSchema, tryProvider, { refreshes: false });
 export const listModelsAction = action(byNameSchema, listProviderModels, { refreshes: false });

@@ -3,21 +3,22 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireActor } from "@/app/_server/session";
 import { AgentLinks } from "@/components/catalog/agent-links";
-import { DeleteProvider, KeyOffer, OllamaOffer, ProviderDialog } from "@/components/providers/provider-buttons";
+import { DeleteProvider, ProviderDialog } from "@/components/providers/provider-buttons";
 import { PROVIDER_LABELS } from "@/components/providers/provider-kinds";
+import { FoundProviderButton } from "@/components/runners/starter-buttons";
+import { Section } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader } from "@/components/ui/page";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { can } from "@/lib/access/actor";
-import { settings } from "@/lib/base/settings";
-import { listEnvironmentKeys } from "@/lib/catalog/providers/environment-keys";
 import { listProviders } from "@/lib/catalog/providers/providers";
+import { listFoundProviders } from "@/lib/runs/starters/found-providers";
 
 export const metadata: Metadata = { title: "Providers" };
 
 export default async function ProvidersPage(): Promise<ReactNode> {
   const actor = await requireActor();
-  const [providers, keys] = await Promise.all([listProviders(actor), listEnvironmentKeys(actor)]);
+  const [providers, found] = await Promise.all([listProviders(actor), listFoundProviders(actor)]);
   const editable = can(actor, "configure");
   return (
     <Page>
@@ -26,9 +27,6 @@ export default async function ProvidersPage(): Promise<ReactNode> {
         description="Where your agents' models run. Keys are stored encrypted and never shown again."
         actions={editable && <ProviderDialog />}
       />
-      {keys.map((key) => (
-        <KeyOffer key={key.variable} {...key} />
-      ))}
       {providers.length === 0 ? (
         <EmptyState
           icon={Cpu}
@@ -79,7 +77,18 @@ export default async function ProvidersPage(): Promise<ReactNode> {
           </tbody>
         </Table>
       )}
-      {editable && providers.length === 0 && settings().loopbackOnly && <OllamaOffer />}
+      {found.length > 0 && (
+        <Section
+          title="From this server"
+          description="Nothing is contacted until you choose one, and it is added only if it answers."
+        >
+          <div className="flex flex-wrap gap-2">
+            {found.map((provider) => (
+              <FoundProviderButton key={provider.name} {...provider} />
+            ))}
+          </div>
+        </Section>
+      )}
     </Page>
   );
 }

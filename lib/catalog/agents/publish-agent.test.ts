@@ -36,17 +36,25 @@ test("a draft permits nothing until it is published", async () => {
   await expect(createAgent(builder, agentConfigSchema.parse(SUPPORT))).rejects.toMatchObject({ status: 409 });
 
   expect(await publishAgent(builder, SUPPORT)).toMatchObject({ action: "updated", version: 2 });
-  expect(await getAgent(builder, SUPPORT)).toMatchObject({ draft: null, current: { config: { instructions: "Be brief." } } });
+  expect(await getAgent(builder, SUPPORT)).toMatchObject({
+    draft: null,
+    current: { config: { instructions: "Be brief." } },
+  });
   for (const name of ["other", "support"]) await discardDraft(builder, { name });
   expect(await listAgents(builder)).toMatchObject([{ name: "support", version: 2 }]);
 });
 
 test("a plan names what is gained and what is lost", async () => {
-  const strict = { name: "strict", rules: [{ id: "large", tools: ["shop.refund"], when: "args.amount > 500", then: "deny" }] };
+  const strict = {
+    name: "strict",
+    rules: [{ id: "large", tools: ["shop.refund"], when: "args.amount > 500", then: "deny" }],
+  };
   const { builder } = await configured({
     connections: [{ ...shop, tools: [getOrder, refund, purge] }],
     policies: [...manifest.policies, strict],
-    agents: [{ ...agent, tools: ["shop.get_order", "shop.refund"], policies: ["support", "strict"], limits: { usd: 2 } }],
+    agents: [
+      { ...agent, tools: ["shop.get_order", "shop.refund"], policies: ["support", "strict"], limits: { usd: 2 } },
+    ],
   });
   await draft(builder, { tools: ["shop.refund", "shop.purge"] });
   const { gained, lost, otherGains } = await planAgent(builder, SUPPORT);
@@ -69,11 +77,16 @@ test("what was reviewed is what is published", async () => {
 
 test("rolling back publishes the old settings with the tools that they exposed then", async () => {
   const { builder } = await configured();
-  await applyManifest(builder, { connections: [{ ...shop, tools: [getOrder, refund, purge] }], agents: [{ ...agent, instructions: "New." }] });
+  await applyManifest(builder, {
+    connections: [{ ...shop, tools: [getOrder, refund, purge] }],
+    agents: [{ ...agent, instructions: "New." }],
+  });
   await publishAgent(builder, { ...SUPPORT, version: 1 });
   const first = await listAgentVersions(builder, { ...SUPPORT, limit: 2 });
   const rest = await listAgentVersions(builder, { ...SUPPORT, limit: 2, cursor: first.nextCursor! });
-  expect([...first.data, ...rest.data].map(({ version, config, exposed }) => [version, config.instructions, exposed.length])).toEqual([
+  expect(
+    [...first.data, ...rest.data].map(({ version, config, exposed }) => [version, config.instructions, exposed.length]),
+  ).toEqual([
     [3, "", 2],
     [2, "New.", 3],
     [1, "", 2],
@@ -82,7 +95,10 @@ test("rolling back publishes the old settings with the tools that they exposed t
 
 test("the matrix gives each agent's verdicts, and nothing for a hidden tool", async () => {
   const { auditor } = await configured({ agents: [agent, { name: "reader", tools: ["shop.get_order"] }] });
-  const rows = (await listTools(auditor)).map(({ id, agents }) => [id, agents.map((each) => `${each.name} ${verdicts(each.verdicts)}`)]);
+  const rows = (await listTools(auditor)).map(({ id, agents }) => [
+    id,
+    agents.map((each) => `${each.name} ${verdicts(each.verdicts)}`),
+  ]);
   expect(Object.fromEntries(rows)).toMatchObject({
     "shop.get_order": ["reader allow", "support allow"],
     "shop.refund": ["support allow,ask"],
@@ -103,10 +119,15 @@ test("an approver can stop an agent, and only an owner lifts the stop", async ()
 
 test("a provider or connection goes, with its secrets, only once no agent uses it", async () => {
   const { builder } = await configured();
-  const deletions = [() => deleteProvider(builder, { name: "local" }), () => deleteConnection(builder, { name: "shop" })];
+  const deletions = [
+    () => deleteProvider(builder, { name: "local" }),
+    () => deleteConnection(builder, { name: "shop" }),
+  ];
   for (const deletion of deletions) await expect(deletion()).rejects.toThrow("is used by support");
   await applyManifest(builder, { agents: [SUPPORT] });
   for (const deletion of deletions) await deletion();
   expect((await currentAuthority(builder.workspaceId)).mask(shop.headers["X-Api-Key"])).not.toBe("[secret]");
-  await expect(applyManifest(builder, { connections: [{ ...shop, tools: [{ ...refund, effect: "read" }] }] })).rejects.toMatchObject({ status: 403 });
+  await expect(
+    applyManifest(builder, { connections: [{ ...shop, tools: [{ ...refund, effect: "read" }] }] }),
+  ).rejects.toMatchObject({ status: 403 });
 });

@@ -90,8 +90,15 @@ export const agentRoutes = [
     response: pageOf(agentVersionViewSchema),
     handle: ({ actor, params, query }) => listAgentVersions(actor, { ...params, ...query }),
   }),
-  defineRoute({ method: "GET", path: "/agents/{name}/tools", summary: "List the tools that a new run of an agent gets", auth: "read", query: pageQuerySchema, response: pageOf(seenToolSchema),
-    handle: async ({ actor, params, query }) => pageBy(await viewAsAgent(actor, params), query, ({ id }) => id) }),
+  defineRoute({
+    method: "GET",
+    path: "/agents/{name}/tools",
+    summary: "List the tools that a new run of an agent gets",
+    auth: "read",
+    query: pageQuerySchema,
+    response: pageOf(seenToolSchema),
+    handle: async ({ actor, params, query }) => pageBy(await viewAsAgent(actor, params), query, ({ id }) => id),
+  }),
   defineRoute({
     method: "PUT",
     path: "/agents/{name}/stop",

@@ -1,14 +1,7 @@
-import { z } from "zod";
 import { pageQuerySchema } from "@/lib/base/page";
 import { changeSchema } from "@/lib/catalog/change";
 import { requireSameName } from "@/lib/catalog/names";
 import { pageBy } from "@/lib/catalog/paging";
-import {
-  adoptEnvironmentKey,
-  adoptKeySchema,
-  environmentKeySchema,
-  listEnvironmentKeys,
-} from "@/lib/catalog/providers/environment-keys";
 import { providerSchema } from "@/lib/catalog/providers/provider-config";
 import {
   createProvider,
@@ -73,23 +66,5 @@ export const providerRoutes = [
     body: tryProviderSchema,
     response: providerTestSchema,
     handle: ({ actor, body }) => tryProvider(actor, body),
-  }),
-  defineRoute({
-    method: "GET",
-    path: "/provider-keys",
-    summary: "List the provider keys in the server's environment",
-    description: "Empty except for an owner of the install's first workspace. Only the variables' names are given.",
-    auth: "read",
-    response: z.object({ data: z.array(environmentKeySchema), nextCursor: z.null() }),
-    handle: async ({ actor }) => ({ data: await listEnvironmentKeys(actor), nextCursor: null }),
-  }),
-  defineRoute({
-    method: "POST",
-    path: "/provider-keys/adoption",
-    summary: "Add a provider from a key in the server's environment",
-    auth: "administer",
-    body: adoptKeySchema,
-    response: changeSchema,
-    handle: ({ actor, body }) => adoptEnvironmentKey(actor, body),
   }),
 ];

@@ -20,7 +20,9 @@ import { viewAsAgent } from "@/lib/runs/queries/view-as-agent";
 
 export const metadata: Metadata = { title: "View as this agent" };
 
-export default async function AgentToolsPage(props: SearchProps & { params: Promise<{ name: string }> }): Promise<ReactNode> {
+export default async function AgentToolsPage(
+  props: SearchProps & { params: Promise<{ name: string }> },
+): Promise<ReactNode> {
   const actor = await requireActor();
   const agent = await orErrorPage(getAgent(actor, await props.params));
   const tools = await orErrorPage(viewAsAgent(actor, agent));
@@ -28,21 +30,36 @@ export default async function AgentToolsPage(props: SearchProps & { params: Prom
   return (
     <Page>
       <AgentHeader actor={actor} agent={agent} />
-      <Section title="The tools that a new run gets" description="The model reads the names, descriptions and parameters. It is not told the verdicts.">
+      <Section
+        title="The tools that a new run gets"
+        description="The model reads the names, descriptions and parameters. It is not told the verdicts."
+      >
         {data.length === 0 ? (
-          <EmptyState icon={EyeOff} title="It sees no tools" description="Choose some in its settings, and publish it." />
+          <EmptyState
+            icon={EyeOff}
+            title="It sees no tools"
+            description="Choose some in its settings, and publish it."
+          />
         ) : (
           <Card className="divide-y">
             {data.map(({ id, name, description, input, effect, offered, verdicts }) => (
-              <article key={id} aria-label={id} className="grid gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+              <article
+                key={id}
+                aria-label={id}
+                className="grid gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]"
+              >
                 <div className="space-y-1">
                   <div className="flex flex-wrap items-center gap-1.5">
                     <h3 className="font-mono text-xs font-medium wrap-anywhere">{name}</h3>
                     <StatusBadge kind="effect" value={effect} />
                     {!offered && <Badge>Found by search</Badge>}
                   </div>
-                  <p className="text-muted"><Untrusted text={description} /></p>
-                  <Disclosure summary="Parameters"><JsonView value={input} label={`Parameters of ${name}`} /></Disclosure>
+                  <p className="text-muted">
+                    <Untrusted text={description} />
+                  </p>
+                  <Disclosure summary="Parameters">
+                    <JsonView value={input} label={`Parameters of ${name}`} />
+                  </Disclosure>
                 </div>
                 <VerdictRules verdicts={verdicts} />
               </article>
