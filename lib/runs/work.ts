@@ -60,7 +60,8 @@ export class Work {
   async pause(until: number, seen = 0): Promise<void> {
     if (this.arrivals.length > seen || this.poked) return;
     const { promise, resolve } = Promise.withResolvers<void>();
-    const timer = until === Infinity ? undefined : setTimeout(resolve, Math.min(until - clock.now(), MAX_TIMER_MS));
+    const timer =
+      until === Infinity ? undefined : setTimeout(resolve, Math.min(Math.max(0, until - clock.now()), MAX_TIMER_MS));
     this.wake = resolve;
     await promise;
     clearTimeout(timer);
