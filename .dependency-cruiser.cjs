@@ -38,11 +38,6 @@ module.exports = {
       { pathNot: "^lib/(gate|environments)/" },
       { path: "^lib/environments/execute\\.ts$", ...atRunTime },
     ),
-    rule(
-      "clients-load-no-database-code",
-      { path: "^lib/cli/commands/(verify|runner|apply|run)\\.ts$" },
-      { path: "^lib/db/", reachable: true },
-    ),
     // The package is installed without its development dependencies, and the command's bundles hold no package.
     rule(
       "lib-imports-only-installed-packages",

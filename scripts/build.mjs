@@ -10,17 +10,17 @@ process.chdir(join(import.meta.dirname, ".."));
 function copyTree(from, to) {
   if (!statSync(from).isDirectory()) return copyFileSync(from, to);
   mkdirSync(to, { recursive: true });
-  for (const name of readdirSync(from)) {
-    // Next.js copies a developer's .env files into its output.
-    if (!name.startsWith(".env")) copyTree(join(from, name), join(to, name));
-  }
+  for (const name of readdirSync(from)) copyTree(join(from, name), join(to, name));
 }
 
 function buildWeb() {
   const env = { ...process.env, NEXT_TELEMETRY_DISABLED: "1" };
   execFileSync(process.execPath, ["node_modules/next/dist/bin/next", "build"], { stdio: "inherit", env });
   rmSync("dist/web", { recursive: true, force: true });
-  copyTree(".next/standalone", "dist/web");
+  // Only these, because Next.js also puts a developer's .env there, and any file that it thinks the code may read.
+  for (const name of [".next", "node_modules", "package.json", "server.js"]) {
+    copyTree(join(".next/standalone", name), join("dist/web", name));
+  }
   copyTree(".next/static", "dist/web/.next/static");
   if (existsSync("public")) copyTree("public", "dist/web/public");
 }

@@ -1,20 +1,10 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { AppError } from "@/lib/base/errors";
 import { KEY_NAMES, keyFile } from "@/lib/base/keys";
 import { settings } from "@/lib/base/settings";
 import { contains } from "../folder/confine";
-
-/** With links resolved, as far as the path exists. */
-export function realPath(path: string): string {
-  const full = resolve(path);
-  return existsSync(full) ? realpathSync.native(full) : join(realPath(dirname(full)), basename(full));
-}
-
-/** The one place in the data folder that a runner may serve. */
-export function sampleFolder(): string {
-  return join(realPath(settings().dataDir), "sample");
-}
+import { realPath, sampleFolder } from "./real-path";
 
 /** Keys, the database and runners' ledgers: of this install, and of one that uses the default place. */
 export function dataPaths(): string[] {

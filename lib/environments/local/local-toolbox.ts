@@ -13,7 +13,8 @@ import { checkHostEntry } from "../shell/host-list";
 import { type Sandbox, openSandbox } from "../shell/sandbox";
 import { Shell } from "../shell/shell";
 import type { Outcome } from "../types";
-import { checkFolder, dataPaths, realPath } from "./check-folder";
+import { checkFolder, dataPaths } from "./check-folder";
+import { realPath } from "./real-path";
 import { type NamedCommands, offerCommands, performCommand, readNamedCommands } from "./named-commands";
 import { readStdioServers } from "./stdio-servers";
 

@@ -8,7 +8,7 @@ import { codingManifest } from "@/lib/catalog/starters/coding-agent";
 import { SAMPLE_AGENT, sampleManifest } from "@/lib/catalog/starters/sample-agent";
 import { db } from "@/lib/db/client";
 import type { Runner } from "@/lib/db/generated/client";
-import { sampleFolder } from "@/lib/environments/local/check-folder";
+import { sampleFolder } from "@/lib/environments/local/real-path";
 import { testProvider } from "@/lib/planners/test-provider";
 import { startRun, startRunSchema } from "../actions/start-run";
 import { applyNew } from "./apply-new";
