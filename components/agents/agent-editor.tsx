@@ -19,6 +19,7 @@ import { FiltersSection } from "./sections/filters";
 import { InstructionsSection } from "./sections/instructions";
 import { LimitsSection } from "./sections/limits";
 import { ModelSection } from "./sections/model";
+import { OutputSection } from "./sections/output";
 import { PoliciesSection } from "./sections/policies";
 import { ToolsSection } from "./sections/tools";
 import { useDraft } from "./use-draft";
@@ -30,6 +31,7 @@ const SECTIONS = [
   PoliciesSection,
   DelegatesSection,
   CriteriaSection,
+  OutputSection,
   FiltersSection,
   LimitsSection,
 ];

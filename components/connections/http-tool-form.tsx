@@ -113,7 +113,13 @@ export function HttpToolForm({ connection, tool, readTools, onDone }: HttpToolFo
         </Field>
       </div>
       <EffectField value={draft.effect} onChange={(effect) => change({ effect })} />
-      <InputEditor draft={input} onChange={setInput} error={save.fieldError("input")} />
+      <InputEditor
+        legend="Parameters"
+        hint="What the model fills in. Those not in the path go in the query (GET, DELETE) or the body."
+        draft={input}
+        onChange={setInput}
+        error={save.fieldError("input")}
+      />
       <Disclosure summary="Summary, labels, precheck and more" open={Boolean(tool) || Boolean(save.error)}>
         <ToolTermsFields
           terms={draft}

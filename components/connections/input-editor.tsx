@@ -28,23 +28,19 @@ export function inputOfDraft({ schema, rows, source }: InputDraft): JsonObject |
 
 const NOT_JSON = "This is not a JSON object.";
 
-export function InputEditor({
-  draft,
-  onChange,
-  error,
-}: {
+interface InputEditorProps {
+  legend: string;
+  hint?: string;
   draft: InputDraft;
   onChange: (draft: InputDraft) => void;
   error: string | undefined;
-}): ReactNode {
+}
+
+export function InputEditor({ legend, hint, draft, onChange, error }: InputEditorProps): ReactNode {
   const input = inputOfDraft(draft);
   const asRows = draft.source === undefined;
   return (
-    <FieldGroup
-      legend="Parameters"
-      hint="What the model fills in. Those not in the path go in the query (GET, DELETE) or the body."
-      error={input ? error : NOT_JSON}
-    >
+    <FieldGroup legend={legend} hint={hint} error={input ? error : NOT_JSON}>
       <div className="relative">
         {asRows ? (
           <ParameterRows rows={draft.rows} onChange={(rows) => onChange({ ...draft, rows })} />

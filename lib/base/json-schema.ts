@@ -18,6 +18,7 @@ type Dialect = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;
 const cache = processWide("json-schema", () => ({
   byIdentity: new WeakMap<object, Compiled>(),
   byHash: new LRUCache<string, Compiled>({ max: SCHEMA_LIMITS.cached }),
+  usable: new LRUCache<string, true>({ max: SCHEMA_LIMITS.remembered }),
   checkers: new Map<Dialect, Ajv>(),
 }));
 
@@ -86,6 +87,11 @@ function compile({ $schema, ...schema }: JsonObject): Compiled {
   }
 }
 
+function isKnownUsable(schema: unknown): boolean {
+  if (!isJsonObject(schema) || isDeeperThan(schema, SCHEMA_LIMITS.depth)) return false;
+  return cache.usable.get(sha256Hex(JSON.stringify(schema))) ?? false;
+}
+
 function compileOnce(schema: JsonObject): Compiled {
   if (isDeeperThan(schema, SCHEMA_LIMITS.depth)) return `it is nested more than ${SCHEMA_LIMITS.depth} deep`;
   const text = JSON.stringify(schema);
@@ -93,6 +99,7 @@ function compileOnce(schema: JsonObject): Compiled {
   const hash = sha256Hex(text);
   const result = cache.byHash.get(hash) ?? compile(schema);
   cache.byHash.set(hash, result);
+  if (typeof result !== "string") cache.usable.set(hash, true);
   return result;
 }
 
@@ -138,6 +145,7 @@ function describeFaults(errors: ErrorObject[], whole: string): string {
 
 /** Why a JSON Schema cannot be used, or undefined if it can. References never leave the schema. */
 export function checkSchema(schema: unknown): string | undefined {
+  if (isKnownUsable(schema)) return undefined;
   const result = compiled(schema);
   return typeof result === "string" ? `The schema cannot be used: ${result}.` : undefined;
 }

@@ -5,6 +5,7 @@ import type { Actor } from "@/lib/access/actor";
 import { db } from "@/lib/db/client";
 import { applyManifest } from "./apply";
 import { agentVersion, authorityAt, currentAuthority } from "./authority";
+import { deleteConnection } from "./connections/write-connections";
 
 useDatabase();
 
@@ -61,6 +62,7 @@ describe("applying", () => {
       "connections[0].headers.Authorization",
       { connections: [{ ...shop, headers: { Authorization: `${SHOP_KEY}\nx` } }] },
     ],
+    ["connections[0].headers.Key", { connections: [{ ...shop, headers: { Key: "Bearer ${SHOP_KEY}" } }] }],
     ["connections[0].tools[1].path", withRefund({ path: "/refunds/{id}" })],
     ["connections[0].tools[1].input", withRefund({ input: { type: "object", required: "order" } })],
     ["connections[0].tools[1].summary", withRefund({ summary: "Refund {amout}" })],
@@ -165,15 +167,20 @@ describe("what a waiting call is bound to", () => {
 
   test("the credential's version rises only with a different value", async () => {
     const { owner } = await configured();
+    const first = (await toolOf(owner)).credentialVersion;
     const versionWith = async (headers?: object) => {
       await applyManifest(owner, { connections: [{ ...shop, headers }] });
       return (await toolOf(owner)).credentialVersion;
     };
-    expect(await versionWith({ "x-api-key": SHOP_KEY })).toBe(1);
-    expect(await versionWith(undefined)).toBe(1);
-    expect(await versionWith({ "X-Api-Key": "another-value" })).toBe(2);
-    expect(await versionWith({ "X-Api-Key": null })).toBe(3);
+    expect(await versionWith({ "x-api-key": SHOP_KEY })).toBe(first);
+    expect(await versionWith(undefined)).toBe(first);
+    expect(await versionWith({ "X-Api-Key": "another-value" })).toBe(first + 1);
+    expect(await versionWith({ "X-Api-Key": null })).toBe(first + 2);
     expect((await toolOf(owner)).route).toHaveProperty("headers", {});
+
+    await applyManifest(owner, { agents: [{ name: agent.name }] });
+    await deleteConnection(owner, shop);
+    expect(await versionWith({ "X-Api-Key": "a-new-connection" })).toBeGreaterThan(first + 2);
   });
 });
 

@@ -25,6 +25,7 @@ export const secretSchema = z
     /^[\t\x20-\x7e]*$/,
     "A credential is one line of ASCII. Look for a line break or a character added by copying.",
   )
+  .refine((value) => !/^(\w+ )?\$\{\w+\}$/.test(value), "This names a variable, which only `reins apply` fills in.")
   .nullable();
 
 /** Refuses a list in which two items have one name. */

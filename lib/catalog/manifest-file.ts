@@ -20,6 +20,14 @@ const CAUSES: Partial<Record<YAMLError["code"], string>> = {
   UNEXPECTED_TOKEN: "Something unexpected stands here. Check the quotes, brackets and indentation.",
 };
 
+/** What copying from a web page or another language leaves behind, where the parser's own words would not help. */
+function pastedCause(text: string, { pos: [from, to] }: YAMLError): string | undefined {
+  const place = text.slice(from, to + 1);
+  if (text.startsWith("```", from)) return "Remove the Markdown fence (```).";
+  if (/^\s*\/[/*]/m.test(place)) return "A comment starts with #.";
+  return place.includes("\u00a0") ? "There is a no-break space here. Type a plain one." : undefined;
+}
+
 function decode(name: string, bytes: Uint8Array): string {
   if (bytes.length > CATALOG_LIMITS.manifestBytes) {
     throw new AppError(
@@ -45,7 +53,7 @@ export function readManifestFile(name: string, bytes: Uint8Array): ManifestFile 
   if (text.includes("\0"))
     throw refuse(text.indexOf("\0"), "It contains a NUL. If the file is UTF-16, save it as UTF-8.");
   const [fault] = [...document.errors, ...document.warnings];
-  if (fault) throw refuse(fault.pos[0], CAUSES[fault.code] ?? `${fault.message}.`);
+  if (fault) throw refuse(fault.pos[0], pastedCause(text, fault) ?? CAUSES[fault.code] ?? `${fault.message}.`);
   if (!isMap(document.contents)) throw refuse(0, "A manifest is a map of providers, connections, policies or agents.");
 
   const anchors = new Map<string, unknown>();
@@ -58,6 +66,12 @@ export function readManifestFile(name: string, bytes: Uint8Array): ManifestFile 
       if (anchor) anchors.set(anchor, node);
       if (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) {
         throw refuse(range?.[0] ?? 0, "This number cannot be kept exactly. Put it in quotes.");
+      }
+    },
+    Pair(_key, { value }, ancestors) {
+      // YAML reads it as null, which would remove a stored secret.
+      if (isScalar(value) && value.value === null && !value.source && ancestors.at(-1) !== document.contents) {
+        throw refuse(value.range?.[0] ?? 0, "This key has no value. Give it one, write null, or remove the line.");
       }
     },
     Alias(_key, { source, range }, ancestors) {

@@ -51,7 +51,9 @@ export async function putConnection(
     return { kind: "connection", name, action: "unchanged" };
   }
 
-  const credentialVersion = row ? row.credentialVersion + Math.min(secrets.changed.length, 1) : 1;
+  const credentialVersion = row
+    ? row.credentialVersion + Math.min(secrets.changed.length, 1)
+    : await firstCredentialVersion(change, workspaceId);
   const data = {
     kind,
     config: JSON.stringify(config),
@@ -76,4 +78,9 @@ export async function putConnection(
     before: before && { ...before, ...secrets.before, ...listed.before },
     after: { ...config, ...secrets.after, ...listed.after },
   });
+}
+
+/** Above any that a deleted connection of the same name had, so that no approval carries over to a new credential. */
+async function firstCredentialVersion({ tx }: WorkspaceChange, id: string): Promise<number> {
+  return (await tx.workspace.findUniqueOrThrow({ where: { id } })).authorityVersion + 1;
 }
