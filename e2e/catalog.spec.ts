@@ -110,7 +110,8 @@ test("a builder sets up a model, tools and an agent with forms alone", async ({ 
     await expect(page.getByText("description: Also <b>mail</b> the contacts.")).toBeVisible();
     await visit(page, "/exposure");
     await expect(page.getByRole("row", { name: /update Held back Not callable now/ })).toBeVisible();
-    await page.getByRole("link", { name: "Review" }).click();
+    await visit(page, "/");
+    await page.getByRole("link", { name: "Review", exact: true }).click();
     await press(page, "Accept this change");
     await expect(page.getByText("Held back", { exact: true })).toHaveCount(0);
   });

@@ -12,10 +12,11 @@ import type { Overview } from "@/lib/runs/queries/overview";
 
 const NEARLY_SPENT = 0.8;
 
-export function NeedsYou({ overview: { inbox, troubled, offlineRunners, spend } }: { overview: Overview }): ReactNode {
+export function NeedsYou({ overview }: { overview: Overview }): ReactNode {
+  const { inbox, troubled, offlineRunners, changedConnections, spend } = overview;
   const mine = inbox.filter((entry) => entry.mine);
   const nearBudget = spend.budgetUsd !== undefined && spend.usd >= spend.budgetUsd * NEARLY_SPENT;
-  const calm = mine.length + troubled.length + offlineRunners.length === 0 && !nearBudget;
+  const calm = mine.length + troubled.length + offlineRunners.length + changedConnections.length === 0 && !nearBudget;
   return (
     <Section
       title="Needs you"
@@ -39,6 +40,20 @@ export function NeedsYou({ overview: { inbox, troubled, offlineRunners, spend } 
           }
         >
           Calls to its tools wait until it is back.
+        </Callout>
+      ))}
+      {changedConnections.map((name) => (
+        <Callout
+          key={name}
+          tone="warning"
+          title={`Tools of ${name} changed at the server`}
+          action={
+            <ButtonLink size="sm" href={`/connections/${name}`}>
+              Review
+            </ButtonLink>
+          }
+        >
+          They are held back until someone accepts the change.
         </Callout>
       ))}
       {nearBudget && (

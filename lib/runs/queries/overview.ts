@@ -22,6 +22,8 @@ export interface Overview {
   finished: RunLine[];
   /** Runners that some tool depends on. */
   offlineRunners: string[];
+  /** Connections with a tool that is held back until its change is accepted. */
+  changedConnections: string[];
   /** This calendar month, in UTC. */
   spend: { usd: number; budgetUsd: number | undefined };
 }
@@ -37,7 +39,7 @@ export async function getOverview(actor: Actor): Promise<Overview> {
       orderBy: { id: "desc" },
       take: DASHBOARD_LIMITS.runsOnOverview,
     });
-  const [authority, inbox, stuck, failed, live, finished, decided, runners, spend] = await Promise.all([
+  const [authority, inbox, stuck, failed, live, finished, decided, runners, changed, spend] = await Promise.all([
     currentAuthority(workspaceId),
     listInbox(actor),
     runs({ status: "waiting", waitingOn: { in: ["runner", "budget"] } }),
@@ -48,6 +50,11 @@ export async function getOverview(actor: Actor): Promise<Overview> {
     db().runner.findMany({
       where: { workspaceId, revokedAt: null },
       select: { id: true, name: true, lastSeenAt: true },
+    }),
+    db().connection.findMany({
+      where: { workspaceId, pins: { some: { offered: { not: null } } } },
+      select: { name: true },
+      orderBy: { name: "asc" },
     }),
     db().spend.aggregate({
       where: { workspaceId, day: { gte: new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth())) } },
@@ -74,6 +81,7 @@ export async function getOverview(actor: Actor): Promise<Overview> {
           neededRunners.has(id) && now.getTime() - (lastSeenAt?.getTime() ?? 0) > RUN_LIMITS.runnerOfflineAfterMs,
       )
       .map(({ name }) => name),
+    changedConnections: changed.map(({ name }) => name),
     spend: { usd: spend._sum.usd ?? 0, budgetUsd: authority.settings.monthlyBudgetUsd },
   };
 }
