@@ -81,7 +81,9 @@ export async function startProtectedMcpServer(tools: Tool[], { registers = true 
     mcp,
     auth,
     issued,
-    revoke: (what) => void (valid = what === "all" ? {} : { refresh: valid.refresh }),
+    revoke(what) {
+      valid = what === "all" ? {} : { refresh: valid.refresh };
+    },
     close: async () => void (await Promise.all([mcp.close(), auth.close()])),
   };
 }

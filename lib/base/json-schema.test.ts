@@ -69,3 +69,10 @@ test("cents are multiples of 0.01, and inherited properties are not present", ()
   expect(validate({ multipleOf: 0.01 }, 19.995)).toContain("multiple of");
   expect(validate({ required: ["constructor"] }, {})).toBe("constructor is required.");
 });
+
+test("a schema that would take for ever refuses the value instead", () => {
+  const next = (n: number) => ({ $ref: `#/$defs/d${n}` });
+  const levels = Array.from({ length: 60 }, (_, n) => [`d${n}`, { allOf: [next(n + 1), next(n + 1)] }]);
+  const $defs = { ...Object.fromEntries(levels), d60: { type: "object" } };
+  expect(validate({ ...next(0), $defs }, {})).toContain("took more than");
+});

@@ -1,3 +1,4 @@
+import { createContext, Script } from "node:vm";
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
@@ -12,7 +13,7 @@ import { processWide } from "./process-wide";
 import { shorten } from "./text";
 
 /** A compiled schema, or why it cannot be used. */
-type Compiled = ValidateFunction | string;
+type Compiled = { fits: ValidateFunction; mayStall: boolean } | string;
 type Dialect = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;
 
 const cache = processWide("json-schema", () => ({
@@ -20,7 +21,22 @@ const cache = processWide("json-schema", () => ({
   byHash: new LRUCache<string, Compiled>({ max: SCHEMA_LIMITS.cached }),
   usable: new LRUCache<string, true>({ max: SCHEMA_LIMITS.remembered }),
   checkers: new Map<Dialect, Ajv>(),
+  context: createContext({}),
 }));
+
+/** References can branch exponentially, `uniqueItems` compares all pairs, and formats use backtracking expressions. */
+const MAY_STALL = /"(\$ref|\$dynamicRef|\$recursiveRef|uniqueItems|format)":/;
+const RUN_CHECK = new Script("check()");
+
+/** Only a script can be stopped from outside while it runs. */
+function withinTimeLimit(check: () => boolean): boolean {
+  cache.context.check = check;
+  try {
+    return RUN_CHECK.runInContext(cache.context, { timeout: SCHEMA_LIMITS.validateMs }) === true;
+  } finally {
+    cache.context.check = undefined;
+  }
+}
 
 function linearRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
   try {
@@ -80,7 +96,7 @@ function compile({ $schema, ...schema }: JsonObject): Compiled {
     const ajv = new dialect({ ...OPTIONS, meta: false, validateSchema: false });
     // `url` is left unchecked: ajv-formats deprecates it, and its expression backtracks.
     addFormats(ajv).addFormat("url", true).removeKeyword("id");
-    return ajv.compile(schema);
+    return { fits: ajv.compile(schema), mayStall: MAY_STALL.test(JSON.stringify(schema)) };
   } catch (error) {
     if (error instanceof Ajv.MissingRefError) return `$ref ${error.missingRef} is not inside the schema`;
     return error instanceof RangeError ? "its $ref leads back to itself" : messageOf(error);
@@ -152,11 +168,14 @@ export function checkSchema(schema: unknown): string | undefined {
 
 /** What is wrong with a value, field by field, or undefined if it fits. Nothing fits a schema that cannot be used. */
 export function validate(schema: unknown, value: unknown): string | undefined {
-  const fits = compiled(schema);
-  if (typeof fits === "string") return checkSchema(schema);
+  const result = compiled(schema);
+  if (typeof result === "string") return checkSchema(schema);
+  const { fits, mayStall } = result;
   try {
-    return fits(value) ? undefined : `${describeFaults(fits.errors ?? [], "the value")}.`;
+    const isValid = mayStall ? withinTimeLimit(() => fits(value)) : fits(value);
+    return isValid ? undefined : `${describeFaults(fits.errors ?? [], "the value")}.`;
   } catch (error) {
-    return `The schema cannot be used: ${messageOf(error)}.`;
+    if (error instanceof RangeError) return "The schema cannot be used: its $ref leads back to itself.";
+    return `Checking the value against its schema took more than ${SCHEMA_LIMITS.validateMs} ms. Send a smaller one.`;
   }
 }

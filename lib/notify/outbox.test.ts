@@ -29,6 +29,7 @@ afterEach(async () => {
   await Promise.all([sink.close(), hooks.close()]);
 });
 
+const byText = (a: string, b: string) => a.localeCompare(b);
 const refund = call("shop.refund", { order: "A1", amount: 250 });
 const add = (actor: Actor, channel: object, id?: string) =>
   saveChannel(actor, { id, channel: channelInputSchema.parse(channel) });
@@ -39,7 +40,7 @@ const mailed = () =>
   sink
     .mails()
     .flatMap(({ to }) => to)
-    .toSorted();
+    .toSorted(byText);
 
 /** Makes one attempt at each delivery, as a worker would, and gives the number that it would try again. */
 async function deliver(last = false) {
@@ -66,7 +67,7 @@ test("mail goes to those who may vote, and later to those who have not and to th
   const run = await world.play(refund);
   const card = await world.card(run);
   await deliver();
-  expect(mailed()).toEqual([ana.email, bo.email].toSorted());
+  expect(mailed()).toEqual([ana.email, bo.email].toSorted(byText));
   expect(sink.mails()[0]).toMatchObject({
     subject: "Approval needed: Refund $250.00 on A1",
     links: [`http://localhost:3000/inbox/${card.id}`],
@@ -81,8 +82,8 @@ test("mail goes to those who may vote, and later to those who have not and to th
       .mails()
       .slice(2)
       .flatMap(({ to }) => to)
-      .toSorted(),
-  ).toEqual([bo.email, chair.email].toSorted());
+      .toSorted(byText),
+  ).toEqual([bo.email, chair.email].toSorted(byText));
   expect(sink.mails(chair.email)[0]?.subject).toContain("Approval escalated");
 });
 
@@ -101,7 +102,7 @@ test("an unknown outcome goes to approvers, and a question to the requester", as
   world.shop.on("/refunds", { status: 500, body: `Bad key ${SHOP_KEY}` });
   const [unknown] = await world.invocations(await world.play(refund));
   await deliver();
-  expect(mailed()).toEqual([world.owner.email, approver.email].toSorted());
+  expect(mailed()).toEqual([world.owner.email, approver.email].toSorted(byText));
   expect(sink.mails()[0]?.text).toMatch(new RegExp(`/inbox/${unknown?.id}\\n.*Bad key \\[secret\\]`, "s"));
   await world.play(call("reins.ask_user", { question: "Which order?" }));
   await deliver();

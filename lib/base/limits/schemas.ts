@@ -4,6 +4,8 @@ export const SCHEMA_LIMITS = {
   chars: 200_000,
   /** Nesting of objects and lists in a schema. */
   depth: 100,
+  /** Checking one value against a schema whose cost the value's size does not bound. */
+  validateMs: 1_000,
   /** Compiled schemas that a process keeps. */
   cached: 2_000,
   /** Schemas that a process remembers as usable, by hash, so that saving a large connection compiles only what changed. */

@@ -7,6 +7,18 @@ import type { McpServerAddress } from "../types";
 import { newMcpClient } from "./client";
 import { GuardedTransport } from "./http-transport";
 
+/** The SDK puts no time limit on a notification or on ending a session. */
+function inTime(work: Promise<void>): Promise<void> {
+  const { mcpConnectMs } = TOOL_LIMITS;
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(
+      () => reject(new Error(`There was no answer within ${mcpConnectMs / 1000} s.`)),
+      mcpConnectMs,
+    ).unref();
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
 /** A connection to one MCP server. Once retired, it ends when its last user has finished. */
 export class McpSession {
   readonly client: Client = newMcpClient();
@@ -17,7 +29,7 @@ export class McpSession {
 
   constructor(server: McpServerAddress, outbound: Outbound) {
     this.#transport = new GuardedTransport(server, outbound);
-    this.ready = this.client.connect(this.#transport, { timeout: TOOL_LIMITS.mcpConnectMs });
+    this.ready = inTime(this.client.connect(this.#transport));
     this.ready.catch(() => this.retire());
   }
 
@@ -47,8 +59,7 @@ export class McpSession {
 
   async #end(): Promise<void> {
     // Saying goodbye is a courtesy, which a silent or vanished server must not hold up.
-    const patience = new Promise((resolve) => setTimeout(resolve, TOOL_LIMITS.mcpConnectMs).unref());
-    await Promise.race([this.#transport.terminateSession().catch(() => undefined), patience]);
+    await inTime(this.#transport.terminateSession()).catch(() => undefined);
     await this.client.close().catch(() => undefined);
   }
 }
