@@ -85,7 +85,9 @@ export function driftOf(frozen: Frozen, tool: LiveTool): string | undefined {
   if (frozen.definition !== tool.definitionHash) return "definition";
   if (frozen.target !== tool.target) return "target";
   if (frozen.credential !== tool.credentialVersion) return "credential";
-  if (frozen.runner !== tool.runner?.id || frozen.folder !== tool.runner?.folder) return "runner or folder";
+  // A call frozen before its runner first connected names no folder. Its card, if it gets one, binds it to one.
+  const moved = frozen.folder !== null && frozen.folder !== tool.runner?.folder;
+  if (frozen.runner !== tool.runner?.id || moved) return "runner or folder";
   return undefined;
 }
 

@@ -53,13 +53,13 @@ export function resolveInside({ root, guarded }: Folder, path: string, { keepLin
 const OPEN_DIRECTORY = constants.O_RDONLY | constants.O_DIRECTORY | constants.O_NOFOLLOW;
 
 /**
- * Gives `use` a name for a resolved path that stays inside the folder even if a running command swaps a directory for
+ * Gives `act` a name for a resolved path that stays inside the folder even if a running command swaps a directory for
  * a link meanwhile. Linux can name an open directory, so each step is opened from the last. Other systems cannot.
  */
 export function pinned<Value>(
   root: string,
   resolved: string,
-  use: (path: string) => Value,
+  act: (path: string) => Value,
   { create = false } = {},
 ): Value {
   const opened: number[] = [];
@@ -72,7 +72,7 @@ export function pinned<Value>(
       opened.push(descriptor);
       directory = process.platform === "linux" ? `/proc/self/fd/${descriptor}` : next;
     }
-    return use(`${directory}/${basename(resolved)}`);
+    return act(`${directory}/${basename(resolved)}`);
   } finally {
     for (const descriptor of opened) closeSync(descriptor);
   }

@@ -34,7 +34,7 @@ export interface FileChange {
   after: () => Buffer | null;
 }
 
-const expectSchema = z.object({ resolved: z.string(), sha256: z.string().nullable() });
+const expectSchema = z.object({ root: z.string(), resolved: z.string(), sha256: z.string().nullable() });
 const STALE_DIFF_CHARS = 4000;
 const SECRET_DIFFERENCE = {
   hunks: [],
@@ -50,7 +50,10 @@ const previewed = new LRUCache<string, Buffer>({
 
 const hashOf = (content: Buffer | null): string | null => content && sha256Hex(content);
 
-export function previewChange({ target: { path, resolved, before }, deletes, after }: FileChange): Result {
+export function previewChange(
+  { root }: Folder,
+  { target: { path, resolved, before }, deletes, after }: FileChange,
+): Result {
   const sha256 = hashOf(before);
   // A diff would put credentials in the journal, and a refusal would tell the model whether it had guessed one.
   const secret = before !== null && isSecretPath(resolved);
@@ -58,11 +61,12 @@ export function previewChange({ target: { path, resolved, before }, deletes, aft
   if (before && sha256 && !secret) previewed.set(sha256, before);
   const change = deletes ? "delete" : before ? "edit" : "create";
   const elsewhere = resolved.normalize() !== normalize(path).normalize() && { resolved };
-  return previewResult({ kind: "file", path, ...elsewhere, change, ...difference }, { resolved, sha256 });
+  return previewResult({ kind: "file", path, ...elsewhere, change, ...difference }, { root, resolved, sha256 });
 }
 
-function whatChanged({ path, resolved, before }: Target, expect: Json): string | undefined {
+function whatChanged(root: string, { path, resolved, before }: Target, expect: Json): string | undefined {
   const seen = expectSchema.parse(expect);
+  if (seen.root !== root) return `the card was made for the folder ${seen.root}.`;
   if (seen.resolved !== resolved) return `${path} now leads to ${resolved}, and on the card it was ${seen.resolved}.`;
   if (seen.sha256 === hashOf(before)) return undefined;
   if (!before) return `${path} was deleted after the card was made.`;
@@ -74,7 +78,7 @@ function whatChanged({ path, resolved, before }: Target, expect: Json): string |
 
 /** Never yields between looking and writing, so no other call of this runner comes in between. */
 export function applyChange({ root }: Folder, { target, after }: FileChange, expect: Json | undefined): Result {
-  const changed = expect === undefined ? undefined : whatChanged(target, expect);
+  const changed = expect === undefined ? undefined : whatChanged(root, target, expect);
   if (changed) return { status: "stale", text: `Nothing was done, because ${changed}` };
 
   const { path, resolved, before } = target;

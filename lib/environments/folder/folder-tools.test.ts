@@ -202,6 +202,16 @@ describe("previews", () => {
     expect(folder.read(args.path)).toBe("v3\n");
   });
 
+  test("a card made in one folder is stale in another", async () => {
+    const [first, second] = [await open(), await open()];
+    const args = { path: "new.txt", content: "" };
+    const seen = (await first.preview("write_file", args)).expect;
+    expect([(await second.call("write_file", args, { expect: seen })).status, second.folder.read("new.txt")]).toEqual([
+      "stale",
+      null,
+    ]);
+  });
+
   test("no card, refusal or stale call gives away a line of a secret file", async () => {
     const { folder, call, preview } = await open({ ".env": "KEY=hunter2\n" });
     const [right, wrong] = [

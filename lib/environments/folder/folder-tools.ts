@@ -53,7 +53,7 @@ async function perform(folder: Folder, shell: Shell, name: string, call: FolderC
       const of = parseInput(previewArgumentsSchema, args);
       const tool = nameInConnection(of.tool);
       if (tool === "shell") return shell.preview(folder, parseInput(FOLDER_TOOLS.shell.input, of.arguments));
-      return previewChange(changeOf(folder, tool, of.arguments));
+      return previewChange(folder, changeOf(folder, tool, of.arguments));
     }
     default:
       return applyChange(folder, changeOf(folder, name, args), call.expect);

@@ -21,7 +21,7 @@ const fileSchema = z.object({ mcpServers: z.record(z.string().min(1).max(200), e
 
 const STDERR_CHARS = 1000;
 /** The form has no place for credentials but `env`, which also holds plain settings such as paths. */
-const CREDENTIAL_NAME = /token|secret|key|pass|credential|auth|cookie|dsn|_ur[il]$|^pat$|_pat$/i;
+const CREDENTIAL_NAME = /token|secret|key|pass|credential|auth|cookie|dsn|(^|_)pat$/i;
 
 /** One server of the `--mcp` file. If it ends, the next call starts it again. */
 export class StdioServer {
@@ -41,7 +41,9 @@ export class StdioServer {
   }
 
   get credentials(): string[] {
-    return Object.entries(this.#entry.env).flatMap(([name, value]) => (CREDENTIAL_NAME.test(name) ? [value] : []));
+    return Object.entries(this.#entry.env).flatMap(
+      ([name, value]) => (CREDENTIAL_NAME.test(name) ? value : URL.parse(value)?.password) || [],
+    );
   }
 
   /** Never rejects: a server that cannot start says why in its offer. */

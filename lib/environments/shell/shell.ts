@@ -32,16 +32,16 @@ export class Shell {
     const sandbox = { ...facts, hosts: network ? facts.hosts : [] };
     return previewResult(
       { kind: "shell", command: input.command, folder: folder.root, timeoutSeconds, sandbox, guarded },
-      { sandbox: hashJson(facts) },
+      hashJson([folder.root, facts]),
     );
   }
 
   async run(folder: Folder, input: Input, call: ShellCall): Promise<Result> {
     const { facts } = this.#sandbox;
-    if (call.expect !== undefined && hashJson(call.expect) !== hashJson({ sandbox: hashJson(facts) })) {
+    if (call.expect !== undefined && call.expect !== hashJson([folder.root, facts])) {
       return {
         status: "stale",
-        text: "Nothing was run, because the runner's sandbox is no longer as the card showed it.",
+        text: "Nothing was run, because the runner's folder or sandbox is no longer as the card showed it.",
       };
     }
     const { timeoutSeconds, ...reach } = this.#termsOf(folder, input);

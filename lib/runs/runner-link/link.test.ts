@@ -59,6 +59,7 @@ describe("never twice: with the link cut, a command runs once and its result arr
     const run = await play(call("repo.shell", { command: COUNTED }));
     await reach(world, run, RUNNING);
     clock.advance(RUN_LIMITS.runnerSendWithinMs + 1);
+    await reach(world, run, { waitingOn: "runner" });
     expect(folder.read("count")).toBeNull();
     link.mend();
     await expectOneExecution(run);
@@ -121,6 +122,20 @@ test("with no runner online a run says so, and goes on when it returns", async (
   await start();
   await reach(world, run, COMPLETED);
   expect(folder.read("late.txt")).toBe("here");
+});
+
+test("a call made before its runner ever connected waits for it too", async () => {
+  const world = await setScene({ rules: [rule("allow", "*")] });
+  const { folder, start } = await addRunner(world);
+  await world.apply({
+    connections: [{ name: "repo", kind: "folder", runner: "laptop" }],
+    agents: [world.agent({ tools: ["repo.*"] })],
+  });
+  const run = await world.start(world.model.script(call("repo.write_file", { path: "first.txt", content: "here" })));
+  await reach(world, run, { waitingOn: "runner" });
+  await start();
+  await reach(world, run, COMPLETED);
+  expect(folder.read("first.txt")).toBe("here");
 });
 
 test("output streams to the run with stored secrets masked, and a cancel ends the command", async () => {

@@ -11,7 +11,7 @@ import type { Runner } from "@/lib/db/generated/client";
 import { MAX_HINT_TEXT_CHARS, publish } from "@/lib/db/live";
 import { type Answer, MESSAGES, type MessageName, type Received } from "@/lib/environments/runner/protocol";
 import { reportFromRunner } from "../runner-calls";
-import { answerPoll, runnerIsBack } from "./poll";
+import { answerPoll, presenceChanged } from "./poll";
 
 type RunnerMessage = Exclude<MessageName, "pair">;
 type Handler<Name extends RunnerMessage> = (
@@ -38,7 +38,7 @@ const HANDLERS: { [Name in RunnerMessage]: Handler<Name> } = {
     await announceRunner(runner, hello);
     // Ends the poll of any earlier process.
     publish(`runner:${runner.id}`, {}, { urgent: true });
-    await runnerIsBack(runner);
+    await presenceChanged(runner);
   },
 
   poll: answerPoll,
@@ -65,10 +65,10 @@ const HANDLERS: { [Name in RunnerMessage]: Handler<Name> } = {
 
   found: (runner, { id, answer }) => answerLookup(runner.id, id, answer),
 
-  async goodbye({ id, workspaceId }, { instanceId }) {
+  async goodbye(runner, { instanceId }) {
     const data = { instanceId: null, lastSeenAt: null, leftAt: clock.date() };
-    await db().runner.updateMany({ where: { id, instanceId }, data });
-    publish(`workspace:${workspaceId}`, { changed: "runners" });
+    await db().runner.updateMany({ where: { id: runner.id, instanceId }, data });
+    await presenceChanged(runner);
   },
 };
 

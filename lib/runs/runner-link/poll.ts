@@ -17,7 +17,7 @@ type Address = Pick<Permit, "protocol" | "runnerId" | "pollId">;
 /** In case a hint is lost. */
 const LOOK_AGAIN_MS = 2500;
 
-export async function runnerIsBack({ workspaceId }: Runner): Promise<void> {
+export async function presenceChanged({ workspaceId }: Runner): Promise<void> {
   await wakeRunsWaitingForRunner(workspaceId);
   publish(`workspace:${workspaceId}`, { changed: "runners" });
 }
@@ -88,7 +88,7 @@ export async function answerPoll(
   try {
     const where = { id: runner.id, instanceId: poll.instanceId };
     const seen = await db().runner.updateMany({ where, data: { lastSeenAt: clock.date() } });
-    if (seen.count > 0 && !isOnline(runner)) await runnerIsBack(runner);
+    if (seen.count > 0 && !isOnline(runner)) await presenceChanged(runner);
     // An empty answer would bring the next poll at once, while an error makes the runner pause.
     if (shutdownSignal().aborted) throw new AppError("unavailable", "Reins is stopping.");
     while (!over.aborted) {
