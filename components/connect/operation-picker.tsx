@@ -72,7 +72,7 @@ export function OperationPicker({ operations, chosen, onChange }: OperationPicke
           type="search"
           aria-label="Filter operations"
           placeholder="Filter by name, method or path"
-          className="flex-1 basis-56"
+          className="flex-1 basis-72"
           value={filter}
           onChange={(event) => setFilter(event.target.value)}
           onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}

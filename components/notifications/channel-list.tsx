@@ -127,7 +127,12 @@ export function ChannelList({ channels, installMailId, editable }: ChannelListPr
         </Card>
       )}
       {editing && (
-        <Dialog open onOpenChange={() => setEditing(undefined)} title={`${KIND_NAMES[editing.kind]} channel`}>
+        <Dialog
+          side="right"
+          open
+          onOpenChange={() => setEditing(undefined)}
+          title={`${KIND_NAMES[editing.kind]} channel`}
+        >
           <ChannelForm {...editing} hasInstallMail={installMailId !== undefined} onDone={() => setEditing(undefined)} />
         </Dialog>
       )}

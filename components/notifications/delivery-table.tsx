@@ -74,7 +74,7 @@ export function DeliveryTable({ deliveries, editable }: { deliveries: DeliveryVi
               <Td>
                 <Result delivery={delivery} editable={editable} />
               </Td>
-              <Td>{recipient ?? channel}</Td>
+              <Td className="wrap-anywhere">{recipient ?? channel}</Td>
               <Td className="whitespace-nowrap text-muted">
                 <RelativeTime value={createdAt} />
               </Td>

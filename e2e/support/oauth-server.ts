@@ -84,6 +84,8 @@ export async function startProtectedMcpServer(tools: Tool[], { registers = true 
     revoke(what) {
       valid = what === "all" ? {} : { refresh: valid.refresh };
     },
-    close: async () => void (await Promise.all([mcp.close(), auth.close()])),
+    async close() {
+      await Promise.all([mcp.close(), auth.close()]);
+    },
   };
 }

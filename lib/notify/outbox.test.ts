@@ -231,3 +231,38 @@ test("a mail password does not follow its channel to another host", async () => 
     add(owner, { kind: "email", name: "Mail", server: { ...server, host: "localhost" } }, id),
   ).rejects.toThrow("password");
 });
+
+test("those who approved a call hear that it went stale", async () => {
+  const world = await scene({
+    tools: { refund: { precheck: { tool: "shop.get_order", args: { id: "args.order" } } } },
+  });
+  const [voter] = [await world.member("approver"), await world.member("approver")];
+  const run = await world.play(refund);
+  const card = await world.card(run);
+  await world.approve(card, voter);
+  await world.settle(run);
+  await deliver();
+  expect(mailed()).toEqual([world.owner.email, voter.email].toSorted(byText));
+  expect(sink.mails()[0]).toMatchObject({
+    subject: expect.stringContaining("target changed"),
+    links: [expect.stringContaining(card.id)],
+  });
+});
+
+test("a notice of a failed run reaches its requester, with the reason", async () => {
+  const world = await scene();
+  await world.member("approver");
+  world.shop.on("/orders", { status: 401 });
+  const { id: runId } = await world.play(call("shop.get_order", { id: "1" }));
+  await db().notice.create({
+    data: { id: "ntc_1", workspaceId: world.owner.workspaceId, kind: "run.failed", runId, createdAt: clock.date() },
+  });
+  await deliver();
+  expect(sink.mails()).toMatchObject([
+    {
+      to: [world.owner.email],
+      links: [`http://localhost:3000/runs/${runId}`],
+      text: expect.stringMatching(/Reason: .*shop/),
+    },
+  ]);
+});

@@ -1,9 +1,11 @@
 import { expect, onTestFinished, test } from "vitest";
 import { newTeam } from "@/e2e/support/catalog";
-import { useDatabase } from "@/e2e/support/database";
 import { mcpTool } from "@/e2e/support/mcp-server";
+import { call as modelCall } from "@/e2e/support/model-server";
 import { OWN_CLIENT, startProtectedMcpServer } from "@/e2e/support/oauth-server";
 import { toolRequest } from "@/e2e/support/tool-request";
+import { useWorld } from "@/e2e/support/world";
+import type { Actor } from "@/lib/access/actor";
 import { clock } from "@/lib/base/clock";
 import { processWide } from "@/lib/base/process-wide";
 import { db } from "@/lib/db/client";
@@ -13,13 +15,14 @@ import { applyManifest } from "../apply";
 import { currentAuthority } from "../authority";
 import { finishSignIn, finishSignInSchema, signOut, startSignIn } from "./sign-in";
 
-useDatabase();
+const openWorld = useWorld();
 
 const HOUR_MS = 3_600_000;
 
-async function scene(options = {}) {
+async function scene(options = {}, builder?: Actor) {
   const [team, server] = await Promise.all([newTeam(), startProtectedMcpServer([mcpTool("send")], options)]);
   onTestFinished(server.close);
+  team.builder = builder ?? team.builder;
   const { workspaceId } = team.builder;
   async function consent(more = {}) {
     const { authorizationUrl } = await startSignIn(team.builder, { name: "crm", url: server.mcp.url, ...more });
@@ -122,4 +125,21 @@ test("after signing out, calls carry no token", async () => {
   await signOut(builder, { name: "crm" });
   expect(await call()).toMatchObject({ credentialRefused: true });
   expect(await db().secret.count({ where: { workspaceId } })).toBe(0);
+});
+
+test("a waiting approval outlives a refresh, but not a new sign-in", async () => {
+  const world = await openWorld();
+  const { signIn, call, mcp, issued } = await scene({}, world.owner);
+  await signIn();
+  await world.apply({ agents: [world.agent({ tools: ["crm.*"] })] });
+  const send = modelCall("crm.send", { text: "hi" });
+  const [kept, withdrawn] = [await world.play(send), await world.play(send)];
+  clock.advance(HOUR_MS);
+  await call();
+  await world.approve(await world.card(kept));
+  await world.settle(kept);
+  expect([await world.statuses(kept), issued.length, mcp.calls.length]).toEqual([["succeeded"], 2, 2]);
+  await signIn();
+  await world.settle(withdrawn);
+  expect(await world.statuses(withdrawn)).toEqual(["withdrawn"]);
 });
