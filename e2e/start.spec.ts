@@ -8,6 +8,8 @@ import { clusterUrl } from "@/lib/cli/postgres/cluster";
 import { withConnection } from "@/lib/db/connect";
 import type { Command } from "./support/command";
 import { addMember, type Install, newInstall } from "./support/install";
+import { sampleRuns } from "./support/sample-run";
+import { startToolServer } from "./support/tool-server";
 
 test.describe.configure({ mode: "serial" });
 
@@ -68,6 +70,34 @@ test("children end with a killed launcher, and the next start takes over its dat
   await server.kill();
   await start();
   expect(await status("/tokens")).toBe(200);
+});
+
+test("SIGTERM cuts live streams, and waits for the answer to a call that was sent", async () => {
+  const shop = await startToolServer();
+  const api = sampleRuns(install.url, token);
+  const refund = { name: "refund", description: "Refund.", effect: "write", method: "POST", path: "/refunds" };
+  await api.send("POST", "/apply", {
+    connections: [{ name: "shop", kind: "http", baseUrl: shop.url, tools: [refund] }],
+    policies: [{ name: "all", rules: [{ id: "all", then: "allow" }] }],
+    agents: [
+      { name: "main", tools: ["shop.*"], policies: ["all"], playbook: [{ tool: "shop.refund" }, { say: "Done." }] },
+    ],
+  });
+  const release = shop.hold("/refunds");
+  const run = await api.send<{ id: string }>("POST", "/runs", { agent: "main", input: "Refund it." });
+  const stream = await fetch(`${install.url}/api/v1/runs/${run.id}/events`, {
+    headers: { authorization: `Bearer ${token}`, accept: "text/event-stream" },
+  });
+  await shop.arrived("/refunds", 1);
+
+  const stopped = server.stop();
+  await stream.text().catch(() => undefined);
+  release();
+  expect((await stopped).code).toBe(0);
+  await start();
+  await api.untilRun(run.id, "completed");
+  expect(shop.hits()).toHaveLength(1);
+  await shop.close();
 });
 
 test("SIGTERM stops everything, the database included", async () => {

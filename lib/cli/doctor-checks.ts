@@ -89,7 +89,7 @@ export const MACHINE_CHECKS: Record<string, () => Promise<Finding | undefined>> 
 
   async "Public URL"() {
     const { url, loopbackOnly } = settings();
-    if (loopbackOnly) return undefined;
+    if (loopbackOnly) return process.env.REINS_URL ? checkHealth(url) : undefined;
     if (!process.env.REINS_URL) return warn("REINS_URL is not set, so links and sign-in point at localhost.");
     if (url.startsWith("http:")) return warn(`${url} has no TLS, so passwords and tokens travel in the clear.`);
     if (settings().trustedProxies.length === 0) {

@@ -1,0 +1,48 @@
+// npm run check:package: packs the build in dist/, installs it outside the checkout, and runs the sample to its end.
+// Faults such as a dropped link or a development dependency in lib/ show only there.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { PACKAGE_ROOT } from "@/lib/base/package-root";
+import { addMember, startInstall } from "./support/install";
+import { sampleRuns } from "./support/sample-run";
+import { tempFolder } from "./support/temp-folder";
+
+using home = tempFolder();
+using folder = tempFolder();
+const npm = (cwd: string, ...args: string[]) => execFileSync("npm", [...args, "--loglevel=error"], { cwd });
+
+npm(PACKAGE_ROOT, "pack", "--ignore-scripts", "--pack-destination", home.path);
+writeFileSync(join(home.path, "package.json"), "{}");
+npm(home.path, "install", "--no-audit", "--no-fund", ...globSync(join(home.path, "*.tgz")));
+
+const root = join(home.path, "node_modules", "reins");
+assert.deepEqual(
+  globSync("dist/web/{.env*,lib,app,e2e}", { cwd: root }),
+  [],
+  "The web build holds files of the checkout.",
+);
+const bin = join(home.path, "node_modules", ".bin", "reins");
+assert(existsSync(bin), "The package installs no command.");
+
+await using install = await startInstall({ bin, flags: ["--dir", folder.path] });
+const token = await addMember(install, { workspace: "acme", email: "owner@example.com", role: "owner" });
+const sample = sampleRuns(install.url, token);
+const { id } = await sample.start("local");
+await sample.approve(id);
+assert.equal((await sample.untilRun(id, "completed")).verification, "verified");
+assert.match(readFileSync(join(folder.path, "hello-from-reins.md"), "utf8"), /sample agent/);
+
+const page = await (await fetch(`${install.url}/sign-in`)).text();
+const assets = new Set(page.match(/\/_next\/static\/[\w./~-]+/g));
+assert(assets.size > 0, "The sign-in page names no script or style.");
+for (const path of assets) assert((await fetch(install.url + path, { method: "HEAD" })).ok, `${path} is missing.`);
+
+// A command's imports are resolved only when it is loaded.
+for (const chunk of globSync("dist/cli/*-*.mjs", { cwd: root })) {
+  execFileSync(process.execPath, [join(root, chunk)], { stdio: "inherit" });
+}
+const doctor = await install.reins(["doctor"]).ended;
+assert.equal(doctor.code, 0, doctor.output);
+console.log("The packed install ran the sample to its end.");
