@@ -9,8 +9,8 @@ function edited(args: JsonObject, changes: Record<string, string | undefined>, s
   );
 }
 
-test("arguments that nobody touches come back the same", () => {
-  fc.assert(
+test("arguments that nobody touches come back the same", async () => {
+  await fc.assert(
     fc.property(fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 4 })), (generated) => {
       const args = JSON.parse(JSON.stringify(generated));
       expect(JSON.parse(jsonOf(draftsOf(args)))).toEqual(args);

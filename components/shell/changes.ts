@@ -11,6 +11,15 @@ const RETRY_MS = 3000;
 /** Without a change, anything may have been missed. */
 const listeners = new Set<(change?: Change) => void>();
 
+/** A page comes alive some time after the server rendered it, and may have missed a change this recent. */
+const ARRIVAL_MS = 5000;
+let heardAt = 0;
+
+function announce(change?: Change): void {
+  heardAt = Date.now();
+  for (const listener of listeners) listener(change);
+}
+
 function onVisibilityChange(listener: () => void): () => void {
   document.addEventListener("visibilitychange", listener);
   return () => document.removeEventListener("visibilitychange", listener);
@@ -34,17 +43,19 @@ export function useChangeStream(workspaceId: string): void {
     let retry: ReturnType<typeof setTimeout>;
     function connect(): void {
       source = new EventSource("/api/v1/changes");
-      source.addEventListener("open", () => listeners.forEach((listener) => listener()));
-      source.addEventListener("message", ({ data }: MessageEvent<Change>) =>
-        listeners.forEach((listener) => listener(data)),
-      );
+      source.addEventListener("open", () => announce());
+      source.addEventListener("message", ({ data }: MessageEvent<Change>) => announce(data));
       source.addEventListener("error", () => {
         // The browser retries a lost connection by itself, but not an error status from a proxy.
         if (source.readyState === EventSource.CLOSED) retry = setTimeout(connect, RETRY_MS);
       });
     }
     connect();
+    // Going back shows a page as it was when it was left.
+    const onBack = (): void => announce();
+    window.addEventListener("popstate", onBack);
     return (): void => {
+      window.removeEventListener("popstate", onBack);
       source.close();
       clearTimeout(retry);
     };
@@ -56,7 +67,7 @@ export function useOnChange(kinds: Change[], react: () => unknown): void {
   const wanted = useEffectEvent((change: Change) => kinds.includes(change));
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
-    let last = 0;
+    let last = Date.now();
     function listener(change?: Change): void {
       if (timer || (change && !wanted(change))) return;
       timer = setTimeout(
@@ -69,6 +80,7 @@ export function useOnChange(kinds: Change[], react: () => unknown): void {
       );
     }
     listeners.add(listener);
+    if (Date.now() - heardAt < ARRIVAL_MS) listener();
     return (): void => {
       listeners.delete(listener);
       clearTimeout(timer);

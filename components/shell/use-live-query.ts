@@ -22,7 +22,7 @@ export function useLiveQuery<Answer>(
     initialData: rendered,
     // Nothing outlives its page, so a card never opens on an older answer, or on another workspace's.
     gcTime: 0,
-    staleTime: 1000,
+
     refetchInterval: ({ state: { data } }) => (data && inMotion?.(data) ? IN_MOTION_POLL_MS : POLL_MS),
   });
   useOnChange(on, query.refetch);

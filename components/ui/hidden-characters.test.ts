@@ -30,12 +30,12 @@ test("code may be indented, but not pushed out of sight", () => {
   expect(shown(`{\n${" ".repeat(500)}a`, true)).toBe("{[500 spaces]a");
 });
 
-test("no character is ever dropped", () => {
+test("no character is ever dropped", async () => {
   const unit = fc.oneof(
     fc.constantFrom(" ", "     ", "\n", "\r", "\u200D", "👩"),
     fc.string({ unit: "binary", maxLength: 2 }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit, maxLength: 60 }), (text) => {
       expect(
         splitHidden(text)
