@@ -21,6 +21,7 @@ import { LimitsSection } from "./sections/limits";
 import { ModelSection } from "./sections/model";
 import { OutputSection } from "./sections/output";
 import { PoliciesSection } from "./sections/policies";
+import { SkillsSection } from "./sections/skills";
 import { ToolsSection } from "./sections/tools";
 import { useDraft } from "./use-draft";
 
@@ -30,6 +31,7 @@ const SECTIONS = [
   ToolsSection,
   PoliciesSection,
   DelegatesSection,
+  SkillsSection,
   CriteriaSection,
   OutputSection,
   FiltersSection,

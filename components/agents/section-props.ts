@@ -7,6 +7,7 @@ export interface AgentChoices {
   policies: { name: string; description?: string | undefined }[];
   /** The other published agents. */
   agents: { name: string; description: string }[];
+  skills: { name: string; description: string }[];
   /** With verdicts under the policies of the saved draft. */
   tools: ToolChoice[];
   /** What the published version exposes. Absent until there is one. */

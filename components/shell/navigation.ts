@@ -1,5 +1,6 @@
 import {
   Activity,
+  BookOpen,
   Bot,
   Cpu,
   Grid3x3,
@@ -10,6 +11,7 @@ import {
   Plug,
   Scale,
   Settings,
+  Zap,
 } from "lucide-react";
 
 export const NAVIGATION_GROUPS = ["Operate", "Build", "Govern", "Workspace"] as const;
@@ -32,6 +34,8 @@ export const NAVIGATION: Destination[] = [
   { group: "Build", href: "/connections", label: "Connections", icon: Plug, key: "c" },
   { group: "Build", href: "/providers", label: "Providers", icon: Cpu, key: "m" },
   { group: "Build", href: "/runners", label: "Runners", icon: Laptop, key: "n" },
+  { group: "Build", href: "/skills", label: "Skills", icon: BookOpen },
+  { group: "Build", href: "/triggers", label: "Triggers", icon: Zap },
   { group: "Govern", href: "/policies", label: "Policies", icon: Scale, key: "p" },
   { group: "Govern", href: "/exposure", label: "Tool exposure", icon: Grid3x3, key: "t" },
   { group: "Workspace", href: "/settings", label: "Settings", icon: Settings, key: "s" },

@@ -1,6 +1,8 @@
+import { skillFileOf } from "@/lib/catalog/skills/skill-file";
 import { uniqueEmail } from "../support/people";
 import { type Case, onOwn, onThing } from "./case";
 import type { Things } from "./things";
+import { memoryOf, skillOf, triggerOf } from "./agent-things";
 
 const password = "a long password";
 const newAccount = (t: Things) => ({ name: "Ada", email: uniqueEmail(), password, workspace: t.name() });
@@ -32,6 +34,22 @@ export const ACTION_CASES: Record<string, Record<string, Case>> = {
       invocationId: await t.unknownCall(),
       outcome: "happened",
     })),
+  },
+  memory: {
+    saveMemoryAction: onThing("builders", () => ({ name: "main", key: "tone", text: "Be brief." })),
+    deleteMemoryAction: onThing("builders", async (t) => ({ name: "main", key: await memoryOf(t) })),
+  },
+  skills: {
+    saveSkillAction: onOwn("builders", (t) => ({ text: skillFileOf(skillOf(t)) })),
+    deleteSkillAction: onThing("builders", async (t) => ({ name: (await t.applied("skills", skillOf(t))).name })),
+  },
+  triggers: {
+    createTriggerAction: onOwn("builders", (t) => triggerOf(t)),
+    replaceTriggerAction: onThing("builders", async (t) => ({
+      ...(await t.applied("triggers", triggerOf(t))),
+      paused: true,
+    })),
+    deleteTriggerAction: onThing("builders", async (t) => ({ name: (await t.applied("triggers", triggerOf(t))).name })),
   },
   agents: {
     createAgentAction: onOwn("builders", (t) => t.config.agent()),

@@ -1,6 +1,8 @@
+import { skillFileOf } from "@/lib/catalog/skills/skill-file";
 import { uniqueEmail } from "../support/people";
 import { type Case, onOwn, onThing } from "./case";
 import type { Things } from "./things";
+import { memoryOf, skillOf, triggerOf } from "./agent-things";
 
 const finishedRun = (t: Things) => ({ at: [t.finishedRun] });
 const main = () => ({ at: ["main"] });
@@ -50,6 +52,23 @@ export const ROUTE_CASES: Record<string, Case> = {
   "GET /agents/{name}/versions": onThing("readers", main),
   "GET /agents/{name}/tools": onThing("readers", main),
   "PUT /agents/{name}/stop": onThing("stoppers", async (t) => ({ at: [await t.agent()], stopped: true })),
+
+  "GET /agents/{name}/memories": onThing("readers", main),
+  "PUT /agents/{name}/memories/{key}": onThing("builders", () => ({ at: ["main", "tone"], text: "Be brief." })),
+  "DELETE /agents/{name}/memories/{key}": onThing("builders", async (t) => ({ at: ["main", await memoryOf(t)] })),
+
+  "POST /skills": onOwn("builders", (t) => ({ text: skillFileOf(skillOf(t)) })),
+  "DELETE /skills/{name}": onThing("builders", async (t) => ({ at: [(await t.applied("skills", skillOf(t))).name] })),
+
+  "POST /triggers": onOwn("builders", (t) => triggerOf(t)),
+  "PUT /triggers/{name}": onThing("builders", async (t) => {
+    const trigger = await t.applied("triggers", triggerOf(t));
+    return { at: [trigger.name], ...trigger, paused: true };
+  }),
+  "DELETE /triggers/{name}": onThing("builders", async (t) => ({
+    at: [(await t.applied("triggers", triggerOf(t))).name],
+  })),
+  "POST /webhooks/{id}": onOwn("anyone", () => ({ at: ["trg_unknown"] }), { gives: 404 }),
 
   "POST /connections": onOwn("builders", (t) => t.config.connection()),
   "GET /connections/{name}": onThing("readers", () => ({ at: ["shop"] })),

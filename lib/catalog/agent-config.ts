@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { checkSchema } from "@/lib/base/json-schema";
+import { AGENT_LIMITS } from "@/lib/base/limits/agents";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 import { criteriaSchema } from "@/lib/policy/criterion";
 import { jsonObjectSchema } from "./fields";
@@ -46,6 +47,7 @@ export const agentConfigSchema = z
     tools: z.array(z.string().min(1).max(300)).max(5000).default([]),
     policies: z.array(nameSchema).max(50).default([]),
     delegates: z.array(nameSchema).max(50).default([]),
+    skills: z.array(nameSchema).max(AGENT_LIMITS.skills).optional(),
     limits: agentLimitsSchema.prefault({}),
     criteria: criteriaSchema.default([]),
     /** A JSON Schema for the final answer. */

@@ -14,8 +14,10 @@ import { putConnection } from "./connections/put-connection";
 import { type Manifest, manifestSchema, parseConfig } from "./manifest";
 import { putPolicy } from "./policies/publish-policy";
 import { putProvider } from "./providers/put-provider";
+import { putSkill } from "./skills/put-skill";
 import { checkPrechecks } from "./tools/check-prechecks";
 import { withBuiltins } from "./tools/connection-tools";
+import { putTrigger } from "./triggers/put-trigger";
 
 export const appliedSchema = z.object({
   dryRun: z.boolean(),
@@ -66,7 +68,7 @@ async function discoverAll(workspaceId: string, { connections }: Manifest): Prom
 async function putManifest(
   change: WorkspaceChange,
   actor: Actor,
-  { providers = [], connections = [], policies = [], agents = [] }: Partial<Manifest>,
+  { providers = [], connections = [], policies = [], skills = [], agents = [], triggers = [] }: Partial<Manifest>,
   listings: Listings,
 ): Promise<Change[]> {
   const changes: Change[] = [];
@@ -76,6 +78,8 @@ async function putManifest(
       await putConnection(change, actor, { input, listings: listings.get(input.name), path: `connections[${i}]` }),
     );
   }
+
+  for (const skill of skills) changes.push(await putSkill(change, actor, skill));
 
   const references = await loadReferences(change.tx, actor.workspaceId);
   for (const { name } of policies) references.policies.add(name);
@@ -91,6 +95,8 @@ async function putManifest(
   for (const agent of agents) {
     changes.push(await putAgent(change, actor, agent, (had) => coveredTools(agent.tools, references.tools, had)));
   }
+  for (const [i, trigger] of triggers.entries())
+    changes.push(await putTrigger(change, actor, trigger, `triggers[${i}]`));
   return changes;
 }
 

@@ -5,6 +5,7 @@ import type { ToolRoute } from "@/lib/environments/types";
 import type { Grant } from "@/lib/journal/events/calls";
 import type { PolicyVersion, ToolFacts, Voter } from "@/lib/policy/types";
 import type { AgentConfig } from "./agent-config";
+import type { Skill } from "./skills/skill-config";
 
 /** A published agent, which never changes. */
 export interface AgentVersion {
@@ -97,6 +98,8 @@ export interface Authority {
   providers: ReadonlyMap<string, LiveProvider>;
   /** By name. */
   policies: ReadonlyMap<string, PolicyVersion>;
+  /** By name. */
+  skills: ReadonlyMap<string, Skill>;
   /** By member id. */
   members: ReadonlyMap<string, Voter>;
   /** Those not revoked, used up or expired when this was loaded. */

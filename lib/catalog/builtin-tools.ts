@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { hashJson } from "@/lib/base/hash";
 import type { JsonObject } from "@/lib/base/json";
+import { AGENT_LIMITS } from "@/lib/base/limits/agents";
 import type { Effect } from "@/lib/policy/types";
 import type { LiveTool } from "./authority-types";
 import { BUILTIN_CONNECTION } from "./names";
@@ -65,7 +66,34 @@ export const RUN_CODE = builtin(
   { code: z.string().min(1) },
 );
 
-/** Offered only to an agent whose `tools` name them. The others are offered when there is a use for them. */
-export const LISTED_BUILTINS: readonly LiveTool[] = [ASK_USER, RUN_CODE];
+export const LOAD_SKILL = builtin(
+  "load_skill",
+  "Read a skill's instructions. Load a skill before doing work that its description covers.",
+  {
+    name: z.string(),
+  },
+);
 
-export const BUILTIN_TOOLS: readonly LiveTool[] = [...LISTED_BUILTINS, DELEGATE, SEARCH_TOOLS, READ_RESULT];
+const memoryKey = z.string().min(1).max(AGENT_LIMITS.memoryKeyChars);
+
+export const RECALL = builtin(
+  "recall",
+  "Read what you remembered in earlier sessions. Without a query, it gives the latest.",
+  {
+    query: z.string().max(500).optional(),
+  },
+);
+
+export const REMEMBER = builtin(
+  "remember",
+  "Keep a note for your later sessions. It replaces any note with the same key.",
+  { key: memoryKey, text: z.string().min(1).max(AGENT_LIMITS.memoryChars) },
+  "write",
+);
+
+export const FORGET = builtin("forget", "Delete a note that you remembered.", { key: memoryKey }, "write");
+
+/** Offered only to an agent whose `tools` name them. The others are offered when there is a use for them. */
+export const LISTED_BUILTINS: readonly LiveTool[] = [ASK_USER, RUN_CODE, RECALL, REMEMBER, FORGET];
+
+export const BUILTIN_TOOLS: readonly LiveTool[] = [...LISTED_BUILTINS, DELEGATE, LOAD_SKILL, SEARCH_TOOLS, READ_RESULT];

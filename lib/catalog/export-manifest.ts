@@ -9,8 +9,10 @@ import { secretNamesByOwner } from "./credentials";
 import { loadPolicies } from "./load-authority";
 import { MANIFEST_VERSION } from "./manifest";
 import { providerConfigOf } from "./providers/provider-config";
+import { loadSkills } from "./skills/put-skill";
 import { inSnapshot } from "./snapshot";
 import { loadConnections } from "./tools/connection-tools";
+import { triggerConfigOf } from "./triggers/trigger-config";
 
 export const exportManifestSchema = z.strictObject({
   placeholders: z
@@ -55,6 +57,7 @@ export async function exportManifest(
     const providers = await tx.provider.findMany({ where: { workspaceId }, orderBy: { name: "asc" } });
     const connections = await loadConnections(tx, workspaceId);
     const policies = [...(await loadPolicies(tx, workspaceId)).values()];
+    const triggers = await tx.trigger.findMany({ where: { workspaceId }, orderBy: { name: "asc" } });
     return {
       version: MANIFEST_VERSION,
       providers: providers.map((row) =>
@@ -64,7 +67,11 @@ export async function exportManifest(
         tidy({ headers: placed(row.name, headerNamesAmong(secrets.get(row.id) ?? [])), ...connectionConfigOf(row) }),
       ),
       policies: policies.map(({ version: _version, versionId: _versionId, ...document }) => asJson(document)),
+      skills: await loadSkills(tx, workspaceId),
       agents: (await loadCurrentAgents(tx, workspaceId)).map(({ config }) => tidy(config)),
+      triggers: triggers.map((row) =>
+        tidy({ ...triggerConfigOf(row), ...placed(row.name, secrets.get(row.id) ?? []) }),
+      ),
     };
   });
 }

@@ -13,6 +13,7 @@ import { headersAmong } from "./connections/headers";
 import type { Credentials } from "./credentials";
 import { tokenSourceOf } from "./oauth/token-source";
 import { providerConfigOf } from "./providers/provider-config";
+import { loadSkills } from "./skills/put-skill";
 import { inSnapshot } from "./snapshot";
 import { loadConnections, loadRunners, toolsOfConnection } from "./tools/connection-tools";
 
@@ -31,6 +32,7 @@ export async function loadAuthority(workspaceId: string): Promise<Authority> {
       tools: await loadTools(tx, workspaceId, secrets),
       providers: await loadProviders(tx, workspaceId, secrets),
       policies: await loadPolicies(tx, workspaceId),
+      skills: new Map((await loadSkills(tx, workspaceId)).map((skill) => [skill.name, skill])),
       members: await loadMembers(tx, workspaceId),
       grants: await loadGrants(tx, workspaceId),
       mask: createMasker(stored),

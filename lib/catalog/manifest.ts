@@ -8,6 +8,8 @@ import { asJson, refuseIssues } from "./change";
 import { connectionSchema } from "./connections/connection-config";
 import { findUnstorable, uniqueNames } from "./fields";
 import { providerSchema } from "./providers/provider-config";
+import { skillSchema } from "./skills/skill-config";
+import { triggerSchema } from "./triggers/trigger-config";
 
 export const MANIFEST_VERSION = 1;
 
@@ -21,7 +23,9 @@ export const manifestSchema = z.strictObject({
   providers: listOf(providerSchema),
   connections: listOf(connectionSchema),
   policies: listOf(policySchema),
+  skills: listOf(skillSchema),
   agents: listOf(agentConfigSchema),
+  triggers: listOf(triggerSchema),
 });
 
 export type ManifestInput = z.input<typeof manifestSchema>;

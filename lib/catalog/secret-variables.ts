@@ -33,5 +33,6 @@ export function fillSecretVariables(
   for (const [i, { headers }] of objectsIn(manifest.connections).entries()) {
     if (isJsonObject(headers)) fill(headers, Object.keys(headers), `connections[${i}].headers`);
   }
+  for (const [i, trigger] of objectsIn(manifest.triggers).entries()) fill(trigger, ["secret"], `triggers[${i}]`);
   return issues;
 }

@@ -3,6 +3,7 @@ import type { Job } from "@/lib/db/jobs";
 import { deliverJob, pruneDeliveriesJob } from "@/lib/notify/deliver";
 import { startOutbox } from "@/lib/notify/outbox";
 import { deleteManagedSessionsJob } from "@/lib/planners/managed/deletion";
+import { fireSchedulesJob } from "@/lib/runs/triggers/schedule";
 import { startWorker } from "@/lib/runs/worker";
 
 export interface Service {
@@ -10,7 +11,13 @@ export interface Service {
 }
 
 /** The pg-boss jobs that every worker takes, the periodic ones included. */
-export const JOBS: Job<never>[] = [deleteManagedSessionsJob, deliverJob, pruneDeliveriesJob, refreshToolsJob];
+export const JOBS: Job<never>[] = [
+  deleteManagedSessionsJob,
+  deliverJob,
+  pruneDeliveriesJob,
+  refreshToolsJob,
+  fireSchedulesJob,
+];
 
 /** The loops that every worker keeps going. */
 export const SERVICES: (() => Service)[] = [startWorker, startOutbox];

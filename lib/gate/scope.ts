@@ -1,7 +1,9 @@
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import type { AgentConfig } from "@/lib/catalog/agent-config";
 import type { AgentVersion, Authority, LiveTool } from "@/lib/catalog/authority-types";
-import { DELEGATE, READ_RESULT, SEARCH_TOOLS } from "@/lib/catalog/builtin-tools";
+import { DELEGATE, LOAD_SKILL, READ_RESULT, SEARCH_TOOLS } from "@/lib/catalog/builtin-tools";
 import { policiesOf } from "@/lib/catalog/policies/agent-policies";
+import type { Skill } from "@/lib/catalog/skills/skill-config";
 import type { Lineage } from "@/lib/journal/events/run";
 import { matchesAny } from "@/lib/policy/patterns";
 import type { Level } from "@/lib/policy/types";
@@ -15,6 +17,7 @@ interface Exposure {
   byAlias: ReadonlyMap<string, LiveTool>;
   /** Names of the agents that it may delegate to. */
   delegates: readonly string[];
+  skills: readonly Skill[];
 }
 
 /** What one run may do under one authority: never more than its own version, the current one and each ancestor allow. */
@@ -66,9 +69,11 @@ function exposureOf(lineage: readonly Ancestor[], own: Ancestor, authority: Auth
         (!tools || matchesAny(tools, id)),
     );
   const delegates = delegatesOf(own.version, lineage.length, authority);
+  const skills = skillsOf(own.version, authority);
   const tools = [
     ...[...own.version.exposed].filter(exposedToAll).flatMap((id) => authority.tools.get(id) ?? []),
-    ...(delegates.length > 0 ? [delegateTool(delegates)] : []),
+    ...choosing(DELEGATE, "agent", delegates),
+    ...choosing(LOAD_SKILL, "name", skills),
     SEARCH_TOOLS,
     READ_RESULT,
   ];
@@ -76,24 +81,36 @@ function exposureOf(lineage: readonly Ancestor[], own: Ancestor, authority: Auth
     tools: new Map(tools.map((tool) => [tool.id, tool])),
     byAlias: new Map(tools.map((tool) => [tool.alias, tool])),
     delegates: delegates.map(({ name }) => name),
+    skills,
   };
 }
 
-function delegatesOf(version: AgentVersion, childDepth: number, authority: Authority): AgentVersion[] {
+function delegatesOf(version: AgentVersion, childDepth: number, authority: Authority): AgentConfig[] {
   if (childDepth > RUN_LIMITS.delegationDepth) return [];
   const stillListed = authority.agents.get(version.id)?.config.delegates ?? [];
-  return [...authority.agents.values()].filter(
-    ({ name }) => version.config.delegates.includes(name) && stillListed.includes(name),
-  );
+  return [...authority.agents.values()]
+    .map(({ config }) => config)
+    .filter(({ name }) => version.config.delegates.includes(name) && stillListed.includes(name));
 }
 
-function delegateTool(delegates: readonly AgentVersion[]): LiveTool {
-  const agent = {
-    type: "string",
-    enum: delegates.map(({ name }) => name),
-    description: delegates
-      .map(({ name, config }) => (config.description ? `${name}: ${config.description}` : name))
-      .join("\n"),
+function skillsOf(version: AgentVersion, authority: Authority): Skill[] {
+  const stillListed = authority.agents.get(version.id)?.config.skills ?? [];
+  return (version.config.skills ?? [])
+    .filter((name) => stillListed.includes(name))
+    .flatMap((name) => authority.skills.get(name) ?? []);
+}
+
+/** A built-in tool whose one parameter takes one of these names, or no tool if there are none. */
+function choosing(
+  tool: LiveTool,
+  parameter: string,
+  choices: readonly { name: string; description: string }[],
+): LiveTool[] {
+  if (choices.length === 0) return [];
+  const list = choices.map(({ name, description }) => `\n- ${name}${description && `: ${description}`}`).join("");
+  const properties = {
+    ...(tool.input.properties as object),
+    [parameter]: { type: "string", enum: choices.map(({ name }) => name) },
   };
-  return { ...DELEGATE, input: { ...DELEGATE.input, properties: { ...(DELEGATE.input.properties as object), agent } } };
+  return [{ ...tool, description: `${tool.description}\n${list}`, input: { ...tool.input, properties } }];
 }

@@ -13,6 +13,7 @@ export interface References {
   managedProviders: Set<string>;
   connections: Set<string>;
   policies: Set<string>;
+  skills: Set<string>;
   agents: Set<string>;
   tools: Map<string, KnownTool>;
 }
@@ -26,6 +27,7 @@ export async function loadReferences(tx: Transaction, workspaceId: string): Prom
     managedProviders: names(providers.filter(({ kind }) => isManagedKind(kind))),
     connections: names(await tx.connection.findMany(query)),
     policies: names(await tx.policy.findMany({ ...query, where: { workspaceId, version: { gt: 0 } } })),
+    skills: names(await tx.skill.findMany(query)),
     agents: names(await tx.agent.findMany({ ...query, where: { workspaceId, version: { gt: 0 } } })),
     tools: await loadKnownTools(tx, workspaceId),
   };
@@ -47,6 +49,7 @@ export function checkAgent(config: AgentConfig, references: References): FieldIs
   if (config.model) needModel("model", config.model);
   for (const [i, model] of (config.fallbackModels ?? []).entries()) needModel(`fallbackModels[${i}]`, model);
   for (const [i, name] of config.policies.entries()) need(`policies[${i}]`, "policy", name, references.policies);
+  for (const [i, name] of (config.skills ?? []).entries()) need(`skills[${i}]`, "skill", name, references.skills);
   for (const [i, name] of config.delegates.entries()) {
     if (name !== config.name) need(`delegates[${i}]`, "published agent", name, references.agents);
   }

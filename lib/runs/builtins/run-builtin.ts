@@ -1,14 +1,20 @@
-import { READ_RESULT, SEARCH_TOOLS } from "@/lib/catalog/builtin-tools";
+import { FORGET, LOAD_SKILL, READ_RESULT, RECALL, REMEMBER, SEARCH_TOOLS } from "@/lib/catalog/builtin-tools";
 import type { FrozenCall } from "@/lib/gate/call";
 import type { Execution } from "@/lib/gate/execute";
 import type { OpenRun } from "../open";
 import type { Builtin } from "./builtin";
+import { loadSkill } from "./load-skill";
+import { forget, recall, remember } from "./memory";
 import { readResult } from "./read-result";
 import { searchTools } from "./search-tools";
 
 const BUILTINS: Record<string, Builtin<never>> = {
   [SEARCH_TOOLS.id]: searchTools,
   [READ_RESULT.id]: readResult,
+  [LOAD_SKILL.id]: loadSkill,
+  [RECALL.id]: recall,
+  [REMEMBER.id]: remember,
+  [FORGET.id]: forget,
 };
 
 export async function runBuiltin(run: OpenRun, call: FrozenCall): ReturnType<Execution["runBuiltin"]> {

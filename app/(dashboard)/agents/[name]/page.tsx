@@ -30,6 +30,7 @@ export default async function AgentPage({ params }: Props): Promise<ReactNode> {
     providers: [...authority.providers.keys()],
     policies: [...authority.policies.values()].map(({ name, description }) => ({ name, description })),
     agents: [...authority.agents.values()].map(({ name, config }) => ({ name, description: config.description })),
+    skills: [...authority.skills.values()].map(({ name, description }) => ({ name, description })),
     tools,
     exposed: agent.current?.exposed,
   };

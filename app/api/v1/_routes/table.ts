@@ -15,6 +15,9 @@ import { systemRoutes } from "./system";
 import { memberRoutes, workspaceRoutes } from "./team";
 import { tokenRoutes } from "./tokens";
 import { notificationRoutes } from "./notifications";
+import { memoryRoutes } from "./memories";
+import { skillRoutes } from "./skills";
+import { triggerRoutes } from "./triggers";
 
 /** Every REST route, under its heading in the API reference. */
 export const routeTable: Record<string, Route[]> = {
@@ -23,7 +26,9 @@ export const routeTable: Record<string, Route[]> = {
   Invocations: invocationRoutes,
   Inbox: inboxRoutes,
   Manifest: manifestRoutes,
-  Agents: agentRoutes,
+  Agents: [...agentRoutes, ...memoryRoutes],
+  Skills: skillRoutes,
+  Triggers: triggerRoutes,
   Connections: [...connectionRoutes, ...openApiImportRoutes, ...mcpSignInRoutes],
   Providers: providerRoutes,
   Policies: policyRoutes,

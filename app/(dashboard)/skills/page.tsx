@@ -1,0 +1,69 @@
+import { BookOpen } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { requireActor } from "@/app/_server/session";
+import { AgentLinks } from "@/components/catalog/agent-links";
+import { DeleteSkill, SkillDialog } from "@/components/skills/skill-buttons";
+import { Card } from "@/components/ui/card";
+import { Disclosure } from "@/components/ui/disclosure";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page, PageHeader } from "@/components/ui/page";
+import { Untrusted } from "@/components/ui/untrusted";
+import { can } from "@/lib/access/actor";
+import { skillFileOf } from "@/lib/catalog/skills/skill-file";
+import { listSkills } from "@/lib/catalog/skills/skills";
+
+export const metadata: Metadata = { title: "Skills" };
+
+export default async function SkillsPage(): Promise<ReactNode> {
+  const actor = await requireActor();
+  const skills = await listSkills(actor);
+  const editable = can(actor, "configure");
+  return (
+    <Page>
+      <PageHeader
+        title="Skills"
+        description="Instructions that an agent loads only when it needs them. A skill never grants a tool."
+        actions={editable && <SkillDialog />}
+      />
+      {skills.length === 0 ? (
+        <EmptyState
+          icon={BookOpen}
+          title="No skills yet"
+          description={
+            editable
+              ? "Upload or paste a SKILL.md, then tick it in an agent's editor."
+              : "A builder or an owner can add one."
+          }
+        />
+      ) : (
+        <Card className="divide-y">
+          {skills.map((skill) => (
+            <article key={skill.name} aria-label={skill.name} className="space-y-2 p-4">
+              <div className="flex items-start justify-between gap-3">
+                <div className="min-w-0 space-y-1">
+                  <h2 className="font-medium">{skill.name}</h2>
+                  <p className="text-muted">
+                    <Untrusted text={skill.description} />
+                  </p>
+                  <p className="text-xs">
+                    Used by: <AgentLinks names={skill.usedBy} />
+                  </p>
+                </div>
+                {editable && (
+                  <div className="flex items-center gap-1">
+                    <SkillDialog file={skillFileOf(skill)} />
+                    <DeleteSkill name={skill.name} />
+                  </div>
+                )}
+              </div>
+              <Disclosure summary="Instructions">
+                <Untrusted text={skill.body} className="block max-h-96 overflow-y-auto font-mono text-xs" />
+              </Disclosure>
+            </article>
+          ))}
+        </Card>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,34 @@
+import { pageQuerySchema } from "@/lib/base/page";
+import { changeSchema } from "@/lib/catalog/change";
+import { pageBy } from "@/lib/catalog/paging";
+import { deleteSkill, listSkills, saveSkill, skillFileSchema, skillViewSchema } from "@/lib/catalog/skills/skills";
+import { defineRoute, pageOf } from "../_rest/route";
+
+export const skillRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/skills",
+    summary: "List skills",
+    auth: "read",
+    query: pageQuerySchema,
+    response: pageOf(skillViewSchema),
+    handle: async ({ actor, query }) => pageBy(await listSkills(actor), query, ({ name }) => name),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/skills",
+    summary: "Add or replace a skill from its SKILL.md",
+    auth: "configure",
+    body: skillFileSchema,
+    response: changeSchema,
+    handle: ({ actor, body }) => saveSkill(actor, body),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/skills/{name}",
+    summary: "Delete a skill",
+    description: "409 while a published agent has it.",
+    auth: "configure",
+    handle: ({ actor, params }) => deleteSkill(actor, params),
+  }),
+];

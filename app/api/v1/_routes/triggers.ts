@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { AGENT_LIMITS } from "@/lib/base/limits/agents";
+import { pageQuerySchema } from "@/lib/base/page";
+import { changeSchema } from "@/lib/catalog/change";
+import { requireSameName } from "@/lib/catalog/names";
+import { pageBy } from "@/lib/catalog/paging";
+import { triggerSchema } from "@/lib/catalog/triggers/trigger-config";
+import {
+  createTrigger,
+  deleteTrigger,
+  listTriggers,
+  replaceTrigger,
+  triggerViewSchema,
+} from "@/lib/catalog/triggers/triggers";
+import { receiveWebhook } from "@/lib/runs/triggers/webhook";
+import { readBody } from "../_rest/body";
+import { defineRoute, pageOf } from "../_rest/route";
+
+export const triggerRoutes = [
+  defineRoute({
+    method: "GET",
+    path: "/triggers",
+    summary: "List triggers",
+    auth: "read",
+    query: pageQuerySchema,
+    response: pageOf(triggerViewSchema),
+    handle: async ({ actor, query }) => pageBy(await listTriggers(actor), query, ({ config }) => config.name),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/triggers",
+    summary: "Add a trigger",
+    auth: "configure",
+    body: triggerSchema,
+    response: changeSchema,
+    handle: ({ actor, body }) => createTrigger(actor, body),
+  }),
+  defineRoute({
+    method: "PUT",
+    path: "/triggers/{name}",
+    summary: "Replace a trigger",
+    description: "You become its owner. A secret that is left out is kept.",
+    auth: "configure",
+    body: triggerSchema,
+    response: changeSchema,
+    handle: ({ actor, params, body }) => replaceTrigger(actor, requireSameName(params, body)),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/triggers/{name}",
+    summary: "Delete a trigger",
+    auth: "configure",
+    handle: ({ actor, params }) => deleteTrigger(actor, params),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/webhooks/{id}",
+    summary: "Fire a webhook trigger",
+    description: "Takes any body, with the trigger's own token or signature. The trigger's `url` is this address.",
+    auth: "none",
+    response: z.object({ status: z.enum(["started", "duplicate", "filtered"]), runId: z.string().nullable() }),
+    handle: async ({ params, request }) =>
+      receiveWebhook(params.id, { headers: request.headers, body: await readBody(request, AGENT_LIMITS.webhookBytes) }),
+  }),
+];

@@ -1,0 +1,66 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { deleteMemoryAction, saveMemoryAction } from "@/app/(dashboard)/agents/[name]/memory/actions";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import { Field } from "@/components/ui/field";
+import { textOf } from "@/components/ui/form";
+import { Checkbox, Input, Textarea } from "@/components/ui/input";
+import type { MemoryView } from "@/lib/runs/memory/memories";
+
+export function MemoryDialog({ name, memory }: { name: string; memory?: MemoryView }): ReactNode {
+  return (
+    <Confirm
+      title={memory ? "Edit the memory" : "Add a memory"}
+      confirm="Save memory"
+      action={(data) =>
+        saveMemoryAction({
+          name,
+          key: memory?.key ?? textOf(data, "key"),
+          text: textOf(data, "text"),
+          clearLabels: data.has("clearLabels"),
+        })
+      }
+      trigger={
+        <Button size={memory ? "sm" : "md"}>
+          {!memory && <Plus />} {memory ? "Edit" : "Add memory"}
+        </Button>
+      }
+    >
+      {!memory && (
+        <Field label="Key" name="key" hint="A short name. It replaces any memory with the same key.">
+          <Input required />
+        </Field>
+      )}
+      <Field label="Text" name="text">
+        <Textarea required rows={6} defaultValue={memory?.text} />
+      </Field>
+      {memory && memory.labels.length > 0 && (
+        <Checkbox
+          name="clearLabels"
+          label={`Remove its labels (${memory.labels.join(", ")})`}
+          hint="You vouch for the text, so recalling it marks no session."
+        />
+      )}
+    </Confirm>
+  );
+}
+
+export function DeleteMemory({ name, memory }: { name: string; memory: MemoryView }): ReactNode {
+  return (
+    <Confirm
+      danger
+      title="Delete this memory?"
+      description="The agent will no longer recall it."
+      confirm="Delete memory"
+      action={() => deleteMemoryAction({ name, key: memory.key })}
+      trigger={
+        <Button size="sm" variant="ghost">
+          Delete
+        </Button>
+      }
+    />
+  );
+}

@@ -1,0 +1,63 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { Field } from "@/components/ui/field";
+import { textOf } from "@/components/ui/form";
+import { Input, Select, Textarea } from "@/components/ui/input";
+import type { TriggerConfig } from "@/lib/catalog/triggers/trigger-config";
+
+type Schedule = Pick<Extract<TriggerConfig, { kind: "schedule" }>, "kind" | "cron" | "timeZone" | "input">;
+
+const COMMON = {
+  "0 9 * * 1-5": "Weekdays at 09:00",
+  "0 9 * * *": "Every day at 09:00",
+  "0 9 * * 1": "Mondays at 09:00",
+  "0 9 1 * *": "The 1st of each month",
+  "0 * * * *": "Every hour",
+  "*/15 * * * *": "Every 15 minutes",
+};
+
+export function scheduleFrom(data: FormData): Schedule {
+  return {
+    kind: "schedule",
+    cron: textOf(data, "cron"),
+    timeZone: textOf(data, "timeZone"),
+    input: textOf(data, "input"),
+  };
+}
+
+export function ScheduleFields({ config }: { config: Schedule | undefined }): ReactNode {
+  const [cron, setCron] = useState(config?.cron ?? "0 9 * * 1-5");
+  const zone = config?.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return (
+    <>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="When">
+          <Select value={Object.hasOwn(COMMON, cron) ? cron : ""} onChange={({ target }) => setCron(target.value)}>
+            <option value="" disabled>
+              As in the expression
+            </option>
+            {Object.entries(COMMON).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <Field label="Cron expression" name="cron" hint="Minute, hour, day, month, weekday.">
+          <Input required className="font-mono" value={cron} onChange={({ target }) => setCron(target.value)} />
+        </Field>
+      </div>
+      <Field label="Time zone" name="timeZone">
+        <Select defaultValue={zone}>
+          {[...new Set([zone, "UTC", ...Intl.supportedValuesOf("timeZone")])].map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </Select>
+      </Field>
+      <Field label="What the agent should do" name="input">
+        <Textarea required rows={3} defaultValue={config?.input} />
+      </Field>
+    </>
+  );
+}

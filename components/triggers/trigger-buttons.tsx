@@ -1,0 +1,95 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { createTriggerAction, deleteTriggerAction, replaceTriggerAction } from "@/app/(dashboard)/triggers/actions";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import { Field } from "@/components/ui/field";
+import { textOf } from "@/components/ui/form";
+import { Input, Select } from "@/components/ui/input";
+import { useAction } from "@/components/ui/use-action";
+import type { TriggerConfig } from "@/lib/catalog/triggers/trigger-config";
+import { ScheduleFields, scheduleFrom } from "./schedule-fields";
+import { WebhookFields, webhookFrom } from "./webhook-fields";
+
+export function TriggerDialog({ agents, config }: { agents: string[]; config?: TriggerConfig }): ReactNode {
+  const [kind, setKind] = useState<string>(config?.kind ?? "schedule");
+  const save = config ? replaceTriggerAction : createTriggerAction;
+  return (
+    <Confirm
+      title={config ? `Edit ${config.name}` : "Add a trigger"}
+      description="Its runs are requested in your name, and you are told when one fails."
+      confirm="Save trigger"
+      action={(data) => {
+        const shared = {
+          name: config?.name ?? textOf(data, "name"),
+          agent: textOf(data, "agent"),
+          paused: config?.paused,
+        };
+        return save({ ...shared, ...(kind === "schedule" ? scheduleFrom(data) : webhookFrom(data)) });
+      }}
+      trigger={
+        config ? (
+          <Button size="sm">Edit</Button>
+        ) : (
+          <Button variant="primary" disabledReason={agents.length === 0 && "Publish an agent first."}>
+            <Plus /> Add trigger
+          </Button>
+        )
+      }
+    >
+      {!config && (
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Field label="Name" name="name">
+            <Input required placeholder="morning-report" />
+          </Field>
+          <Field label="Starts">
+            <Select value={kind} onChange={({ target }) => setKind(target.value)}>
+              <option value="schedule">On a schedule</option>
+              <option value="webhook">From a webhook</option>
+            </Select>
+          </Field>
+        </div>
+      )}
+      <Field label="Agent" name="agent">
+        <Select defaultValue={config?.agent}>
+          {agents.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </Select>
+      </Field>
+      {kind === "schedule" ? (
+        <ScheduleFields config={config?.kind === "schedule" ? config : undefined} />
+      ) : (
+        <WebhookFields config={config?.kind === "webhook" ? config : undefined} />
+      )}
+    </Confirm>
+  );
+}
+
+export function PauseTrigger({ config }: { config: TriggerConfig }): ReactNode {
+  const pause = useAction(replaceTriggerAction, { toastError: true });
+  return (
+    <Button size="sm" pending={pause.pending} onClick={() => pause.run({ ...config, paused: !config.paused })}>
+      {config.paused ? "Resume" : "Pause"}
+    </Button>
+  );
+}
+
+export function DeleteTrigger({ name }: { name: string }): ReactNode {
+  return (
+    <Confirm
+      danger
+      title={`Delete ${name}?`}
+      description="Runs that it has started go on."
+      confirm="Delete trigger"
+      action={() => deleteTriggerAction({ name })}
+      trigger={
+        <Button size="sm" variant="ghost">
+          Delete
+        </Button>
+      }
+    />
+  );
+}

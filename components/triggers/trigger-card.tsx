@@ -1,0 +1,70 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { AgentLinks } from "@/components/catalog/agent-links";
+import { Badge } from "@/components/ui/badge";
+import { Callout } from "@/components/ui/callout";
+import { Fact, Facts } from "@/components/ui/card";
+import { Code, CodeBlock } from "@/components/ui/code-block";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { TriggerView } from "@/lib/catalog/triggers/triggers";
+import { DeleteTrigger, PauseTrigger, TriggerDialog } from "./trigger-buttons";
+
+export function TriggerCard({
+  trigger,
+  agents,
+  editable,
+}: {
+  trigger: TriggerView;
+  agents: string[];
+  editable: boolean;
+}): ReactNode {
+  const { config, url, owner, nextAt, lastFiredAt, lastRunId, lastError } = trigger;
+  return (
+    <article aria-label={config.name} className="space-y-3 p-4">
+      <div className="flex flex-wrap items-center justify-between gap-2">
+        <div className="flex min-w-0 items-center gap-2">
+          <h2 className="font-medium wrap-anywhere">{config.name}</h2>
+          <Badge>{config.kind === "schedule" ? "Schedule" : "Webhook"}</Badge>
+          {config.paused && <Badge tone="warning">Paused</Badge>}
+        </div>
+        {editable && (
+          <div className="flex items-center gap-1">
+            <PauseTrigger config={config} />
+            <TriggerDialog agents={agents} config={config} />
+            <DeleteTrigger name={config.name} />
+          </div>
+        )}
+      </div>
+      {lastError && (
+        <Callout tone="danger" title="Its last firing started no run">
+          <Untrusted text={lastError} />
+        </Callout>
+      )}
+      <Facts>
+        <Fact label="Runs">
+          <AgentLinks names={[config.agent]} /> for {owner ?? "someone who has left"}
+        </Fact>
+        {config.kind === "schedule" && (
+          <Fact label="When">
+            <Code>{config.cron}</Code> in {config.timeZone}
+          </Fact>
+        )}
+        {nextAt && (
+          <Fact label="Next">
+            <RelativeTime value={nextAt} />
+          </Fact>
+        )}
+        <Fact label="Last fired">
+          {lastFiredAt ? <RelativeTime value={lastFiredAt} /> : "Never"}{" "}
+          {lastRunId && (
+            <Link href={`/runs/${lastRunId}`} prefetch={false} className="link">
+              Open its latest run
+            </Link>
+          )}
+        </Fact>
+      </Facts>
+      {url && <CodeBlock code={url} label="Webhook address" />}
+    </article>
+  );
+}

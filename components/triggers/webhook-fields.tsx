@@ -1,0 +1,133 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
+import { textOf } from "@/components/ui/form";
+import { Input, Select } from "@/components/ui/input";
+import type { HmacScheme, WebhookConfig } from "@/lib/catalog/triggers/trigger-config";
+
+type Webhook = Omit<WebhookConfig, "name" | "agent" | "paused">;
+
+const SENDERS = {
+  bearer: "Any system, with a bearer token",
+  github: "GitHub",
+  zendesk: "Zendesk",
+  hmac: "Another HMAC signature",
+};
+
+const EXPRESSIONS = [
+  { name: "filter", label: "Only when", example: 'body.action == "opened"', hint: "Other requests start nothing." },
+  { name: "input", label: "Input", example: '"Triage this: " + body.issue.title', hint: "By default, the whole body." },
+  {
+    name: "key",
+    label: "Key against duplicates",
+    example: 'headers["x-github-delivery"]',
+    hint: "One run for each value.",
+  },
+  { name: "session", label: "Session key", example: "body.issue.id", hint: "One conversation for each value." },
+] as const;
+
+export function webhookFrom(data: FormData): Webhook & { secret?: string } {
+  const given = (name: string): string | undefined => textOf(data, name).trim() || undefined;
+  const hmac = Object.fromEntries(
+    ["header", "prefix", "algorithm", "encoding", "timestampHeader"].map((key) => [key, given(`auth.${key}`)]),
+  );
+  const auth = (given("sender") === "hmac" ? hmac : given("sender")) as Webhook["auth"];
+  return {
+    kind: "webhook",
+    auth,
+    secret: given("secret"),
+    ...Object.fromEntries(EXPRESSIONS.map(({ name }) => [name, given(name)])),
+  };
+}
+
+export function WebhookFields({ config }: { config: Webhook | undefined }): ReactNode {
+  const auth = config?.auth ?? "bearer";
+  const [sender, setSender] = useState<string>(typeof auth === "string" ? auth : "hmac");
+  const [secret, setSecret] = useState("");
+  return (
+    <>
+      <Field label="Sender" name="sender">
+        <Select value={sender} onChange={({ target }) => setSender(target.value)}>
+          {Object.entries(SENDERS).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      {sender === "hmac" && <HmacFields scheme={typeof auth === "string" ? undefined : auth} />}
+      <Field
+        label="Secret"
+        name="secret"
+        hint={
+          config ? "Leave it empty to keep the stored one." : "The sender needs the same one. It is not shown again."
+        }
+      >
+        <div className="flex gap-2">
+          <Input
+            required={!config}
+            autoComplete="off"
+            spellCheck={false}
+            className="font-mono"
+            value={secret}
+            onChange={({ target }) => setSecret(target.value)}
+          />
+          <Button
+            onClick={() =>
+              setSecret(
+                Array.from(crypto.getRandomValues(new Uint32Array(5)), (n) => n.toString(36).padStart(7, "0")).join(""),
+              )
+            }
+          >
+            Generate
+          </Button>
+        </div>
+      </Field>
+      <p className="text-muted">
+        These are CEL expressions over the request's body and headers. Its content marks the session as untrusted.
+      </p>
+      {EXPRESSIONS.map(({ name, label, example, hint }) => (
+        <Field key={name} optional label={label} name={name} hint={hint}>
+          <Input className="font-mono" spellCheck={false} placeholder={example} defaultValue={config?.[name]} />
+        </Field>
+      ))}
+    </>
+  );
+}
+
+function HmacFields({ scheme }: { scheme: HmacScheme | undefined }): ReactNode {
+  return (
+    <div className="grid gap-4 sm:grid-cols-2">
+      <Field label="Signature header" name="auth.header">
+        <Input required placeholder="X-Signature" defaultValue={scheme?.header} />
+      </Field>
+      <Field label="Prefix" name="auth.prefix" optional>
+        <Input placeholder="sha256=" defaultValue={scheme?.prefix} />
+      </Field>
+      <Field label="Algorithm" name="auth.algorithm">
+        <Select defaultValue={scheme?.algorithm}>
+          <option>sha256</option>
+          <option>sha512</option>
+          <option>sha1</option>
+        </Select>
+      </Field>
+      <Field label="Encoding" name="auth.encoding">
+        <Select defaultValue={scheme?.encoding}>
+          <option>hex</option>
+          <option>base64</option>
+        </Select>
+      </Field>
+      <Field
+        label="Timestamp header"
+        name="auth.timestampHeader"
+        optional
+        hint="Signed in front of the body."
+        className="sm:col-span-2"
+      >
+        <Input defaultValue={scheme?.timestampHeader} />
+      </Field>
+    </div>
+  );
+}

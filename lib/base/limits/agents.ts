@@ -1,0 +1,21 @@
+/** Bounds on skills, memory and triggers. */
+export const AGENT_LIMITS = {
+  /** A skill's description, as in the SKILL.md format. */
+  skillDescriptionChars: 1024,
+  /** A skill's instructions. */
+  skillChars: 200_000,
+  /** Skills of one agent. */
+  skills: 200,
+  /** Memories of one agent. */
+  memories: 1000,
+  /** The key of one memory. */
+  memoryKeyChars: 200,
+  /** The text of one memory. */
+  memoryChars: 10_000,
+  /** Memories that one `recall` gives. */
+  recalled: 20,
+  /** The body of an incoming webhook. */
+  webhookBytes: 5_000_000,
+  /** How far a signed timestamp may be from now. */
+  webhookToleranceSeconds: 300,
+} as const;

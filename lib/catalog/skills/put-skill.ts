@@ -1,0 +1,26 @@
+import type { Actor } from "@/lib/access/actor";
+import { newId } from "@/lib/base/ids";
+import type { Transaction } from "@/lib/db/client";
+import type { WorkspaceChange } from "@/lib/journal/change-workspace";
+import { type Change, recordChange, sameJson } from "../change";
+import type { Skill } from "./skill-config";
+
+const SKILL = { name: true, description: true, body: true } as const;
+
+export function loadSkills(tx: Transaction, workspaceId: string): Promise<Skill[]> {
+  return tx.skill.findMany({ where: { workspaceId }, select: SKILL, orderBy: { name: "asc" } });
+}
+
+export async function putSkill(change: WorkspaceChange, actor: Actor, skill: Skill): Promise<Change> {
+  const { workspaceId } = actor;
+  const { name } = skill;
+  const where = { workspaceId_name: { workspaceId, name } };
+  const before = (await change.tx.skill.findUnique({ where, select: SKILL })) ?? undefined;
+  if (sameJson(before, skill)) return { kind: "skill", name, action: "unchanged" };
+  const { id } = await change.tx.skill.upsert({
+    where,
+    create: { id: newId("skl"), workspaceId, ...skill },
+    update: skill,
+  });
+  return recordChange(change, actor, { kind: "skill", id, name, before, after: skill });
+}

@@ -1,0 +1,37 @@
+import { isMap, parseDocument, stringify } from "yaml";
+import { type AppError, invalidInput, issuesOf } from "@/lib/base/errors";
+import { type Skill, skillSchema } from "./skill-config";
+
+const FRONT_MATTER = /^---[ \t]*\n(?<head>.*?)\n---[ \t]*(?:\n(?<body>.*))?$/s;
+
+const refuse = (message: string): AppError => invalidInput([{ path: "text", message }]);
+
+/** Reads a SKILL.md. Of its front matter, only `name` and `description` mean anything here: a skill grants no tool. */
+export function readSkillFile(file: string): Skill {
+  // Bytes that are not UTF-8 have become U+FFFD by now, and UTF-16 leaves NULs.
+  if (/[\0\uFFFD]/.test(file.slice(0, 8))) throw refuse("The file is not UTF-8 text. Save it as UTF-8.");
+  const text = file.replace(/\r\n?/g, "\n");
+  const { head, body = "" } = FRONT_MATTER.exec(text.trimStart())?.groups ?? {};
+  if (head === undefined)
+    throw refuse("A SKILL.md begins with a line ---, then its name and description, then another line ---.");
+  const document = parseDocument(head, { schema: "failsafe" });
+  const [fault] = document.errors;
+  if (fault) {
+    const line = text.slice(0, text.indexOf("---")).split("\n").length + (fault.linePos?.[0].line ?? 1);
+    throw refuse(
+      `Line ${line} is not valid YAML. Check the indentation, and put a value that contains a colon in quotes.`,
+    );
+  }
+  const field = (key: string): unknown => (isMap(document.contents) ? document.get(key) : undefined);
+  const skill = skillSchema.safeParse({ name: field("name") ?? "", description: field("description"), body });
+  if (skill.success) return skill.data;
+  throw refuse(
+    issuesOf(skill.error)
+      .map(({ path, message }) => (path === "body" ? message : `Its ${path}: ${message}`))
+      .join(" "),
+  );
+}
+
+export function skillFileOf({ name, description, body }: Skill): string {
+  return `---\n${stringify({ name, description }, { lineWidth: 0 })}---\n\n${body}\n`;
+}

@@ -1,0 +1,97 @@
+import { Cron } from "croner";
+import { z } from "zod";
+import { messageOf } from "@/lib/base/errors";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import { expressionSchema } from "@/lib/policy/expression";
+import { secretSchema } from "../fields";
+import { nameSchema } from "../names";
+
+const MIN_SECRET_CHARS = 16;
+
+const headerSchema = z.string().regex(/^[\w-]{1,100}$/, "Write a header's name.");
+
+const hmacSchema = z.strictObject({
+  header: headerSchema.describe("Holds the signature."),
+  prefix: z.string().max(50).default("").describe("Stands before the signature."),
+  algorithm: z.enum(["sha256", "sha512", "sha1"]).default("sha256"),
+  encoding: z.enum(["hex", "base64"]).default("hex"),
+  timestampHeader: headerSchema.optional().describe("Its value is signed in front of the body, and must be recent."),
+});
+
+export type HmacScheme = z.output<typeof hmacSchema>;
+
+const shared = {
+  name: nameSchema,
+  agent: nameSchema,
+  paused: z.boolean().default(false),
+};
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+export function nextFiring({ cron, timeZone }: { cron: string; timeZone: string }, after: Date): Date | null {
+  return new Cron(cron, { timezone: timeZone, mode: "5-part" }).nextRun(after);
+}
+
+function faultOfCron(cron: string): string | undefined {
+  try {
+    // croner would take a date and time as well, for one firing.
+    if (cron.includes(":")) return "Write five fields, such as 0 9 * * 1-5.";
+    return nextFiring({ cron, timeZone: "UTC" }, new Date(0)) ? undefined : "This schedule never fires.";
+  } catch (error) {
+    return `Write five fields, such as 0 9 * * 1-5. ${messageOf(error).replace("CronPattern: ", "")}`;
+  }
+}
+
+const scheduleSchema = z.strictObject({
+  ...shared,
+  kind: z.literal("schedule"),
+  cron: z
+    .string()
+    .trim()
+    .max(200)
+    .superRefine((cron, context) => {
+      const message = faultOfCron(cron);
+      if (message) context.addIssue({ code: "custom", message });
+    }),
+  timeZone: z.string().refine(isTimeZone, "Write a time zone such as Europe/Berlin.").default("UTC"),
+  input: z.string().max(RUN_LIMITS.messageChars).regex(/\S/, "Say what the agent should do."),
+});
+
+const VARIABLES = ["body", "headers"];
+
+const webhookSchema = z.strictObject({
+  ...shared,
+  kind: z.literal("webhook"),
+  auth: z.union([z.enum(["bearer", "github", "zendesk"]), hmacSchema]).default("bearer"),
+  secret: secretSchema
+    .refine(
+      (secret) => secret === null || secret.length >= MIN_SECRET_CHARS,
+      `Use at least ${MIN_SECRET_CHARS} characters.`,
+    )
+    .optional()
+    .describe("The bearer token or the signing secret. Left out, the stored one is kept."),
+  filter: expressionSchema(VARIABLES, "condition")
+    .optional()
+    .describe("CEL. A request for which it is false starts nothing."),
+  input: expressionSchema(VARIABLES).optional().describe("CEL. By default, the body."),
+  key: expressionSchema(VARIABLES).optional().describe("CEL. Requests with the same key start one run."),
+  session: expressionSchema(VARIABLES).optional().describe("CEL. Requests with the same value share a session."),
+});
+
+export const triggerSchema = z.discriminatedUnion("kind", [scheduleSchema, webhookSchema]);
+
+export type TriggerInput = z.output<typeof triggerSchema>;
+export type WebhookConfig = Omit<z.output<typeof webhookSchema>, "secret">;
+export type TriggerConfig = z.output<typeof scheduleSchema> | WebhookConfig;
+
+export const triggerConfigSchema = z.discriminatedUnion("kind", [scheduleSchema, webhookSchema.omit({ secret: true })]);
+
+export function triggerConfigOf({ config }: { config: string }): TriggerConfig {
+  return JSON.parse(config) as TriggerConfig;
+}

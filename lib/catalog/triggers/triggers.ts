@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { type Actor, requirePermission } from "@/lib/access/actor";
+import { deleteSecrets } from "@/lib/access/secrets";
+import { notFound } from "@/lib/base/errors";
+import { settings } from "@/lib/base/settings";
+import { db } from "@/lib/db/client";
+import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { putOne } from "../apply";
+import { currentAuthority } from "../authority";
+import { type Change, nameTaken, recordChange } from "../change";
+import { parseConfig } from "../manifest";
+import type { ByName } from "../names";
+import { type TriggerInput, triggerConfigOf, triggerConfigSchema, triggerSchema } from "./trigger-config";
+
+export const triggerViewSchema = z.object({
+  config: triggerConfigSchema,
+  url: z.string().nullable().describe("Where a webhook is sent."),
+  owner: z.string().nullable().describe("The requester of its runs. Null if they have left."),
+  nextAt: z.iso.datetime().nullable(),
+  lastFiredAt: z.iso.datetime().nullable(),
+  lastRunId: z.string().nullable(),
+  lastError: z.string().nullable().describe("Why the last firing started no run."),
+});
+export type TriggerView = z.output<typeof triggerViewSchema>;
+
+export async function listTriggers(actor: Actor): Promise<TriggerView[]> {
+  requirePermission(actor, "read");
+  const { workspaceId } = actor;
+  const { members } = await currentAuthority(workspaceId);
+  const rows = await db().trigger.findMany({ where: { workspaceId }, orderBy: { name: "asc" } });
+  return rows.map((row) => {
+    const config = triggerConfigOf(row);
+    return {
+      config,
+      url: config.kind === "webhook" ? `${settings().url}/api/v1/webhooks/${row.id}` : null,
+      owner: members.get(row.ownerId)?.email ?? null,
+      nextAt: row.nextAt?.toISOString() ?? null,
+      lastFiredAt: row.lastFiredAt?.toISOString() ?? null,
+      lastRunId: row.lastRunId,
+      lastError: row.lastError,
+    };
+  });
+}
+
+async function saveTrigger(actor: Actor, input: TriggerInput, isNew: boolean): Promise<Change> {
+  requirePermission(actor, "configure");
+  const { workspaceId } = actor;
+  const trigger = parseConfig(triggerSchema, input);
+  return changeWorkspace(workspaceId, async (change) => {
+    const exists = (await change.tx.trigger.count({ where: { workspaceId, name: trigger.name } })) > 0;
+    if (exists === isNew) throw isNew ? nameTaken("trigger") : notFound("The trigger");
+    return putOne(change, actor, { triggers: [trigger] });
+  });
+}
+
+export const createTrigger = (actor: Actor, input: TriggerInput): Promise<Change> => saveTrigger(actor, input, true);
+export const replaceTrigger = (actor: Actor, input: TriggerInput): Promise<Change> => saveTrigger(actor, input, false);
+
+export async function deleteTrigger(actor: Actor, { name }: ByName): Promise<void> {
+  requirePermission(actor, "configure");
+  const { workspaceId } = actor;
+  await changeWorkspace(workspaceId, async (change) => {
+    const row = await change.tx.trigger.findFirst({ where: { workspaceId, name } });
+    if (!row) throw notFound("The trigger");
+    await change.tx.trigger.delete({ where: { id: row.id } });
+    await deleteSecrets(change.tx, { workspaceId, ownerId: row.id });
+    recordChange(change, actor, { kind: "trigger", id: row.id, name, before: triggerConfigOf(row) });
+  });
+}

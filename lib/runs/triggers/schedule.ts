@@ -1,0 +1,25 @@
+import { clock } from "@/lib/base/clock";
+import { isAppError } from "@/lib/base/errors";
+import { nextFiring, triggerConfigOf } from "@/lib/catalog/triggers/trigger-config";
+import { db } from "@/lib/db/client";
+import type { Job } from "@/lib/db/jobs";
+import { fire } from "./fire";
+
+/**
+ * Fires every schedule that is due. The run's key is the firing's time, so any number of workers, or a crash between
+ * the run and the bookkeeping, start one run. Firings missed while nothing was running count as one.
+ */
+export async function fireDueSchedules(): Promise<void> {
+  const now = clock.date();
+  for (const trigger of await db().trigger.findMany({ where: { nextAt: { lte: now } }, orderBy: { nextAt: "asc" } })) {
+    const { id, nextAt } = trigger;
+    const config = triggerConfigOf(trigger);
+    if (config.kind !== "schedule") continue;
+    await fire(trigger, () => ({ input: config.input, key: nextAt?.toISOString() })).catch((error: unknown) => {
+      if (!isAppError(error)) throw error;
+    });
+    await db().trigger.updateMany({ where: { id, nextAt }, data: { nextAt: nextFiring(config, now) } });
+  }
+}
+
+export const fireSchedulesJob: Job = { name: "fire-schedules", cron: "* * * * *", run: fireDueSchedules };

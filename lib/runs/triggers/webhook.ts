@@ -1,0 +1,66 @@
+import { limitApiRequest } from "@/lib/access/rate-limit";
+import { readSecrets } from "@/lib/access/secrets";
+import { clock } from "@/lib/base/clock";
+import { AppError, notFound } from "@/lib/base/errors";
+import type { Json } from "@/lib/base/json";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import { triggerConfigOf, type WebhookConfig } from "@/lib/catalog/triggers/trigger-config";
+import { db } from "@/lib/db/client";
+import { evaluate } from "@/lib/policy/expression";
+import { type Fired, type Firing, fire } from "./fire";
+import { type Delivery, isAuthentic } from "./signature";
+
+const CREDENTIAL_HEADERS = new Set(["authorization", "proxy-authorization", "cookie"]);
+
+/** An id beyond 2^53 stays its digits, or two tickets could share a key. */
+function keepDigits(_key: string, value: unknown, context?: { source?: string }): unknown {
+  return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? context?.source : value;
+}
+
+function bodyOf(text: string, contentType: string | null): Json {
+  try {
+    return JSON.parse(text, keepDigits) as Json;
+  } catch {
+    return contentType?.startsWith("application/x-www-form-urlencoded")
+      ? Object.fromEntries(new URLSearchParams(text))
+      : text;
+  }
+}
+
+function firingOf(config: WebhookConfig, { headers, body }: Delivery): Firing | undefined {
+  const text = new TextDecoder().decode(body);
+  const variables = {
+    body: bodyOf(text, headers.get("content-type")),
+    headers: Object.fromEntries([...headers].filter(([name]) => !CREDENTIAL_HEADERS.has(name))),
+  };
+  function pick(field: "filter" | "input" | "key" | "session"): string | undefined {
+    const source = config[field];
+    if (source === undefined) return undefined;
+    const result = evaluate(source, variables);
+    if (!result.ok) throw new AppError("invalid", `The trigger's ${field} could not be worked out: ${result.error}`);
+    // A missing id would otherwise put every request under one key.
+    if (result.value === null || result.value === "")
+      throw new AppError("invalid", `The trigger's ${field} is empty for this request.`);
+    return typeof result.value === "string" ? result.value : JSON.stringify(result.value);
+  }
+  if ((pick("filter") ?? "true") !== "true") return undefined;
+  const input = pick("input") ?? text;
+  if (!input.trim()) throw new AppError("invalid", "The request has no body, and the trigger has no input.");
+  if (input.length > RUN_LIMITS.inputChars)
+    throw new AppError("too_large", `A run's input can have at most ${RUN_LIMITS.inputChars} characters.`);
+  return { input, key: pick("key"), session: pick("session"), labels: ["untrusted"] };
+}
+
+/** The sender proves itself with the trigger's secret. What it sends comes from outside, and marks the session so. */
+export async function receiveWebhook(triggerId: string, delivery: Delivery): Promise<Fired> {
+  const trigger = await db().trigger.findUnique({ where: { id: triggerId } });
+  const config = trigger && triggerConfigOf(trigger);
+  if (!trigger || config?.kind !== "webhook") throw notFound("That webhook");
+  const { secret } = await readSecrets(db(), { workspaceId: trigger.workspaceId, ownerId: trigger.id });
+  if (!secret || !isAuthentic(config.auth, secret, delivery, clock.now())) {
+    throw new AppError("unauthenticated", "The token or signature is wrong, or its timestamp is not recent.");
+  }
+  if (config.paused) throw new AppError("conflict", "This trigger is paused.");
+  await limitApiRequest(trigger.id);
+  return fire(trigger, () => firingOf(config, delivery));
+}
