@@ -57,7 +57,7 @@ export const POLICY_LIMITS = {
   backtestSliceMs: 25,
   /** Sessions listed, and journal events read, in one query of a backtest. */
   backtestSessionsPerPage: 2_000,
-  backtestEventsPerBatch: 10_000,
+  backtestEventsPerBatch: 2_000,
   /** Calls listed behind each count of a backtest or of a shadow rule. */
   listedCalls: 100,
   /** How far back shadow reports and suggestions look, and the most verdicts or decisions that they read. */
