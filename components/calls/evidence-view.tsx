@@ -1,22 +1,20 @@
 import type { ReactNode } from "react";
 import { ChangedFiles } from "@/components/runners/changed-files";
+import { HostShellWarning } from "@/components/runners/sandbox-facts";
 import { TerminalOutput } from "@/components/runners/terminal-output";
 import type { Evidence } from "@/lib/journal/events/calls";
-import { Attachments, blobUrl } from "./attachments";
+import { Attachments } from "./attachments";
 import { ResultText } from "./result-text";
 
 /** What an environment reported. Each kind of source that has more to show has its renderer here. */
 export function EvidenceView({ evidence, runId }: { evidence: Evidence; runId: string }): ReactNode {
   return (
     <div className="space-y-2">
+      {evidence.source.sandbox === "host" && <HostShellWarning />}
       {evidence.exitCode === undefined ? <ResultText text={evidence.text} /> : <TerminalOutput text={evidence.text} />}
       {evidence.exitCode !== undefined && <p className="text-xs text-muted">Exit code {evidence.exitCode}</p>}
       {evidence.files ? (
-        <ChangedFiles
-          files={evidence.files}
-          blobs={evidence.blobs}
-          hrefOf={({ sha256, name = "" }) => `${blobUrl(runId, sha256)}?${new URLSearchParams({ name })}`}
-        />
+        <ChangedFiles files={evidence.files} blobs={evidence.blobs} runId={runId} />
       ) : (
         <Attachments runId={runId} blobs={evidence.blobs} />
       )}

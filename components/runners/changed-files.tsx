@@ -1,5 +1,6 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
+import { blobUrl } from "@/components/calls/attachments";
 import { Badge } from "@/components/ui/badge";
 import { buttonClasses } from "@/components/ui/button";
 import { Untrusted } from "@/components/ui/untrusted";
@@ -9,7 +10,8 @@ import type { ChangedFile } from "@/lib/environments/types";
 interface ChangedFilesProps {
   files: ChangedFile[];
   blobs?: BlobRef[];
-  hrefOf: (blob: BlobRef) => string;
+  runId: string;
+  hashes?: boolean;
 }
 
 const short = (hash: string | null): string => hash?.slice(0, 8) ?? "none";
@@ -21,26 +23,28 @@ function ChangeBadge({ before, after }: ChangedFile): ReactNode {
 }
 
 /** Files as the runner read them back from disk. */
-export function ChangedFiles({ files, blobs = [], hrefOf }: ChangedFilesProps): ReactNode {
+export function ChangedFiles({ files, blobs = [], runId, hashes = true }: ChangedFilesProps): ReactNode {
   if (files.length === 0) return null;
   const kept = new Map<string | null, BlobRef>(blobs.map((blob) => [blob.sha256, blob]));
   return (
     <ul aria-label="Changed files" className="divide-y rounded-md border">
-      {files.map((file) => {
+      {files.map((file, index) => {
         const blob = kept.get(file.after);
         return (
-          <li key={file.path} className="flex min-h-9 flex-wrap items-center gap-x-2 px-3 py-1">
+          <li key={index} className="flex min-h-9 flex-wrap items-center gap-x-2 px-3 py-1">
             <ChangeBadge {...file} />
-            <Untrusted text={file.path} className="min-w-0 flex-1 basis-32 font-mono text-xs" />
-            <span
-              className="font-mono text-xs text-muted"
-              title={`SHA-256 before: ${file.before ?? "none"}\nSHA-256 after: ${file.after ?? "none"}`}
-            >
-              {short(file.before)} → {short(file.after)}
-            </span>
+            <Untrusted text={file.path} className="min-w-0 flex-1 basis-20 font-mono text-xs" />
+            {hashes && (
+              <span
+                className="font-mono text-xs text-muted"
+                title={`SHA-256 before: ${file.before ?? "none"}\nSHA-256 after: ${file.after ?? "none"}`}
+              >
+                {short(file.before)} → {short(file.after)}
+              </span>
+            )}
             {blob && (
               <a
-                href={hrefOf(blob)}
+                href={`${blobUrl(runId, blob.sha256)}?${new URLSearchParams({ name: file.path.replace(/.*\//s, "") })}`}
                 download
                 aria-label={`Download ${file.path}`}
                 className={buttonClasses({ variant: "ghost", size: "icon" })}

@@ -6,9 +6,9 @@ import { Untrusted } from "@/components/ui/untrusted";
 import type { Shown } from "@/lib/environments/runner/previews";
 
 const CHANGES = {
-  create: <Badge tone="success">New file</Badge>,
-  edit: <Badge tone="info">Changed</Badge>,
-  delete: <Badge tone="danger">Deleted</Badge>,
+  create: <Badge tone="success">Create</Badge>,
+  edit: <Badge tone="info">Edit</Badge>,
+  delete: <Badge tone="danger">Delete</Badge>,
 };
 
 const isText = (line: string): boolean => !line.startsWith("\\");
@@ -50,7 +50,7 @@ export function FilePreview({ path, resolved, change, hunks, omitted }: Extract<
       {lines.length === 0 && !omitted && (
         <p className="text-muted">{change === "edit" ? "No line changes." : "The file is empty."}</p>
       )}
-      <p className="text-xs text-muted">If the file changes before this is carried out, the call is withdrawn.</p>
+      <p className="text-xs text-muted">It applies only to the file as it was when the card was made.</p>
     </div>
   );
 }

@@ -58,7 +58,7 @@ export function ShellPreview({
         ) : (
           <>
             <Fact label="Can change">
-              <Words words={[folder]} /> {guarded ? "except .git and secret files" : "with its .git and secret files"}
+              <Words words={[folder]} /> {guarded ? "except .git and secret files" : "and everything in it"}
             </Fact>
             <Fact label="Can also read">
               Installed programs <Words words={sandbox.readOnly} />

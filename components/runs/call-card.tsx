@@ -10,6 +10,7 @@ import { Votes } from "@/components/calls/votes";
 import { RequestControls } from "@/components/inbox/request-controls";
 import { RequestFacts } from "@/components/inbox/request-facts";
 import { RequestNotices } from "@/components/inbox/request-notices";
+import { RunnerPreview } from "@/components/runners/runner-preview";
 import { TerminalOutput } from "@/components/runners/terminal-output";
 import { useLiveQuery } from "@/components/shell/use-live-query";
 import { Badge } from "@/components/ui/badge";
@@ -77,6 +78,11 @@ function CallRecord({ call, output }: { call: Call; output: string | undefined }
   return (
     <>
       <CallArguments call={call} />
+      {call.preview?.kind === "runner" && (
+        <Part title="As the card showed it">
+          <RunnerPreview show={call.preview.show} />
+        </Part>
+      )}
       {call.judgement && call.judgement.verdict !== "allow" && (
         <Part title="Policy">
           <RuleMatches call={call} runId={runId} />

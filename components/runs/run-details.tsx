@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Part } from "@/components/calls/part";
+import { RunFiles } from "@/components/runners/run-files";
 import { Fact, Facts } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -99,6 +100,7 @@ export function RunDetails({ around, state }: { around: RunSurroundings; state: 
           <CriteriaList criteria={created.criteria} results={latestResults(state)} />
         </Part>
       )}
+      <RunFiles runId={run.id} calls={state.calls} />
       {around.harness.length > 0 && (
         <Part title="Sent to the managed harness">
           <HarnessSessions sessions={around.harness} />

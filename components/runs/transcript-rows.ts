@@ -8,7 +8,9 @@ export type Row = { key: string; step: number } & (
 
 /** A call, then the calls that serve it, then the edit that replaced it. */
 function rowsOfCall(state: RunState, call: Call, step: number, nested = false): Row[] {
-  // While a card waits, it shows what its precheck or preview found.
+  // A call's own card shows its preview.
+  if (call.origin.kind === "preview" && call.status === "succeeded") return [];
+  // While a card waits, it shows what its precheck found.
   if (isLook(call) && call.status === "succeeded" && "of" in call.origin && state.open.includes(call.origin.of))
     return [];
   return [
