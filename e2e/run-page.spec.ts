@@ -155,3 +155,29 @@ test("a long run draws only its tail, and the rest on request", async ({ page, d
   await page.getByRole("switch", { name: "Problems only" }).check();
   await expect(cards).toHaveText([/Denied/]);
 });
+
+test("a run without budget says why, and shows the new budget once it is raised", async ({ page, desk }) => {
+  const setBudget = (usd: number) =>
+    desk.api("POST", "/apply", { agents: [{ name: "support", model: "mock/small", limits: { usd } }] });
+  await setBudget(0.001);
+  await visit(page, `/runs/${(await desk.play("Hello.")).id}`);
+  await expect(page.getByText("has no room for a step")).toBeVisible();
+  await expect(page.getByRole("link", { name: "The agent's limits" })).toHaveAttribute("href", "/agents/support");
+  await setBudget(7);
+  await expect(status(page)).toContainText("Completed");
+  await expect(page.getByRole("region", { name: "Details" })).toContainText("of $7.00");
+});
+
+test("a file that cannot be attached is named, and the others stay", async ({ page, desk: _desk }) => {
+  const file = (name: string, mimeType: string, buffer: Buffer) => ({ name, mimeType, buffer });
+  await visit(page, "/runs/new");
+  await page
+    .locator("input[type=file]")
+    .setInputFiles([
+      file("code.ts", "video/mp2t", Buffer.from("\uFEFFconst é = 1;\r\n")),
+      file("notes.txt", "text/plain", Buffer.from("\uFEFFHello", "utf16le")),
+      file("empty.png", "image/png", Buffer.alloc(0)),
+    ]);
+  await expect(page.getByText("was not attached")).toHaveText([/notes\.txt.*saved as UTF-8/, /empty\.png.*is empty/]);
+  await expect(page.getByRole("button", { name: /^Remove/ })).toHaveAccessibleName("Remove code.ts");
+});

@@ -1,5 +1,6 @@
 "use client";
 
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { createGrantAction } from "@/app/(dashboard)/inbox/actions";
 import { Confirm } from "@/components/ui/confirm";
@@ -32,6 +33,7 @@ export interface CardDialogProps {
 /** It starts as narrow as a grant can be. Each widening is a person's own choice. */
 export function GrantDialog({ item: { call, run }, subject, onClose, onDone }: CardDialogProps): ReactNode {
   const args = Object.entries(argumentsOf(call));
+  const policy = call.judgement?.matches[0]?.policy;
   return (
     <Confirm
       open
@@ -89,6 +91,13 @@ export function GrantDialog({ item: { call, run }, subject, onClose, onDone }: C
           <Input type="number" min={1} defaultValue={10} />
         </Field>
       </div>
+      <p className="text-xs text-muted">
+        To stop being asked for good,{" "}
+        <Link prefetch={false} href={policy ? `/policies/${policy}` : "/policies"} className="link">
+          change the policy
+        </Link>
+        .
+      </p>
     </Confirm>
   );
 }

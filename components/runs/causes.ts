@@ -1,10 +1,11 @@
 import type { StopReason, WaitCause } from "@/lib/journal/events/run";
+import type { RunLine } from "@/lib/runs/queries/run-list";
+import { agentOf, type RunState } from "@/lib/runs/run-state";
 
 interface Cause {
   /** Follows the status, as in "Waiting for approval". */
   short: string;
   sentence: string;
-  fix?: { href: string; label: string };
 }
 
 export const WAITS: Record<WaitCause, Cause> = {
@@ -14,14 +15,11 @@ export const WAITS: Record<WaitCause, Cause> = {
   runner: {
     short: "for a runner",
     sentence: "Waiting for its runner",
-    fix: { href: "/runners", label: "See the runners" },
   },
   child: { short: "for sub-agents", sentence: "Waiting for its sub-agents" },
   budget: { short: "for budget", sentence: "Waiting for its budget to be raised" },
   pause: { short: "while paused", sentence: "Paused" },
 };
-
-const PROVIDERS = { href: "/providers", label: "See the providers" };
 
 export const STOPS: Record<StopReason, Cause> = {
   done: { short: "", sentence: "The agent finished" },
@@ -31,7 +29,7 @@ export const STOPS: Record<StopReason, Cause> = {
   errors: { short: "after errors", sentence: "It stopped after errors" },
   loop: { short: "in a loop", sentence: "It kept repeating the same calls" },
   credential: { short: "on a credential", sentence: "A credential was refused" },
-  provider: { short: "at the provider", sentence: "The model's provider failed", fix: PROVIDERS },
+  provider: { short: "at the provider", sentence: "The model's provider failed" },
   cancelled: { short: "", sentence: "It was cancelled" },
 };
 
@@ -44,4 +42,42 @@ export function causeOf({
 }): Cause | undefined {
   if (stopReason) return STOPS[stopReason as StopReason];
   return waitingOn ? WAITS[waitingOn as WaitCause] : undefined;
+}
+
+export interface Remedy {
+  href: string;
+  label: string;
+}
+
+const FOR_PEOPLE = new Set<string | null>(["approval", "answer", "resolution"]);
+
+/** Where to go about whatever a run waits for, or stopped on. `family` is its root with all the descendants. */
+export function remediesFor(state: RunState, family: RunLine[] = []): Remedy[] {
+  const limits = { href: `/agents/${agentOf(state).name}`, label: "The agent's limits" };
+  switch (state.ended?.stopReason ?? state.waiting?.on) {
+    case "runner":
+      return [{ href: "/runners", label: "See the runners" }];
+    case "budget":
+      return [limits, { href: "/settings", label: "The workspace's budget" }, { href: "/providers", label: "Prices" }];
+    case "child":
+      return family
+        .filter(({ id, waitingOn }) => id !== state.id && FOR_PEOPLE.has(waitingOn))
+        .slice(0, 3)
+        .map((run) => ({ href: `/runs/${run.id}`, label: `${run.agentName} waits ${causeOf(run)?.short}` }));
+    case "steps":
+    case "tokens":
+    case "time":
+      return [limits];
+    case "credential":
+    case "provider": {
+      const connection = state.refusedTool?.split(".")[0];
+      return [
+        connection
+          ? { href: `/connections/${connection}`, label: `Open ${connection}` }
+          : { href: "/providers", label: "See the providers" },
+      ];
+    }
+    default:
+      return [];
+  }
 }

@@ -9,6 +9,7 @@ import { Markdown } from "@/components/ui/markdown";
 import { Menu, MenuItem, MenuLabel } from "@/components/ui/menu";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { Untrusted } from "@/components/ui/untrusted";
+import { jsonOrText } from "@/lib/base/json";
 import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
 import { type TimelineEntry, type Turn, textOfTurn } from "@/lib/runs/run-state";
 import { useRunScope } from "./run-context";
@@ -23,6 +24,8 @@ export function ModelText({
   streaming?: boolean;
 }): ReactNode {
   if (!text && !reasoning) return null;
+  // Markdown would eat the backslashes and asterisks of a structured answer.
+  const plain = text.length > DASHBOARD_LIMITS.markdownChars || typeof jsonOrText(text) === "object";
   return (
     <div className="space-y-1.5 py-1.5">
       {reasoning && (
@@ -32,11 +35,7 @@ export function ModelText({
           </p>
         </Disclosure>
       )}
-      {text.length > DASHBOARD_LIMITS.markdownChars ? (
-        <ResultText label="The agent's text" text={text} />
-      ) : (
-        text && <Markdown text={text} />
-      )}
+      {plain ? <ResultText label="The agent's text" text={text} /> : text && <Markdown text={text} />}
     </div>
   );
 }
@@ -47,6 +46,14 @@ function Aside({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode
       <Icon className="mt-0.75 size-3.5 shrink-0" />
       <div className="min-w-0 flex-1">{children}</div>
     </div>
+  );
+}
+
+export function Told({ text }: { text: string }): ReactNode {
+  return (
+    <Aside icon={Info}>
+      Reins told the agent: <Untrusted text={text} />
+    </Aside>
   );
 }
 
@@ -109,11 +116,7 @@ export const EntryRow = memo(function EntryRow({ entry, step }: { entry: Timelin
       );
     }
     case "told":
-      return (
-        <Aside icon={Info}>
-          Reins told the agent: <Untrusted text={entry.text} />
-        </Aside>
-      );
+      return <Told text={entry.text} />;
     case "failed":
       return (
         <Aside icon={TriangleAlert}>

@@ -4,8 +4,8 @@ import { Callout } from "@/components/ui/callout";
 import { statusLook } from "@/components/ui/statuses";
 import { Untrusted } from "@/components/ui/untrusted";
 import type { CriterionResult } from "@/lib/journal/events/run";
-import { agentOf, type RunState } from "@/lib/runs/run-state";
-import { STOPS } from "./causes";
+import type { RunState } from "@/lib/runs/run-state";
+import { remediesFor, STOPS } from "./causes";
 import { CriteriaList } from "./criteria-list";
 
 const VERDICTS = {
@@ -13,7 +13,6 @@ const VERDICTS = {
   unverified: "The agent says it is done, but the evidence does not agree",
   none: "The agent says it is done",
 };
-const LIMITS = new Set(["steps", "tokens", "time"]);
 
 export function latestResults({ timeline }: RunState): CriterionResult[] {
   return timeline.findLast((entry) => entry.kind === "checked")?.results ?? [];
@@ -38,10 +37,8 @@ export function RunEnding({ state }: { state: RunState }): ReactNode {
       </Callout>
     );
   }
-  const {
-    sentence,
-    fix = LIMITS.has(stopReason) ? { href: `/agents/${agentOf(state).name}`, label: "Change its limits" } : undefined,
-  } = STOPS[stopReason];
+  const { sentence } = STOPS[stopReason];
+  const [fix] = remediesFor(state);
   return (
     <Callout
       tone={stopReason === "cancelled" ? "neutral" : "danger"}

@@ -11,22 +11,18 @@ import { Untrusted } from "@/components/ui/untrusted";
 import { useNow } from "@/components/ui/use-now";
 import type { RunSurroundings } from "@/lib/runs/queries/run-page";
 import { type RunState, statusOf } from "@/lib/runs/run-state";
-import { WAITS } from "./causes";
+import { type Remedy, remediesFor, WAITS } from "./causes";
 import { Cost } from "./cost";
 import { RunControls } from "./run-controls";
 import type { Connection } from "./use-run-journal";
 
 const CONNECTIONS = { connecting: "Connecting", live: "Live", reconnecting: "Reconnecting", finished: "Finished" };
 
-function Waiting({ waiting, agent }: { waiting: NonNullable<RunState["waiting"]>; agent: string }): ReactNode {
+function Waiting({ waiting, remedies }: { waiting: NonNullable<RunState["waiting"]>; remedies: Remedy[] }): ReactNode {
   const now = useNow();
-  const {
-    sentence,
-    fix = waiting.on === "budget" ? { href: `/agents/${agent}`, label: "See the agent's limits" } : undefined,
-  } = WAITS[waiting.on];
   return (
     <p role="status" className="border-b bg-warning-soft px-4 py-1.5 wrap-anywhere md:px-6">
-      <span className="font-medium text-warning">{sentence}</span>
+      <span className="font-medium text-warning">{WAITS[waiting.on].sentence}</span>
       {now !== undefined && now - waiting.at >= 60_000 && (
         <span aria-hidden className="text-warning">
           {" "}
@@ -38,12 +34,12 @@ function Waiting({ waiting, agent }: { waiting: NonNullable<RunState["waiting"]>
           {" "}
           · <Untrusted text={waiting.reason} />
         </>
-      )}{" "}
-      {fix && (
-        <Link prefetch={false} href={fix.href} className="link">
-          {fix.label}
-        </Link>
       )}
+      {remedies.map(({ href, label }) => (
+        <Link key={href} prefetch={false} href={href} className="link ml-3 inline-block">
+          {label}
+        </Link>
+      ))}
     </p>
   );
 }
@@ -82,6 +78,7 @@ export function RunHeader({ around, state, connection }: RunHeaderProps): ReactN
             ) : (
               <StatusBadge kind="run" value={status} />
             )}
+            {state?.paused && !state.ended && <Badge>Paused</Badge>}
             {status === "completed" && verification && <StatusBadge kind="verification" value={verification} />}
           </span>
           <Link prefetch={false} href={`/agents/${agent.name}`} className="hover:text-fg hover:underline">
@@ -107,7 +104,7 @@ export function RunHeader({ around, state, connection }: RunHeaderProps): ReactN
           </span>
         </div>
       </div>
-      {state?.waiting && <Waiting waiting={state.waiting} agent={agent.name} />}
+      {state?.waiting && <Waiting waiting={state.waiting} remedies={remediesFor(state, around.family)} />}
       {state && statusOf(state) === "queued" && (
         <p role="status" className="border-b bg-subtle px-4 py-1.5 text-muted md:px-6">
           It starts when a worker is free and the session's earlier runs have ended.

@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
 import { type Message, messageStatus, type RunState, statusOf } from "@/lib/runs/run-state";
 import { CallCard, needsPerson } from "./call-card";
-import { EntryRow, ModelText } from "./entry-row";
+import { EntryRow, ModelText, Told } from "./entry-row";
 import type { Journal } from "./journal";
 import { MessageBubble } from "./message-bubble";
 import { RunEnding } from "./run-ending";
@@ -68,6 +68,7 @@ export function Transcript({ journal: { draft, outputs }, state, problemsOnly }:
   // Old rows go only while the reader follows the tail, and never once they have asked for more.
   if (isAtBottom && !asked && tail - start > WINDOW / 2) setStart(tail);
 
+  const { origin } = state.created;
   const ended = state.ended !== undefined;
   const rows = problemsOnly ? rowsFrom(state, 0).filter(isProblem).slice(-WINDOW) : rowsFrom(state, start);
   const drawn = new Set(rows.map(({ key }) => key));
@@ -99,6 +100,7 @@ export function Transcript({ journal: { draft, outputs }, state, problemsOnly }:
       >
         <div ref={contentRef} className="mx-auto flex max-w-3xl flex-col gap-1.5 py-5 pr-4 pl-8 md:px-12">
           <Goal created={state.created} />
+          {origin.kind === "fork" && origin.told && <Told text={origin.told} />}
           {start > 0 && !problemsOnly && (
             <Button
               variant="ghost"
@@ -116,7 +118,7 @@ export function Transcript({ journal: { draft, outputs }, state, problemsOnly }:
             <p className="py-4 text-center text-muted">No call has failed, been refused or is waiting.</p>
           )}
           {!problemsOnly && <ModelText {...draft} streaming />}
-          {statusOf(state) === "running" && state.open.length === 0 && state.created.origin.kind !== "gateway" && (
+          {statusOf(state) === "running" && state.open.length === 0 && origin.kind !== "gateway" && (
             <p className="flex items-center gap-2 py-1 text-muted">
               <LoaderCircle className="size-3.5 animate-spin" /> {draft.text ? "Writing" : "Thinking"}
             </p>

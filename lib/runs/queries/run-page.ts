@@ -37,7 +37,7 @@ export async function getRunSurroundings(actor: Actor, { id }: { id: string }): 
   const { position, lineage, agentVersionId, ...run } = row;
   const { sessionId } = run;
   const reach = DASHBOARD_LIMITS.relatedRuns;
-  const [authority, { config, version, exposed }, stored, session, family] = await Promise.all([
+  const [authority, { id: agentId, config, version, exposed }, stored, session, family] = await Promise.all([
     currentAuthority(workspaceId),
     agentVersion(agentVersionId),
     db().session.findFirst({ where: { workspaceId, id: sessionId }, select: { erasedAt: true } }),
@@ -59,11 +59,13 @@ export async function getRunSurroundings(actor: Actor, { id }: { id: string }): 
   const priced = [...authority.providers.values()].flatMap(({ name, prices }) =>
     Object.keys(prices).map((model) => `${name}/${model}`),
   );
+  // Unlike its other limits, a run's budget is its agent's present one, so that it can be raised.
+  const usd = authority.agents.get(agentId)?.config.limits.usd;
   return {
     run,
     erased: Boolean(stored?.erasedAt),
     canSteer: can(actor, "run"),
-    agent: { name: config.name, model: config.model, limits: config.limits, version },
+    agent: { name: config.name, model: config.model, limits: { ...config.limits, usd }, version },
     session,
     family,
     harness: (await listHarnessSessions(actor, { id })).sessions,

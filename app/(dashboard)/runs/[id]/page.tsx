@@ -26,7 +26,7 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
   }
   return (
     <>
-      <LiveRefresh on={["runs"]} />
+      <LiveRefresh on={["runs", "configuration"]} />
       <RunScreen key={around.run.id} around={around} />
     </>
   );
