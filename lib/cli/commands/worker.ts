@@ -6,6 +6,7 @@ import { requireMatchingKeys } from "@/lib/db/key-check";
 import { closeLive } from "@/lib/db/live";
 import { closePool } from "@/lib/db/pool";
 import { JOBS, SERVICES } from "../background";
+import { captureConsole } from "../capture-console";
 import { openSession } from "../database-session";
 import { requireMigrated } from "../require-migrated";
 
@@ -20,6 +21,7 @@ export async function worker(): Promise<void> {
     beginShutdown();
   });
 
+  captureConsole();
   const working = workOn(JOBS);
   const services = SERVICES.map((startService) => startService());
   await working;

@@ -5,8 +5,8 @@ import { STOP_GRACE_MS } from "@/lib/base/limits/operations";
 import { PACKAGE_ROOT } from "@/lib/base/package-root";
 import { settings } from "@/lib/base/settings";
 import { shutdownSignal, untilShutdown } from "@/lib/base/shutdown";
+import { captureConsole } from "../capture-console";
 import { followParent } from "../follow-parent";
-import { captureConsole } from "./capture-console";
 import { drainOn, resolveClientAddresses } from "./watch-requests";
 
 followParent();
