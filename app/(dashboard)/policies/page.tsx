@@ -49,8 +49,9 @@ async function Suggestions({ actor }: { actor: Actor }): Promise<ReactNode> {
 
 export default async function PoliciesPage(props: SearchProps): Promise<ReactNode> {
   const actor = await requireActor("read");
+  const page = await searchPage(props);
   const [policies, proposals, vocabulary] = await Promise.all([
-    listPolicies(actor, await searchPage(props)),
+    listPolicies(actor, page),
     listProposals(actor),
     getPolicyVocabulary(actor),
   ]);

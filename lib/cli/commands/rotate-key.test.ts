@@ -7,7 +7,7 @@ import { keyFile, newKey, nextKeyFile, readKey, writeKeyFile } from "@/lib/base/
 import { db } from "@/lib/db/client";
 import { withConnection } from "@/lib/db/connect";
 import { adoptKeys } from "@/lib/db/key-check";
-import { databaseUrl } from "@/lib/db/pool";
+import { databaseUrl, pool } from "@/lib/db/pool";
 import { openSession } from "../database-session";
 import { rotateKey } from "./rotate-key";
 
@@ -59,4 +59,11 @@ test("a key that a setting gives is replaced only by one that the operator holds
 test("no key is rotated under a running process", async () => {
   await using _worker = await openSession({ embedded: "join" });
   await expect(rotateKey("secrets", {})).rejects.toThrow(/Stop every/);
+});
+
+test("every table that holds encrypted values is one that a rotation deals with", async () => {
+  const { rows } = await pool().query(
+    "SELECT table_name FROM information_schema.columns WHERE column_name = 'ciphertext' ORDER BY 1",
+  );
+  expect(rows.map((row) => row.table_name)).toEqual(["McpSignIn", "Secret"]);
 });

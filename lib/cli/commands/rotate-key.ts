@@ -57,5 +57,7 @@ async function reencryptSecrets(client: pg.ClientBase, oldKey: Buffer, key: Buff
       [row.workspaceId, row.ownerId, row.name, keyId, ciphertext],
     );
   }
+  // Sign-ins to MCP servers that were under way are sealed with the old key, and are simply begun again.
+  await client.query(`DELETE FROM "McpSignIn"`);
   return `Stored secrets encrypted again: ${rows.length}.`;
 }
