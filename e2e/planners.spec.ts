@@ -25,7 +25,11 @@ test("a playbook is written in the editor, and runs through the gate", async ({ 
   await publish(page);
 
   const run = await desk.settled(await desk.start("Go.", { agent: "researcher" }));
-  expect([run.output, desk.refunds(), desk.model.requests]).toEqual(["The refund went out.", [{ order: "007", amount: 12.5 }], []]);
+  expect([run.output, desk.refunds(), desk.model.requests]).toEqual([
+    "The refund went out.",
+    [{ order: "007", amount: 12.5 }],
+    [],
+  ]);
 });
 
 test("options, a fallback and a filter set in the editor take effect", async ({ page, desk }) => {
@@ -43,7 +47,9 @@ test("options, a fallback and a filter set in the editor take effect", async ({ 
   await expectAccessible(page);
   await publish(page);
 
-  const input = desk.model.always(({ body }) => (body.model === "spare" ? "The PIN is 1234." : httpError(503, "Down.", { "retry-after": "0" })));
+  const input = desk.model.always(({ body }) =>
+    body.model === "spare" ? "The PIN is 1234." : httpError(503, "Down.", { "retry-after": "0" }),
+  );
   expect((await desk.settled(await desk.start(input))).output).toBe("The PIN is [filtered].");
   expect(desk.model.last(input).body.temperature).toBe(0.3);
 });

@@ -12,6 +12,7 @@ import { Untrusted } from "@/components/ui/untrusted";
 import { jsonOrText } from "@/lib/base/json";
 import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
 import { type TimelineEntry, type Turn, textOfTurn } from "@/lib/runs/run-state";
+import { isHarnessTurn } from "./harness-sessions";
 import { useRunScope } from "./run-context";
 
 export function ModelText({
@@ -62,8 +63,7 @@ function StepMenu({ turn, step }: { turn: Turn; step: number }): ReactNode {
   const { open, canFork } = useRunScope();
   const { model, usage, costUsd } = turn;
   // A managed harness writes its own prompts.
-  const prompted =
-    model !== "playbook" && !turn.parts.some((part) => part.type === "custom" && part.kind === "reins.managed");
+  const prompted = model !== "playbook" && !isHarnessTurn(turn);
   return (
     <Menu
       align="start"

@@ -1,10 +1,15 @@
+"use client";
+
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
+import { Part } from "@/components/calls/part";
+import { useLiveQuery } from "@/components/shell/use-live-query";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Disclosure } from "@/components/ui/disclosure";
 import { formatCount } from "@/components/ui/format";
 import { Untrusted } from "@/components/ui/untrusted";
 import type { HarnessSession } from "@/lib/planners/managed/sent";
+import type { RunState, TimelineEntry } from "@/lib/runs/run-state";
 
 type Delivery = HarnessSession["deliveries"][number];
 
@@ -46,8 +51,7 @@ function DeliveryRow({ delivery }: { delivery: Delivery }): ReactNode {
   );
 }
 
-/** What left Reins for a managed harness, and what has become of the provider's copy. */
-export function HarnessSessions({ sessions }: { sessions: HarnessSession[] }): ReactNode {
+function SessionList({ sessions }: { sessions: HarnessSession[] }): ReactNode {
   return (
     <ul className="space-y-3">
       {sessions.map(({ epoch, model, deletion, deletionNote, retiredReason, deliveries, deliveryCount }) => {
@@ -84,4 +88,36 @@ export function HarnessSessions({ sessions }: { sessions: HarnessSession[] }): R
       })}
     </ul>
   );
+}
+
+export function isHarnessTurn(entry: TimelineEntry): boolean {
+  return entry.kind === "turn" && entry.parts.some((part) => part.type === "custom" && part.kind === "reins.managed");
+}
+
+interface HarnessSessionsProps {
+  state: RunState;
+  /** What the server put in the page. */
+  rendered: HarnessSession[];
+}
+
+function LiveSessions({ state, rendered }: HarnessSessionsProps): ReactNode {
+  const { data, refetch } = useLiveQuery(
+    `/runs/${state.id}/harness`,
+    ["runs"],
+    { sessions: rendered },
+    ({ sessions }) => sessions.some(({ deletion, deletionNote }) => deletion === "pending" && !deletionNote),
+  );
+  const { steps, ended } = state;
+  useEffect(() => void refetch(), [refetch, steps, ended]);
+  return (
+    <Part title="Sent to the managed harness">
+      <SessionList sessions={data?.sessions ?? rendered} />
+    </Part>
+  );
+}
+
+/** What left Reins for a managed harness, and what has become of the provider's copy. Nothing if the run used none. */
+export function HarnessSessions({ state, rendered }: HarnessSessionsProps): ReactNode {
+  const used = rendered.length > 0 || state.timeline.some(isHarnessTurn);
+  return used && <LiveSessions state={state} rendered={rendered} />;
 }

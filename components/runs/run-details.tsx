@@ -101,11 +101,7 @@ export function RunDetails({ around, state }: { around: RunSurroundings; state: 
         </Part>
       )}
       <RunFiles runId={run.id} calls={state.calls} />
-      {around.harness.length > 0 && (
-        <Part title="Sent to the managed harness">
-          <HarnessSessions sessions={around.harness} />
-        </Part>
-      )}
+      <HarnessSessions state={state} rendered={around.harness} />
       {family.length > 1 && (
         <Part title="Sub-agents">
           <RunLinks runs={family.filter(({ parentId }) => !parentId)} all={family} current={run.id} />
