@@ -1,0 +1,39 @@
+# A coding agent in a runner's folder. It reads freely and runs the tests; edits and other commands wait for a person.
+# Start Reins with `--dir YOUR_REPO`, then: ANTHROPIC_API_KEY=… reins apply examples/coding.yaml
+providers:
+  - name: anthropic
+    kind: anthropic
+    apiKey: ${ANTHROPIC_API_KEY}
+
+connections:
+  - { name: repo, kind: folder, runner: local, guarded: true }
+
+policies:
+  - name: careful-coding
+    rules:
+      - id: tests
+        tools: [repo.shell]
+        when: command.only(["node --test", "git status", "git diff"])
+        then: allow
+      - id: stay-in-the-sandbox
+        tools: [repo.shell]
+        when: (has(args.network) && args.network) || (has(args.unguarded) && args.unguarded)
+        then: deny
+        reason: This agent works offline, and leaves .git and secret files alone.
+      - id: no-secrets
+        tools: [repo.read_file, repo.write_file, repo.edit_file, repo.delete_file]
+        when: file.name.startsWith(".env")
+        then: deny
+        reason: That file holds credentials.
+
+agents:
+  - name: coder
+    model: anthropic/claude-sonnet-4-5
+    instructions: Make the smallest change that solves the problem. Run `node --test` before and after.
+    tools: [repo.*]
+    policies: [careful-coding]
+    limits: { steps: 100, usd: 5 }
+    criteria:
+      - id: tests-pass
+        description: The last thing that it did was run the tests, and they passed.
+        check: size(history) > 0 && history[size(history) - 1].args.command == "node --test"
