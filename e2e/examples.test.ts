@@ -12,7 +12,9 @@ const scene = useWorld();
 /** Applies an example as it is, and then again with its addresses turned to the test's servers. */
 async function applyExample(w: World, name: string) {
   const { manifest } = readManifestFile(name, readFileSync(`examples/${name}`));
-  const variables = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "SHOP_API_KEY"].map((key) => [key, `${key}-value`] as const);
+  const variables = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "SHOP_API_KEY"].map(
+    (key) => [key, `${key}-value`] as const,
+  );
   expect(fillSecretVariables(manifest, new Map(variables))).toEqual([]);
   await w.apply(manifest);
   const { providers, connections } = manifest as Record<string, { name: string; kind: string }[]>;
@@ -21,7 +23,9 @@ async function applyExample(w: World, name: string) {
   await w.apply({
     ...manifest,
     providers: providers?.map((provider) => ({ ...w.model.provider, name: provider.name, prices })),
-    connections: connections?.map((connection) => (connection.kind === "http" ? { ...connection, baseUrl: w.shop.url } : connection)),
+    connections: connections?.map((connection) =>
+      connection.kind === "http" ? { ...connection, baseUrl: w.shop.url } : connection,
+    ),
   });
 }
 
@@ -33,11 +37,23 @@ test("support: a refund needs a look-up, goes out once, and waits for people whe
   const look = (id: string) => call("shop.get_order", { id });
   const input = w.model.script(
     call("reins.load_skill", { name: "refund-rules" }),
-    refund("1", 40), look("1"), refund("1", 40), refund("1", 40),
-    look("2"), refund("2", 1500),
+    refund("1", 40),
+    look("1"),
+    refund("1", 40),
+    refund("1", 40),
+    look("2"),
+    refund("2", 1500),
   );
   const run = await w.settle(await w.start(input, { agent: "support" }));
-  expect((await w.statuses(run)).slice(0, 7)).toEqual(["succeeded", "denied", "succeeded", "succeeded", "denied", "succeeded", "pending"]);
+  expect((await w.statuses(run)).slice(0, 7)).toEqual([
+    "succeeded",
+    "denied",
+    "succeeded",
+    "succeeded",
+    "denied",
+    "succeeded",
+    "pending",
+  ]);
   expect([(await w.card(run)).quorum, w.bodies("/refunds")]).toEqual([2, [{ order: "1", amount: 40 }]]);
 });
 
@@ -52,17 +68,29 @@ test("coding: the tests run freely, the edit waits, and the run is verified by t
   await runner.start();
   await applyExample(w, "coding.yaml");
   const runTests = call("repo.shell", { command: "node --test" });
-  const input = w.model.script(runTests, call("repo.read_file", { path: ".env" }), call("repo.edit_file", { path: "sum.mjs", old: "a - b", new: "a + b" }), runTests);
+  const input = w.model.script(
+    runTests,
+    call("repo.read_file", { path: ".env" }),
+    call("repo.edit_file", { path: "sum.mjs", old: "a - b", new: "a + b" }),
+    runTests,
+  );
   const run = await reach(w, await w.start(input, { agent: "coder" }), { waitingOn: "approval" });
   await w.approve(await w.card(run));
   expect((await reach(w, run, { status: "completed" })).verification).toBe("verified");
-  expect((await w.invocations(run)).filter(({ origin }) => origin === "planner").map(({ status }) => status)).toEqual(["failed", "denied", "succeeded", "succeeded"]);
+  expect((await w.invocations(run)).filter(({ origin }) => origin === "planner").map(({ status }) => status)).toEqual([
+    "failed",
+    "denied",
+    "succeeded",
+    "succeeded",
+  ]);
 });
 
 test("research: what the readers read makes publishing ask", async () => {
   const w = await scene();
   await applyExample(w, "research.yaml");
-  const delegations = ["tides", "winds"].map((q) => call("reins.delegate", { agent: "reader", goal: w.model.script(call("wiki.search", { q }), `About ${q}.`) }));
+  const delegations = ["tides", "winds"].map((q) =>
+    call("reins.delegate", { agent: "reader", goal: w.model.script(call("wiki.search", { q }), `About ${q}.`) }),
+  );
   const input = w.model.script(delegations, call("wiki.publish", { title: "Sailing", text: "About tides and winds." }));
   const run = await w.settle(await w.start(input, { agent: "researcher" }));
   expect([w.shop.hits("/search").length, w.bodies("/pages")]).toEqual([2, []]);

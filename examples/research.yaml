@@ -23,7 +23,8 @@ connections:
         effect: write
         method: POST
         path: /pages
-        input: { type: object, properties: { title: { type: string }, text: { type: string } }, required: [title, text] }
+        input:
+          { type: object, properties: { title: { type: string }, text: { type: string } }, required: [title, text] }
 
 policies:
   - name: publishing

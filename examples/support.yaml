@@ -52,7 +52,15 @@ policies:
         approval: { quorum: 2, excludeRequester: true }
     limits:
       - { id: once, tools: [shop.refund], key: args.order, max: 1, per: workspace, then: deny }
-      - { id: daily, tools: [shop.refund], sum: args.amount, max: 5000, per: workspace, windowSeconds: 86400, then: deny }
+      - {
+          id: daily,
+          tools: [shop.refund],
+          sum: args.amount,
+          max: 5000,
+          per: workspace,
+          windowSeconds: 86400,
+          then: deny,
+        }
 
 skills:
   - name: refund-rules

@@ -93,7 +93,20 @@ export const REMEMBER = builtin(
 
 export const FORGET = builtin("forget", "Delete a note that you remembered.", { key: memoryKey }, "write");
 
+/** Never offered: Reins calls it for a criterion, and it runs once people have approved it. */
+export const SIGN_OFF: LiveTool = {
+  ...builtin("sign_off", "People confirm that a criterion is met.", { criterion: z.string(), claim: z.string() }),
+  summary: "Sign off: {criterion}",
+};
+
 /** Offered only to an agent whose `tools` name them. The others are offered when there is a use for them. */
 export const LISTED_BUILTINS: readonly LiveTool[] = [ASK_USER, RUN_CODE, RECALL, REMEMBER, FORGET];
 
-export const BUILTIN_TOOLS: readonly LiveTool[] = [...LISTED_BUILTINS, DELEGATE, LOAD_SKILL, SEARCH_TOOLS, READ_RESULT];
+export const BUILTIN_TOOLS: readonly LiveTool[] = [
+  ...LISTED_BUILTINS,
+  DELEGATE,
+  LOAD_SKILL,
+  SIGN_OFF,
+  SEARCH_TOOLS,
+  READ_RESULT,
+];

@@ -3,7 +3,7 @@ import { newId } from "@/lib/base/ids";
 import type { Authorization } from "@/lib/journal/events/calls";
 import { type Circumstances, mayVote, termsMet } from "@/lib/policy/terms";
 import type { Judgement, Terms, Voter } from "@/lib/policy/types";
-import type { Approval, Call } from "./call";
+import { type Approval, type Call, signOffTermsOf } from "./call";
 import { current, type Gate, type Hold } from "./gate";
 
 export function circumstancesOf(gate: Gate, approval: Approval | undefined): Circumstances {
@@ -16,7 +16,12 @@ export function circumstancesOf(gate: Gate, approval: Approval | undefined): Cir
  */
 export function termsFor(gate: Gate, call: Call, judgement: Judgement): Terms[] {
   const replaced = call.origin.kind === "edit" ? gate.state.calls.get(call.origin.of) : undefined;
-  const all = [...(replaced?.approval?.terms ?? []), ...(judgement.terms ?? call.approval?.terms ?? [])];
+  const signOff = signOffTermsOf(call);
+  const all = [
+    ...(signOff ? [signOff] : []),
+    ...(replaced?.approval?.terms ?? []),
+    ...(judgement.terms ?? call.approval?.terms ?? []),
+  ];
   return [...new Map(all.map((terms) => [canonicalJson(terms), terms])).values()];
 }
 

@@ -121,6 +121,10 @@ export function isLook(call: Pick<Call, "origin">): boolean {
   return call.origin.kind === "precheck" || call.origin.kind === "preview";
 }
 
+export function signOffTermsOf({ origin }: Pick<Call, "origin">): Terms | undefined {
+  return origin.kind === "probe" ? origin.terms : undefined;
+}
+
 /** The call that stands for this one after any edits. */
 export function latestEditOf(call: Call, calls: ReadonlyMap<string, Call>): Call {
   const next = call.replacedBy === undefined ? undefined : calls.get(call.replacedBy);

@@ -5,7 +5,7 @@ import { validate } from "@/lib/base/json-schema";
 import { shorten } from "@/lib/base/text";
 import type { LiveTool } from "@/lib/catalog/authority-types";
 import type { CallOrigin, Frozen } from "@/lib/journal/events/calls";
-import { type Call, type FrozenCall, isLook } from "./call";
+import { type Call, type FrozenCall, isLook, signOffTermsOf } from "./call";
 import type { Gate } from "./gate";
 import { parseArguments } from "./parse-arguments";
 
@@ -22,9 +22,9 @@ export interface Proposal {
   fault?: string;
 }
 
-/** A precheck or preview belongs to the tool that names it, so the agent need not be able to call it. */
+/** A precheck or preview belongs to the tool that names it, and a sign-off to Reins, so the agent need not have them. */
 function findTool(gate: Gate, name: string, origin: CallOrigin): LiveTool | undefined {
-  return isLook({ origin })
+  return isLook({ origin }) || signOffTermsOf({ origin })
     ? gate.authority.tools.get(name)
     : (gate.scope.tools.get(name) ?? gate.scope.byAlias.get(name));
 }

@@ -2,7 +2,7 @@ import { canonicalJson } from "@/lib/base/hash";
 import type { Authorization, Grant } from "@/lib/journal/events/calls";
 import { termsMet } from "@/lib/policy/terms";
 import type { Judgement, Voter } from "@/lib/policy/types";
-import type { FrozenCall } from "./call";
+import { type FrozenCall, signOffTermsOf } from "./call";
 import type { Gate } from "./gate";
 
 export interface GrantUse {
@@ -24,6 +24,7 @@ export function covers(grant: Grant, grantor: Voter, call: FrozenCall, judgement
   return (
     judgement.verdict === "ask" &&
     call.origin.kind !== "edit" &&
+    !signOffTermsOf(call) &&
     grant.tool === call.tool &&
     grant.definition === call.frozen.definition &&
     grant.target === call.frozen.target &&

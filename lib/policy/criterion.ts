@@ -1,13 +1,51 @@
 import { z } from "zod";
-import { expressionSchema } from "./expression";
+import { checkExpression, describeProblem, expressionSchema } from "./expression";
+import { approvalSchema } from "./schema";
 
-/** A condition of success, fixed before the run and checked against its evidence. */
-export const criterionSchema = z.strictObject({
-  id: z.string().min(1).max(100),
-  description: z.string().max(2000).default(""),
-  check: expressionSchema(["history"], "condition"),
+const MAX_CRITERIA = 50;
+
+const probeSchema = z.strictObject({
+  tool: z
+    .string()
+    .max(300)
+    .regex(/^[^.*]+\.[^*]+$/, "Name one tool, such as shop.get_order."),
+  args: z.record(z.string(), z.json()).optional(),
+  argsFrom: z
+    .record(z.string(), expressionSchema(["history"]))
+    .optional()
+    .describe("More arguments, each as CEL over `history`."),
 });
 
-export const criteriaSchema = z.array(criterionSchema).max(50);
+/** A condition of success, fixed before the run and checked against its evidence. */
+export const criterionSchema = z
+  .strictObject({
+    id: z.string().min(1).max(100),
+    description: z.string().max(2000).default(""),
+    check: z.string().optional().describe("CEL over `history`, and with a probe also over its `result`."),
+    probe: probeSchema.optional().describe("A call that Reins makes through the gate at the end. It must succeed."),
+    signOff: approvalSchema.optional().describe("People must agree, on these terms."),
+    judge: z
+      .strictObject({
+        model: z
+          .string()
+          .max(300)
+          .regex(/^[^/]+\/.+$/, "Write the provider's name, a slash, then the model's id."),
+      })
+      .optional()
+      .describe("This model reads the evidence, and says whether the description holds."),
+  })
+  .superRefine(({ description, check, probe, signOff, judge }, context) => {
+    const refuse = (path: string, message: string): void => context.addIssue({ code: "custom", path: [path], message });
+    if ([check ?? probe, signOff, judge].filter((kind) => kind !== undefined).length !== 1) {
+      refuse("check", "A criterion is one of these: a check, a probe (with or without a check), a signOff or a judge.");
+    }
+    if ((signOff ?? judge) && !description.trim()) refuse("description", "Say what must be true.");
+    if (check === undefined) return;
+    for (const problem of checkExpression(check, probe ? ["history", "result"] : ["history"], "condition")) {
+      refuse("check", describeProblem(check, problem));
+    }
+  });
+
+export const criteriaSchema = z.array(criterionSchema).max(MAX_CRITERIA);
 
 export type Criterion = z.output<typeof criterionSchema>;

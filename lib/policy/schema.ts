@@ -30,7 +30,7 @@ const peopleSchema = z
   .min(1)
   .max(POLICY_LIMITS.listItems);
 
-const approvalSchema: z.ZodType<Partial<Terms>> = z
+export const approvalSchema: z.ZodType<Partial<Terms>> = z
   .strictObject({
     quorum: z.int().min(1).max(POLICY_LIMITS.quorum).optional(),
     excludeRequester: z.boolean().optional(),

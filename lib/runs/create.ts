@@ -6,6 +6,7 @@ import { appendToRun } from "@/lib/journal/append";
 import { chain, GENESIS_HASH } from "@/lib/journal/chain";
 import type { RunEvent } from "@/lib/journal/events";
 import type { Lineage, RunCreated } from "@/lib/journal/events/run";
+import type { Criterion } from "@/lib/policy/criterion";
 import { foldJournal } from "./fold";
 import { charsOf, type LoadedRun } from "./load";
 import { maskPayload } from "./mask-payload";
@@ -38,8 +39,24 @@ export function newRun(
   const lineage = [...(under?.ancestors ?? []), own];
   return {
     id,
-    created: { sessionId: sessionId ?? newId("ses"), lineage, criteria: [...config.criteria, ...criteria], ...rest },
+    created: {
+      sessionId: sessionId ?? newId("ses"),
+      lineage,
+      criteria: withDistinctIds([...config.criteria, ...criteria]),
+      ...rest,
+    },
   };
+}
+
+/** Results are told apart by id, and a run's criterion must never stand in for one of its agent's. */
+function withDistinctIds(criteria: readonly Criterion[]): Criterion[] {
+  const taken = new Set<string>();
+  return criteria.map((criterion) => {
+    let { id } = criterion;
+    while (taken.has(id)) id += "+";
+    taken.add(id);
+    return { ...criterion, id };
+  });
 }
 
 export function titleOf(input: string): string {

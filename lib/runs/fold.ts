@@ -94,6 +94,11 @@ export function applyEvent(state: RunState, event: RunEvent): void {
     case "run.ended":
       state.ended = { ...event.data, ...stamp };
       break;
+    case "criterion.judged":
+      state.timeline.push({ kind: "judged", ...event.data, ...stamp });
+      state.failures = NO_FAILURES;
+      addSpend(state, event.data);
+      break;
     case "criteria.checked":
       state.timeline.push({ kind: "checked", ...event.data, ...stamp });
       break;

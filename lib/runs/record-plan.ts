@@ -53,24 +53,33 @@ function faultOf(cut: string | undefined, index: number): string | undefined {
   return index < RUN_LIMITS.callsPerTurn ? undefined : `A turn can make at most ${RUN_LIMITS.callsPerTurn} calls.`;
 }
 
-function recordFailure(draft: Draft, { model, reason, cause, retryAfterMs, usage, costUsd }: Result<"failed">): void {
+/** Records a failure after which the model will be asked again, if this is one. */
+export function recordRetry(
+  draft: Draft,
+  { model, reason, cause, retryAfterMs, usage, costUsd }: Result<"failed">,
+): boolean {
   const { count } = draft.state.failures;
   const failure = { model, reason, usage, costUsd };
-  if ((cause === "transient" || cause === "overflow") && count + 1 < RUN_LIMITS.providerAttempts) {
-    // The jitter keeps runs that failed together from returning together.
-    const backOffMs = Math.min(FIRST_BACK_OFF_MS * 2 ** count, MAX_BACK_OFF_MS) * (1 + Math.random() / 4);
-    const waitMs = cause === "overflow" ? 0 : Math.min(retryAfterMs ?? backOffMs, MAX_RETRY_AFTER_MS);
-    draft.add("planner.failed", {
-      ...failure,
-      retryAt: draft.now + Math.round(waitMs),
-      overflow: cause === "overflow" || undefined,
-    });
-    return;
+  if (cause === "aborted") {
+    draft.add("planner.failed", failure);
+    return true;
   }
-  draft.add("planner.failed", failure);
-  if (cause === "aborted" || draft.state.cancelling) return;
-  endRun(draft, {
-    stopReason: cause === "credential" ? "credential" : cause === "stopped" ? "errors" : "provider",
-    reason,
+  if ((cause !== "transient" && cause !== "overflow") || count + 1 >= RUN_LIMITS.providerAttempts) return false;
+  // The jitter keeps runs that failed together from returning together.
+  const backOffMs = Math.min(FIRST_BACK_OFF_MS * 2 ** count, MAX_BACK_OFF_MS) * (1 + Math.random() / 4);
+  const waitMs = cause === "overflow" ? 0 : Math.min(retryAfterMs ?? backOffMs, MAX_RETRY_AFTER_MS);
+  draft.add("planner.failed", {
+    ...failure,
+    retryAt: draft.now + Math.round(waitMs),
+    overflow: cause === "overflow" || undefined,
   });
+  return true;
+}
+
+function recordFailure(draft: Draft, failure: Result<"failed">): void {
+  if (recordRetry(draft, failure)) return;
+  const { model, reason, cause, usage, costUsd } = failure;
+  draft.add("planner.failed", { model, reason, usage, costUsd });
+  const stopReason = cause === "credential" ? "credential" : cause === "stopped" ? "errors" : "provider";
+  if (!draft.state.cancelling) endRun(draft, { stopReason, reason });
 }

@@ -11,6 +11,7 @@ export type TimelineEntry =
   | ({ kind: "told" } & PlannerEvents["planner.told"] & Stamp)
   | ({ kind: "failed" } & PlannerEvents["planner.failed"] & Stamp)
   | ({ kind: "compacted" } & PlannerEvents["planner.compacted"] & Stamp)
+  | ({ kind: "judged" } & RunEvents["criterion.judged"] & Stamp)
   | ({ kind: "checked" } & RunEvents["criteria.checked"] & Stamp);
 
 export type Message = RunEvents["message.queued"] & Stamp & { delivered: boolean };

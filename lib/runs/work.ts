@@ -9,8 +9,9 @@ import { readBlob } from "@/lib/journal/blobs";
 import type { PlanHooks, PlanResult } from "@/lib/planners/types";
 import { runBuiltin } from "./builtins/run-builtin";
 import type { Committed } from "./commit";
-import type { Next, Situation } from "./decide";
+import { recordJudgement } from "./completion/model-judge";
 import type { Draft } from "./draft";
+import type { Next, Situation } from "./next";
 import { keepOffer } from "./offered";
 import type { OpenRun } from "./open";
 import { recordPlan } from "./record-plan";
@@ -22,15 +23,17 @@ import { conversationOf } from "./transcript";
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** What has come back and is not yet committed. A turn notes how long the timeline was when it was asked for. */
-export type Arrival = { report: Report } | { round: Round } | { plan: PlanResult; offer: string; after: number };
+export type Arrival =
+  { report: Report } | { round: Round } | { plan: PlanResult; offer: string; after: number; criterion?: string };
 
 /** Adds arrivals to a draft. One that an earlier commit already holds adds nothing. */
 export function recordArrivals(draft: Draft, arrivals: readonly Arrival[]): void {
   for (const arrival of arrivals) {
     if ("report" in arrival) recordOutcome(draft, arrival.report);
     else if ("round" in arrival) recordRound(draft, arrival.round);
-    else if (draft.state.timeline.length === arrival.after && !draft.state.ended)
-      recordPlan(draft, arrival.plan, arrival.offer);
+    else if (draft.state.timeline.length !== arrival.after || draft.state.ended) continue;
+    else if (arrival.criterion === undefined) recordPlan(draft, arrival.plan, arrival.offer);
+    else recordJudgement(draft, arrival.criterion, arrival.plan);
   }
 }
 
@@ -135,16 +138,20 @@ export class Work {
     this.arrive({ report });
   }
 
-  private async plan(run: OpenRun, { step, offer }: NonNullable<Next["ask"]>): Promise<void> {
+  private async plan(run: OpenRun, { step, offer, criterion }: NonNullable<Next["ask"]>): Promise<void> {
     const abort = new AbortController();
     this.planner = { model: run.state.model, abort };
     const after = run.state.timeline.length;
-    let arrival: Arrival;
+    let arrival: Extract<Arrival, { plan: unknown }>;
     try {
       arrival = {
         after,
         offer: await keepOffer(run.workspaceId, offer),
-        plan: await step.perform(hooksFor(run, abort.signal)),
+        // A judge's words are not the agent's, so they are not streamed.
+        plan: await step.perform({
+          ...hooksFor(run, abort.signal),
+          ...(criterion !== undefined && { onDelta: () => undefined }),
+        }),
       };
     } catch (err) {
       log.error({ err, runId: run.state.id }, "A step broke down inside Reins");
@@ -152,7 +159,7 @@ export class Work {
       arrival = { after, offer: "", plan: { kind: "failed", model, cause: "transient", reason: messageOf(err) } };
     }
     this.planner = undefined;
-    this.arrive(arrival);
+    this.arrive({ ...arrival, criterion });
   }
 }
 

@@ -6,15 +6,31 @@ import { Section } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import { coversTool } from "@/lib/catalog/agents/tool-patterns";
+import type { Criterion } from "@/lib/policy/criterion";
+import { type CriterionKind, kindOf } from "@/lib/policy/criterion-kind";
+import { CriterionFields, succeeded } from "../criterion-fields";
 import type { SectionProps } from "../section-props";
 
-const succeeded = (tool: string): string => `history.exists(h, h.tool == ${JSON.stringify(tool)})`;
+const KINDS: Record<CriterionKind, string> = {
+  check: "The run's evidence",
+  probe: "A call that Reins makes at the end",
+  judge: "A model that reads the evidence",
+  signOff: "A person's sign-off",
+};
 
 export function CriteriaSection({ config, change, choices }: SectionProps): ReactNode {
-  const tools = choices.tools.map(({ id }) => id).filter(coversTool(config.tools));
+  const covers = coversTool(config.tools);
+  const tools = choices.tools.filter(({ id }) => covers(id));
+  const firstTool = tools[0]?.id ?? "";
+  const fresh: Record<CriterionKind, Partial<Criterion>> = {
+    check: { check: firstTool && succeeded(firstTool) },
+    probe: { probe: { tool: firstTool } },
+    judge: { judge: { model: config.model ?? "" } },
+    signOff: { signOff: {} },
+  };
   let number = config.criteria.length + 1;
   while (config.criteria.some(({ id }) => id === `criterion-${number}`)) number += 1;
-  const blank = { id: `criterion-${number}`, description: "", check: tools[0] ? succeeded(tools[0]) : "" };
+  const blank = { id: `criterion-${number}`, description: "", ...fresh.check };
   return (
     <Section
       title="Criteria"
@@ -22,38 +38,46 @@ export function CriteriaSection({ config, change, choices }: SectionProps): Reac
     >
       <RowList noun="criterion" rows={config.criteria} onChange={(criteria) => change({ criteria })} blank={blank}>
         {(row, changeRow, index) => (
-          <div className="grid gap-2 sm:grid-cols-[1fr_2fr]">
-            <Field label="Id" name={`criteria[${index}].id`}>
-              <Input value={row.id} onChange={({ target }) => changeRow({ id: target.value })} />
-            </Field>
-            <Field label="What must be true" name={`criteria[${index}].description`}>
-              <Input
-                placeholder="A refund went out."
-                value={row.description}
-                onChange={({ target }) => changeRow({ description: target.value })}
-              />
-            </Field>
-            <Field label="A call succeeded to">
+          <div className="space-y-3">
+            <div className="grid gap-3 sm:grid-cols-[1fr_2fr]">
+              <Field label="Id" name={`criteria[${index}].id`}>
+                <Input value={row.id} onChange={({ target }) => changeRow({ id: target.value })} />
+              </Field>
+              <Field label="What must be true" name={`criteria[${index}].description`}>
+                <Input
+                  placeholder="A refund went out."
+                  value={row.description}
+                  onChange={({ target }) => changeRow({ description: target.value })}
+                />
+              </Field>
+            </div>
+            <Field label="Shown by">
               <Select
-                value={tools.find((id) => succeeded(id) === row.check) ?? ""}
-                onChange={({ target }) => changeRow({ check: succeeded(target.value) })}
+                value={kindOf(row)}
+                onChange={({ target }) =>
+                  changeRow({
+                    check: undefined,
+                    probe: undefined,
+                    judge: undefined,
+                    signOff: undefined,
+                    ...fresh[target.value as CriterionKind],
+                  })
+                }
               >
-                <option value="" disabled>
-                  As in the condition
-                </option>
-                {tools.map((id) => (
-                  <option key={id}>{id}</option>
+                {Object.entries(KINDS).map(([kind, label]) => (
+                  <option key={kind} value={kind}>
+                    {label}
+                  </option>
                 ))}
               </Select>
             </Field>
-            <Field label="Condition" name={`criteria[${index}].check`}>
-              <Input
-                className="font-mono"
-                spellCheck={false}
-                value={row.check}
-                onChange={({ target }) => changeRow({ check: target.value })}
-              />
-            </Field>
+            <CriterionFields
+              path={`criteria[${index}]`}
+              criterion={row}
+              change={changeRow}
+              tools={tools}
+              providers={choices.providers}
+            />
           </div>
         )}
       </RowList>

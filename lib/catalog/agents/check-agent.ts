@@ -53,6 +53,12 @@ export function checkAgent(config: AgentConfig, references: References): FieldIs
   for (const [i, name] of config.delegates.entries()) {
     if (name !== config.name) need(`delegates[${i}]`, "published agent", name, references.agents);
   }
+  for (const [i, { probe, judge }] of config.criteria.entries()) {
+    if (judge) needModel(`criteria[${i}].judge.model`, judge.model);
+    if (probe && !(matchesAny(config.tools, probe.tool) && namesSomething(probe.tool, references))) {
+      issues.push({ path: `criteria[${i}].probe.tool`, message: `"${probe.tool}" is not among this agent's tools.` });
+    }
+  }
   for (const [i, pattern] of config.tools.entries()) {
     if (!namesSomething(pattern, references))
       issues.push({ path: `tools[${i}]`, message: `No tool matches "${pattern}".` });

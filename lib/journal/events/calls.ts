@@ -24,7 +24,8 @@ export type CallOrigin =
   | { kind: "script"; of: string; key: string }
   | { kind: "precheck"; of: string; at: "card" | "dispatch" }
   | { kind: "preview"; of: string }
-  | { kind: "probe"; criterion: string };
+  /** With `terms`, it is a sign-off, which needs these whatever policy says. */
+  | { kind: "probe"; criterion: string; terms?: Terms };
 
 /** A narrow, expiring yes for similar calls by one agent. */
 export interface Grant {

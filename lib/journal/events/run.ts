@@ -1,6 +1,7 @@
 import type { BlobRef } from "@/lib/base/blob-ref";
 import type { Criterion } from "@/lib/policy/criterion";
 import type { Author } from "./people";
+import type { Spend } from "./planner";
 
 export const RUN_STATUSES = ["queued", "running", "waiting", "completed", "failed", "cancelled"] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
@@ -79,8 +80,12 @@ export interface RunCreated {
 export interface CriterionResult {
   id: string;
   met: boolean;
-  /** Why it is not met. */
+  /** Why it is not met, or a judge's reason either way. */
   reason?: string;
+  /** Invocation ids: its probe or sign-off, or the calls that its judge cited. */
+  evidence?: string[];
+  /** The model that judged it. */
+  model?: string;
 }
 
 export interface RunEvents {
@@ -94,6 +99,7 @@ export interface RunEvents {
   "run.model_switched": { model: string; by: Author };
   /** Without `by`, an ancestor ended. */
   "run.cancelling": { by?: Author };
+  "criterion.judged": CriterionResult & Partial<Spend>;
   "criteria.checked": { results: CriterionResult[] };
   "run.ended": { stopReason: StopReason; verification: Verification; reason?: string };
   "message.queued": { id: string; mode: MessageMode; text: string; by: Author; pinned?: true; attachments?: BlobRef[] };

@@ -1,4 +1,4 @@
-import { FORGET, LOAD_SKILL, READ_RESULT, RECALL, REMEMBER, SEARCH_TOOLS } from "@/lib/catalog/builtin-tools";
+import { FORGET, LOAD_SKILL, READ_RESULT, RECALL, REMEMBER, SEARCH_TOOLS, SIGN_OFF } from "@/lib/catalog/builtin-tools";
 import type { FrozenCall } from "@/lib/gate/call";
 import type { Execution } from "@/lib/gate/execute";
 import type { OpenRun } from "../open";
@@ -15,6 +15,7 @@ const BUILTINS: Record<string, Builtin<never>> = {
   [RECALL.id]: recall,
   [REMEMBER.id]: remember,
   [FORGET.id]: forget,
+  [SIGN_OFF.id]: () => ({ status: "succeeded", text: "Signed off." }),
 };
 
 export async function runBuiltin(run: OpenRun, call: FrozenCall): ReturnType<Execution["runBuiltin"]> {

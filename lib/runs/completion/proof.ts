@@ -1,0 +1,26 @@
+import { DELEGATE, RECALL, RUN_CODE } from "@/lib/catalog/builtin-tools";
+import type { Call } from "@/lib/gate/call";
+import type { CriterionResult } from "@/lib/journal/events/run";
+import { evaluate } from "@/lib/policy/expression";
+import { type Related, treeOf } from "../related";
+import type { RunState } from "../run-state";
+import { callsOf } from "../subject";
+
+/** A child's report, a script's value, a memory and an outside agent's account of its own tool are just someone's word. */
+function isProof({ tool, status, origin, evidence }: Call): boolean {
+  const hearsay =
+    tool === DELEGATE.id || tool === RUN_CODE.id || tool === RECALL.id || evidence?.source.kind === "self_reported";
+  // A probe speaks for its own criterion alone.
+  return status === "succeeded" && !hearsay && origin.kind !== "probe";
+}
+
+/** The calls that can satisfy a criterion: those that succeeded in the run's own tree. */
+export function proofOf(state: RunState, related: Related): Call[] {
+  return callsOf(treeOf(state, related)).filter(isProof);
+}
+
+export function evaluateCheck(id: string, source: string, variables: Record<string, unknown>): CriterionResult {
+  const result = evaluate(source, variables);
+  if (result.ok && result.value === true) return { id, met: true };
+  return { id, met: false, reason: result.ok ? "The evidence does not show it." : `Its check failed: ${result.error}` };
+}
