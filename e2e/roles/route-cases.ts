@@ -19,6 +19,7 @@ export const ROUTE_CASES: Record<string, Case> = {
   "GET /runs/{id}/invocations": onThing("readers", finishedRun),
   "GET /runs/{id}/messages": onThing("readers", finishedRun),
   "GET /runs/{id}/harness": onThing("readers", finishedRun),
+  "GET /runs/{id}/export": onThing("readers", finishedRun),
   "POST /runs/{id}/messages": onThing("builders", (t) => ({ at: [t.waiting.runId], mode: "note", text: "Hello" })),
   "POST /runs/{id}/cancel": onThing("builders", async (t) => ({ at: [await t.queuedRun()] })),
   "PUT /runs/{id}/pause": onThing("builders", async (t) => ({ at: [await t.queuedRun()], paused: true })),

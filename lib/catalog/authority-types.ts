@@ -89,6 +89,8 @@ export interface LiveProvider {
 export interface Authority {
   workspaceId: string;
   version: number;
+  /** The last event of the workspace's journal at this version. */
+  journalSeq: number;
   stopped: boolean;
   settings: WorkspaceSettings;
   /** The current version of each published agent, by agent id. */

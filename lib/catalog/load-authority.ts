@@ -26,6 +26,7 @@ export async function loadAuthority(workspaceId: string): Promise<Authority> {
     return {
       workspaceId,
       version: workspace.authorityVersion,
+      journalSeq: workspace.journalSeq,
       stopped: workspace.stopped,
       settings: workspaceSettingsSchema.parse(workspace.settings),
       agents: new Map((await loadCurrentAgents(tx, workspaceId)).map((agent) => [agent.id, agent])),

@@ -1,3 +1,5 @@
+import { announceCheckpointsJob } from "@/lib/audit/log/checkpoints";
+import { sealJob } from "@/lib/audit/log/seal";
 import { refreshToolsJob } from "@/lib/catalog/connections/refresh";
 import type { Job } from "@/lib/db/jobs";
 import { deliverJob, pruneDeliveriesJob } from "@/lib/notify/deliver";
@@ -12,6 +14,8 @@ export interface Service {
 
 /** The pg-boss jobs that every worker takes, the periodic ones included. */
 export const JOBS: Job<never>[] = [
+  announceCheckpointsJob,
+  sealJob,
   deleteManagedSessionsJob,
   deliverJob,
   pruneDeliveriesJob,

@@ -53,6 +53,17 @@ program
   .action(async (options) => (await import("./commands/export")).exportWorkspace(options));
 
 program
+  .command("verify")
+  .description(
+    "check an export, with no server: exit 0 if it holds, 1 at a fault, 2 if erasures leave calls uncheckable",
+  )
+  .argument("<file>", "or - for standard input")
+  .requiredOption("--key <pem-file>", "the install's public audit key")
+  .option("--since <file>", "an earlier checkpoint, which the log must extend")
+  .option("--json", "print the result as JSON")
+  .action(async (file, options) => (await import("./commands/verify")).verify(file, options));
+
+program
   .command("reset-password <email>")
   .description("print a link that sets a new password for an account")
   .action(async (email) => (await import("./commands/reset-password")).resetPassword(email));
@@ -74,7 +85,7 @@ program
 program
   .command("rotate-key")
   .description("replace a key, while Reins is stopped")
-  .addArgument(new Argument("<key>").choices(["secrets", "auth"]))
+  .addArgument(new Argument("<key>").choices(["secrets", "auth", "audit"]))
   .option("--new-key-file <file>", "take the new key from this file instead of making one")
   .action(async (key, options) => (await import("./commands/rotate-key")).rotateKey(key, options));
 

@@ -14,7 +14,7 @@ export function circumstancesOf(gate: Gate, approval: Approval | undefined): Cir
  * What people must do for a call to go ahead; nothing, if it needs nobody. A card that people have seen needs a vote
  * even if policy is loosened meanwhile, and an edit never needs less than the call that it replaces.
  */
-export function termsFor(gate: Gate, call: Call, judgement: Judgement): Terms[] {
+export function termsFor(gate: Pick<Gate, "state">, call: Call, judgement: Judgement): Terms[] {
   const replaced = call.origin.kind === "edit" ? gate.state.calls.get(call.origin.of) : undefined;
   const signOff = signOffTermsOf(call);
   const all = [

@@ -22,7 +22,17 @@ export async function judgeCall(gate: Gate, call: FrozenCall, tool: LiveTool): P
   const totals = charges.length > 0 ? await gate.tally.totals(charges, gate.now) : undefined;
   const policies = levels.map((level) => level.policies.map(({ versionId }) => versionId));
   const judgement = judge(levels, subject, totals);
-  return { event: { id: call.id, policies, totals, ...(retagged && { tags: tool.tags }), ...judgement }, charges };
+  return {
+    event: {
+      id: call.id,
+      asOf: gate.authority.journalSeq,
+      policies,
+      totals,
+      ...(retagged && { tags: tool.tags }),
+      ...judgement,
+    },
+    charges,
+  };
 }
 
 /** Records a judgement, unless it says no more than the last one. */

@@ -1,6 +1,7 @@
 import { renameSync } from "node:fs";
 import type pg from "pg";
 import { decryptSecret, encryptSecret } from "@/lib/access/secrets";
+import { recordRotation } from "@/lib/audit/log/audit-key";
 import { AppError } from "@/lib/base/errors";
 import {
   isKeySupplied,
@@ -17,8 +18,8 @@ import { requireMatchingKeys, storeFingerprint } from "@/lib/db/key-check";
 import { openSession } from "../database-session";
 import { requireMigrated } from "../require-migrated";
 
-/** The other keys have public halves, which runners and auditors have pinned. */
-export type RotatableKey = "secrets" | "auth";
+/** The permit key has a public half, which runners have pinned. */
+export type RotatableKey = "secrets" | "auth" | "audit";
 
 export async function rotateKey(name: RotatableKey, { newKeyFile }: { newKeyFile?: string }): Promise<void> {
   await using session = await openSession({ embedded: "borrow", alone: true });
@@ -38,14 +39,20 @@ export async function rotateKey(name: RotatableKey, { newKeyFile }: { newKeyFile
   if (!supplied) writeKeyFile(nextKeyFile(name), key);
 
   await client.query("BEGIN");
-  const effect =
-    name === "secrets" ? await reencryptSecrets(client, readKey(name), key) : "Everybody has been signed out.";
+  const effect = await changeOver(client, name, key);
   await storeFingerprint(client, name, key);
   await client.query("COMMIT");
   if (!supplied) renameSync(nextKeyFile(name), keyFile(name));
 
   console.log(`Rotated the ${name} key. ${effect}`);
   if (supplied) console.log(`Put the new key in ${keySource(name)} before starting Reins.`);
+}
+
+async function changeOver(client: pg.ClientBase, name: RotatableKey, key: Buffer): Promise<string> {
+  if (name === "secrets") return reencryptSecrets(client, readKey(name), key);
+  if (name === "auth") return "Everybody has been signed out.";
+  await recordRotation(client, key);
+  return "Exports carry the rotation, so either public key verifies them.";
 }
 
 async function reencryptSecrets(client: pg.ClientBase, oldKey: Buffer, key: Buffer): Promise<string> {

@@ -95,9 +95,10 @@ export interface CallEvents {
   "call.invalid": { id: string; origin: CallOrigin; tool: string; raw: string; reason: string };
   /**
    * Judged at this event's time on the evidence before it. `policies` holds version ids for each level, root first.
-   * `tags` is there if the tool's tags have changed since the call was frozen.
+   * `asOf` is the last event of the workspace's journal then. `tags` is there if the tool's tags have changed since
+   * the call was frozen.
    */
-  "call.judged": { id: string; policies: string[][]; totals?: Totals; tags?: string[] } & Judgement;
+  "call.judged": { id: string; asOf: number; policies: string[][]; totals?: Totals; tags?: string[] } & Judgement;
   "call.previewed": { id: string; preview: Preview };
   /** The intent. An attempt after the first follows `call.retrying`. */
   "call.dispatched": {

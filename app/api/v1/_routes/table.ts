@@ -1,6 +1,7 @@
 import type { Route } from "../_rest/route";
 import { agentRoutes } from "./agents";
 import { approvalRoutes, invocationRoutes } from "./approvals";
+import { auditRoutes } from "./audit";
 import { mcpSignInRoutes, openApiImportRoutes } from "./connect";
 import { connectionRoutes } from "./connections";
 import { inboxRoutes } from "./inbox";
@@ -25,6 +26,7 @@ export const routeTable: Record<string, Route[]> = {
   Approvals: approvalRoutes,
   Invocations: invocationRoutes,
   Inbox: inboxRoutes,
+  Audit: auditRoutes,
   Manifest: manifestRoutes,
   Agents: [...agentRoutes, ...memoryRoutes],
   Skills: skillRoutes,

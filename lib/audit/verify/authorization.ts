@@ -1,0 +1,82 @@
+import { hashJson } from "@/lib/base/hash";
+import { termsFor } from "@/lib/gate/approval";
+import type { FrozenCall } from "@/lib/gate/call";
+import { covers } from "@/lib/gate/grants";
+import type { RunEvent } from "@/lib/journal/events";
+import type { Authorization, Grant } from "@/lib/journal/events/calls";
+import { termsMet } from "@/lib/policy/terms";
+import { agentOf } from "@/lib/runs/run-state";
+import { demand } from "./fault";
+import type { Moment } from "./verdict";
+
+type Judged = FrozenCall & Required<Pick<FrozenCall, "judgement">>;
+
+/** Whether it is sent again because an answer was lost. Its card or grant may have run out since the first attempt. */
+const isResend = (call: FrozenCall): boolean => call.status === "running" && call.retry !== undefined;
+
+function faultOfPolicy(moment: Moment, call: Judged): string | undefined {
+  const free = isResend(call) || termsFor(moment, call, call.judgement).length === 0;
+  return call.judgement.verdict === "allow" && free ? undefined : "without asking, although it needed approval";
+}
+
+function faultOfVotes(
+  moment: Moment,
+  call: Judged,
+  by: Extract<Authorization, { kind: "approval" }>,
+  at: number,
+): string | undefined {
+  const { approval, judgement } = call;
+  if (approval?.id !== by.approvalId) return "on an approval that was never requested for it";
+  if (approval.votes.some(({ decision }) => decision !== "approve")) return "although someone rejected it";
+  if (!isResend(call) && approval.expiresAt <= at) return "after its approval had expired";
+  const voted = new Set(approval.votes.map((vote) => vote.by.memberId));
+  const absent = by.voters.find(({ memberId }) => !voted.has(memberId));
+  if (absent) return `in the name of ${absent.email}, who did not vote for it`;
+  // Roles and groups come from the workspace journal, whatever the dispatch says of them.
+  const voters = [...new Set(by.voters.map(({ memberId }) => memberId))].flatMap(
+    (id) => moment.configuration.members.at(id, judgement.asOf) ?? [],
+  );
+  const circumstances = { requesters: moment.state.requesters, waitedMs: at - approval.requestedAt };
+  const met = voters.length > 0 && termsMet(termsFor(moment, call, judgement), voters, circumstances);
+  return met ? undefined : "without its quorum of eligible votes";
+}
+
+function faultOfGrant({ state, configuration }: Moment, call: Judged, grant: Grant, now: number): string | undefined {
+  const { judgement, dispatch } = call;
+  const continued = isResend(call) && dispatch?.by.kind === "grant" && hashJson(dispatch.by.grant) === hashJson(grant);
+  if (!continued && configuration.grants.at(grant.id, judgement.asOf) !== hashJson(grant))
+    return "on a grant that was never given, was changed, or had been revoked";
+  const grantor = configuration.members.at(grant.grantedBy, judgement.asOf);
+  const use = { runId: state.id, agentId: agentOf(state).id, requesters: state.requesters, now };
+  return grantor && covers(grant, grantor, call, judgement, use) ? undefined : "on a grant that does not cover it";
+}
+
+function faultOf(
+  moment: Moment,
+  call: FrozenCall,
+  { seq, at, data: { by } }: RunEvent<"call.dispatched">,
+): string | undefined {
+  const { state, configuration } = moment;
+  const { judgement } = call;
+  if (call.status !== "pending" && !isResend(call)) return `when its status was already ${call.status}`;
+  if (judgement?.seq !== seq - 1 || judgement.at !== at) return "without being judged at that moment";
+  if (judgement.verdict === "deny") return "although it was denied";
+  const switches = [configuration.workspaceId, ...state.created.lineage.map(({ agent }) => agent.id)];
+  if (switches.some((id) => configuration.stopped.at(id, judgement.asOf))) return "while a stop switch was on";
+  switch (by.kind) {
+    case "policy":
+      return faultOfPolicy(moment, { ...call, judgement });
+    case "approval":
+      return faultOfVotes(moment, { ...call, judgement }, by, at);
+    case "grant":
+      return faultOfGrant(moment, { ...call, judgement }, by.grant, at);
+    default:
+      return "on no authority that Reins knows";
+  }
+}
+
+/** Confirms that a dispatch had an allow, enough eligible votes, or a grant that covers it. */
+export function checkDispatch(moment: Moment, call: FrozenCall, event: RunEvent<"call.dispatched">): void {
+  const fault = faultOf(moment, call, event);
+  demand(fault === undefined, "unauthorized", `${call.id} (${call.tool}) was dispatched ${fault}.`);
+}

@@ -1,0 +1,88 @@
+import { WORKSPACE_POLICY } from "@/lib/catalog/names";
+import type { StoredEvent } from "@/lib/journal/chain";
+import type { WorkspaceEvent } from "@/lib/journal/events/workspace";
+import type { PolicyVersion, Voter } from "@/lib/policy/types";
+import { CONSULTED_TYPES, ERASURE_TYPE } from "../export/format";
+import { demand } from "./fault";
+
+/** Values by key, as they stood after any event of the workspace journal. */
+class History<Value> {
+  private readonly changes = new Map<string, { seq: number; value: Value | undefined }[]>();
+
+  set(key: string, seq: number, value: Value | undefined): void {
+    const changes = this.changes.get(key) ?? [];
+    changes.push({ seq, value });
+    this.changes.set(key, changes);
+  }
+
+  at(key: string, seq: number): Value | undefined {
+    return this.changes.get(key)?.findLast((change) => change.seq <= seq)?.value;
+  }
+}
+
+/** What the workspace's own journal says of members, policies, grants, stop switches and erasures. */
+export class Configuration {
+  readonly members = new History<Voter>();
+  /** The hash of each grant that is in force. */
+  readonly grants = new History<string>();
+  /** By the id of the workspace or the agent. */
+  readonly stopped = new History<boolean>();
+  readonly erasedRuns = new Set<string>();
+  /** When each event happened, the first at 0. */
+  readonly times: number[] = [];
+  readonly workspaceId: string;
+  private readonly policies = new History<PolicyVersion>();
+  private readonly policyNames = new History<string[]>();
+
+  constructor(workspaceId: string) {
+    this.workspaceId = workspaceId;
+  }
+
+  policiesOf(agentId: string, seq: number): PolicyVersion[] {
+    const names = new Set([WORKSPACE_POLICY, ...(this.policyNames.at(agentId, seq) ?? [])]);
+    return [...names].flatMap((name) => this.policies.at(name, seq) ?? []);
+  }
+
+  hasAgent(agentId: string, seq: number): boolean {
+    return this.policyNames.at(agentId, seq) !== undefined;
+  }
+
+  add({ seq, type, at, payload }: StoredEvent): void {
+    this.times.push(at);
+    if (type === "workspace.stopped" || type === "workspace.resumed")
+      this.stopped.set(this.workspaceId, seq, type === "workspace.stopped");
+    if (payload === null) {
+      demand(
+        !CONSULTED_TYPES.has(type),
+        "missing",
+        `The content of this ${type} is withheld, and verdicts depend on it.`,
+      );
+      return;
+    }
+    const { target, after = {} } = JSON.parse(payload) as WorkspaceEvent["data"];
+    switch (type) {
+      case "member.added":
+      case "member.changed": {
+        const { roles, groups } = after as Pick<Voter, "roles" | "groups">;
+        return this.members.set(target.id, seq, { memberId: target.id, email: target.name, roles, groups });
+      }
+      case "member.removed":
+        return this.members.set(target.id, seq, undefined);
+      case "policy.published":
+        return this.policies.set(target.name, seq, after as unknown as PolicyVersion);
+      case "policy.deleted":
+        return this.policies.set(target.name, seq, undefined);
+      case "agent.published":
+        return this.policyNames.set(target.id, seq, (after.policies ?? []) as string[]);
+      case "agent.stopped":
+      case "agent.resumed":
+        return this.stopped.set(target.id, seq, type === "agent.stopped");
+      case "grant.created":
+        return this.grants.set(target.id, seq, after.hash as string);
+      case "grant.revoked":
+        return this.grants.set(target.id, seq, undefined);
+      case ERASURE_TYPE:
+        for (const runId of after.runs as string[]) this.erasedRuns.add(runId);
+    }
+  }
+}

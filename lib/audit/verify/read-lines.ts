@@ -1,0 +1,33 @@
+import { AUDIT_LIMITS } from "@/lib/base/limits/audit";
+import { issuesOf } from "@/lib/base/errors";
+import { isJsonObject, jsonOrText } from "@/lib/base/json";
+import { EXPORT_FORMAT, EXPORT_VERSION, type Line, lineSchema } from "../export/format";
+import { demand, Fault } from "./fault";
+
+/** The lines of a text, in batches. Unlike `readline`, it splits nowhere but at a line feed and bounds a line's length. */
+export async function* splitLines(chunks: AsyncIterable<string> | Iterable<string>): AsyncGenerator<string[]> {
+  let rest = "";
+  for await (const chunk of chunks) {
+    const lines = chunk.split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    demand(rest.length <= AUDIT_LIMITS.lineChars, "format", "A line is longer than any that Reins writes.");
+    yield lines;
+  }
+  yield [rest];
+}
+
+export function parseLine(text: string): Line {
+  const value = jsonOrText(text);
+  demand(
+    isJsonObject(value),
+    "format",
+    "This is not a JSON object. The line is damaged or cut off, or the file is no export.",
+  );
+  if (value.format === EXPORT_FORMAT && value.version !== EXPORT_VERSION)
+    throw new Fault("format", `This release reads exports of version ${EXPORT_VERSION}, and this one has another.`);
+  const parsed = lineSchema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [issue] = issuesOf(parsed.error);
+  throw new Fault("format", `This is not a line of an export (${issue?.path}: ${issue?.message}).`);
+}

@@ -1,0 +1,188 @@
+import { messageOf } from "@/lib/base/errors";
+import { canonicalJson, hashJson } from "@/lib/base/hash";
+import { isFrozen } from "@/lib/gate/call";
+import { type CallEvent, isCallEvent } from "@/lib/gate/fold-call";
+import type { RunEvent } from "@/lib/journal/events";
+import type { JournalHead } from "@/lib/journal/events/run";
+import { applyEvent, foldJournal } from "@/lib/runs/fold";
+import { headsNamedBy, keyOf } from "@/lib/runs/related";
+import type { RunState } from "@/lib/runs/run-state";
+import { checkDispatch } from "./authorization";
+import type { Configuration } from "./configuration";
+import { demand, Fault } from "./fault";
+import { checkVerdict, type Moment } from "./verdict";
+
+/** A run's journal, whose chain and seal have been checked. */
+export interface Journal {
+  id: string;
+  /** The line of its first event. */
+  line: number;
+  /** Those that still have their payloads. */
+  events: RunEvent[];
+  erased: boolean;
+  dispatches: number;
+}
+
+export interface Counts {
+  runs: number;
+  verdicts: number;
+  dispatches: { policy: number; approval: number; grant: number };
+  erasedRuns: number;
+  /** Dispatches whose run, or the evidence that it could see, has been erased. */
+  uncheckable: number;
+}
+
+/** Audits the meaning of runs, one session at a time. Between sessions it keeps only ids. */
+export class Auditor {
+  readonly counts: Counts = {
+    runs: 0,
+    verdicts: 0,
+    dispatches: { policy: 0, approval: 0, grant: 0 },
+    erasedRuns: 0,
+    uncheckable: 0,
+  };
+  readonly offers = new Set<string>();
+  readonly audited = new Set<string>();
+  private readonly grantUses = new Map<string, Set<string>>();
+  private readonly configuration: Configuration;
+
+  constructor(configuration: Configuration) {
+    this.configuration = configuration;
+  }
+
+  auditSession(journals: ReadonlyMap<string, Journal>): void {
+    const related = new Map<string, RunState>();
+    for (const journal of journals.values()) {
+      // A session that was forked comes again with each fork, and is audited again but counted once.
+      const counts = this.audited.has(journal.id) ? structuredClone(this.counts) : this.counts;
+      this.audited.add(journal.id);
+      counts.runs += 1;
+      if (journal.erased) counts.erasedRuns += 1;
+      if (journal.erased || !this.auditRun(journal, journals, related, counts))
+        counts.uncheckable += journal.dispatches;
+    }
+  }
+
+  /** Gives false if it rests on an erased run. */
+  private auditRun(
+    { id, line, events }: Journal,
+    journals: ReadonlyMap<string, Journal>,
+    related: Map<string, RunState>,
+    counts: Counts,
+  ): boolean {
+    let seq = 1;
+    try {
+      if (!foldNamed(headsNamedBy(foldJournal(id, events)), journals, related)) return false;
+      const moment = { state: foldJournal(id, events.slice(0, 1)), related, configuration: this.configuration };
+      checkLineage(moment);
+      for (const event of events.slice(1)) {
+        seq = event.seq;
+        if (event.type === "planner.turn")
+          demand(
+            this.offers.has(event.data.offer),
+            "missing",
+            "The instructions and tools of this turn are not in the export.",
+          );
+        if (isCallEvent(event)) this.checkCallEvent(moment, event, counts);
+        applyEvent(moment.state, event);
+      }
+      return true;
+    } catch (error) {
+      const fault =
+        error instanceof Fault
+          ? error
+          : new Fault("format", `The journal of ${id} makes no sense: ${messageOf(error)}`);
+      fault.line = line + seq - 1;
+      throw fault;
+    }
+  }
+
+  private checkCallEvent(moment: Moment, event: CallEvent, counts: Counts): void {
+    const { id } = event.data;
+    const call = moment.state.calls.get(id);
+    if (event.type === "call.frozen" || event.type === "call.invalid") {
+      demand(!call, "input-hash", `${id} is proposed for a second time.`);
+      if (event.type === "call.invalid") return;
+      const { frozen, inputHash } = event.data;
+      const holds = hashJson(frozen) === inputHash && frozen.workspace === this.configuration.workspaceId;
+      demand(holds, "input-hash", `The input hash of ${id} is not that of its tool and arguments.`);
+      return;
+    }
+    demand(call && isFrozen(call), "unauthorized", `${id} goes ahead without having been frozen.`);
+    switch (event.type) {
+      case "call.judged":
+        counts.verdicts += 1;
+        return checkVerdict(moment, call, event);
+      case "approval.requested": {
+        const longest = Math.min(...event.data.terms.map(({ expiresInSeconds }) => expiresInSeconds)) * 1000;
+        return demand(
+          event.data.expiresAt <= event.at + longest,
+          "unauthorized",
+          `The card of ${id} outlasts its terms.`,
+        );
+      }
+      case "approval.voted": {
+        const { inputHash, tool, by } = event.data;
+        demand(
+          inputHash === call.inputHash && tool === call.tool,
+          "input-hash",
+          `${by.email} voted on another call than ${id}.`,
+        );
+        return demand(!by.token, "unauthorized", `A ${by.token?.kind} token voted on ${id}.`);
+      }
+      case "call.dispatched": {
+        const { by } = event.data;
+        checkDispatch(moment, call, event);
+        counts.dispatches[by.kind] += 1;
+        if (by.kind !== "grant" || by.grant.maxUses === undefined) return;
+        const uses = (this.grantUses.get(by.grant.id) ?? new Set<string>()).add(id);
+        this.grantUses.set(by.grant.id, uses);
+        return demand(
+          uses.size <= by.grant.maxUses,
+          "unauthorized",
+          `${id} was dispatched on a grant that was used up.`,
+        );
+      }
+      case "call.evidence":
+      case "call.retrying":
+      case "call.unknown":
+      case "call.resolved":
+        return demand(call.dispatch, "unauthorized", `${id} (${call.tool}) has an outcome, and was never dispatched.`);
+      default:
+    }
+  }
+}
+
+/** Folds these heads, and all that they name in turn, into `related`. Gives false if one of them is erased. */
+function foldNamed(
+  heads: JournalHead[],
+  journals: ReadonlyMap<string, Journal>,
+  related: Map<string, RunState>,
+): boolean {
+  const folded = new Map<string, RunState>();
+  for (let head = heads.pop(); head; head = heads.pop()) {
+    if (related.has(keyOf(head)) || folded.has(keyOf(head))) continue;
+    const journal = journals.get(head.runId);
+    if (journal?.erased) return false;
+    demand(
+      journal && journal.events.length >= head.seq,
+      "missing",
+      `This run rests on ${head.runId} up to event ${head.seq}, which the export lacks.`,
+    );
+    const state = foldJournal(head.runId, journal.events.slice(0, head.seq));
+    folded.set(keyOf(head), state);
+    heads.push(...headsNamedBy(state));
+  }
+  for (const [key, state] of folded) related.set(key, state);
+  return true;
+}
+
+/** A child is judged under every ancestor, so it may not leave one out. */
+function checkLineage({ state, related }: Moment): void {
+  const { origin, lineage } = state.created;
+  const parent = origin.kind === "parent" ? related.get(keyOf(origin.head)) : undefined;
+  const holds =
+    lineage.at(-1)?.runId === state.id &&
+    canonicalJson(lineage.slice(0, -1)) === canonicalJson(parent?.created.lineage ?? []);
+  demand(holds, "verdict", `The lineage of ${state.id} is not that of its parent.`);
+}
