@@ -12,7 +12,7 @@ export const auditKey = (): KeyObject => signingKeyFrom(readKey("audit"));
 /** The install's public key, as PEM text. */
 export function getAuditKey(actor: Actor): string {
   requirePermission(actor, "read");
-  return createPublicKey(auditKey()).export({ format: "pem", type: "spki" });
+  return createPublicKey(auditKey()).export({ format: "pem", type: "spki" }).toString();
 }
 
 export async function readRotations(): Promise<Rotation[]> {
