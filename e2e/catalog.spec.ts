@@ -1,15 +1,25 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, type Page, test } from "@playwright/test";
 import { launch } from "./support/command";
+import { visit as open } from "./support/desk";
 import { sharedInstall } from "./support/install";
 import { mcpTool, startMcpServer } from "./support/mcp-server";
 import { startModelServer } from "./support/model-server";
 import { signInAsNew } from "./support/sign-in";
 
+test.use({ actionTimeout: 20_000 });
+
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 const field = (page: Page, label: string) => page.getByLabel(label, { exact: true });
-const visit = (page: Page, path: string) => page.goto(path).then(() => page.waitForFunction(HYDRATED));
-const HYDRATED = `Object.keys(document.querySelector("main h1") ?? {}).some((key) => key.startsWith("__reactFiber"))`;
+
+/** The shell is live before the page inside it is. */
+async function visit(page: Page, path: string) {
+  await open(page, path);
+  const live = (elements: Element[]) =>
+    elements.length > 0 &&
+    elements.every((element) => Object.keys(element).some((key) => key.startsWith("__reactFiber")));
+  await expect.poll(() => page.locator("main h1, main h2, main button").evaluateAll(live)).toBe(true);
+}
 
 const reins = (token: string, args: string[], env = {}) =>
   launch(args, { REINS_URL: sharedInstall().url, REINS_TOKEN: token, ...env }).ended;
@@ -110,10 +120,30 @@ test("a builder sets up a model, tools and an agent with forms alone", async ({ 
     await expect(page.getByText("description: Also <b>mail</b> the contacts.")).toBeVisible();
     await visit(page, "/exposure");
     await expect(page.getByRole("row", { name: /update Held back Not callable now/ })).toBeVisible();
-    await visit(page, "/");
     await page.getByRole("link", { name: "Review", exact: true }).click();
     await press(page, "Accept this change");
     await expect(page.getByText("Held back", { exact: true })).toHaveCount(0);
+  });
+
+  await test.step("a stop, and a draft that is discarded", async () => {
+    await visit(page, "/agents/support");
+    await field(page, "Steps").fill("0");
+    await expect(page.getByText(/^Not saved: limits.steps/)).toBeVisible();
+    await press(page, "Discard");
+    await press(page, "Discard draft");
+    await expect(field(page, "Steps")).toHaveValue("100");
+    await press(page, "Stop agent");
+    await page.getByRole("dialog").getByRole("button", { name: "Stop agent" }).click();
+    await expect(page.getByRole("button", { name: "Lift the stop", exact: true })).toBeVisible();
+  });
+
+  await test.step("a connection's settings, which keep its secret", async () => {
+    await visit(page, "/connections/shop");
+    await press(page, "Settings");
+    await field(page, "Tags").fill("production");
+    await field(page, "Tags").press("Enter");
+    await press(page, "Save connection");
+    await expect(page.getByRole("definition")).toContainText(["authorization", "production"]);
   });
 
   const { output } = await reins(token, ["export", "--json"]);
@@ -123,6 +153,9 @@ test("a builder sets up a model, tools and an agent with forms alone", async ({ 
     properties: { order: { type: "string" }, amount: { type: "number" } },
     required: ["order", "amount"],
   });
+  await press(page, "Delete shop");
+  await press(page, "Delete connection");
+  await expect(page.getByRole("table", { name: "Connections" }).getByRole("row")).toHaveText([/Connection/, /crm/]);
   await Promise.all([model.close(), crm.close()]);
 });
 

@@ -104,7 +104,11 @@ export function ConnectionForm({ connection, runners, onDone }: ConnectionFormPr
               ))}
             </div>
           </FieldGroup>
-          <Field label="Name" name="name" hint={`Its tools are named ${name || "name"}.tool. ${NAME_HINT}`}>
+          <Field
+            label="Name"
+            name="name"
+            hint={`The first part of its tools' ids, as in ${name || "shop"}.search. ${NAME_HINT}`}
+          >
             <Input required value={name} onChange={({ target }) => change({ name: target.value })} />
           </Field>
         </>

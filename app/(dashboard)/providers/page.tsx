@@ -43,7 +43,7 @@ export default async function ProvidersPage(): Promise<ReactNode> {
             <tr>
               <Th>Provider</Th>
               <Th className="max-md:hidden">Credentials</Th>
-              <Th>Used by</Th>
+              <Th className="max-md:hidden">Used by</Th>
               {editable && (
                 <Th>
                   <span className="sr-only">Actions</span>
@@ -61,7 +61,7 @@ export default async function ProvidersPage(): Promise<ReactNode> {
                   </p>
                 </Td>
                 <Td className="text-muted max-md:hidden">{provider.secrets.length > 0 ? "Stored" : "None"}</Td>
-                <Td>
+                <Td className="max-md:hidden">
                   <AgentLinks names={provider.usedBy} />
                 </Td>
                 {editable && (

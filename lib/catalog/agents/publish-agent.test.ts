@@ -53,7 +53,14 @@ test("a plan names what is gained and what is lost", async () => {
     connections: [{ ...shop, tools: [getOrder, refund, purge] }],
     policies: [...manifest.policies, strict],
     agents: [
-      { ...agent, tools: ["shop.get_order", "shop.refund"], policies: ["support", "strict"], limits: { usd: 2 } },
+      {
+        ...agent,
+        tools: ["shop.get_order", "shop.refund"],
+        policies: ["support", "strict"],
+        limits: { usd: 2 },
+        localOnly: true,
+        filters: [{ pattern: "sk-\\w+" }],
+      },
     ],
   });
   await draft(builder, { tools: ["shop.refund", "shop.purge"] });
@@ -63,7 +70,12 @@ test("a plan names what is gained and what is lost", async () => {
     ["shop.refund", "allow,ask,deny", "allow,ask"],
   ]);
   expect(lost.map(({ tool }) => tool)).toEqual(["shop.get_order"]);
-  expect(otherGains).toEqual(["The policy strict no longer binds it.", "A run's limit of 2 USD is removed."]);
+  expect(otherGains).toEqual([
+    "The policy strict no longer binds it.",
+    "A run's limit of 2 USD is removed.",
+    "Its runs and their children may use a managed harness.",
+    "Its output is no longer filtered for sk-\\w+.",
+  ]);
 });
 
 test("what was reviewed is what is published", async () => {

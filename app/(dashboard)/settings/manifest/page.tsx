@@ -17,7 +17,7 @@ export default async function ManifestPage(): Promise<ReactNode> {
     <div className="space-y-8">
       <Section
         title="Export"
-        description="Providers, connections, policies and published agents as one YAML file, with no secrets."
+        description="Providers, connections, policies, skills, triggers and published agents as one YAML file, with no secrets."
       >
         <ExportManifest url={url} />
       </Section>

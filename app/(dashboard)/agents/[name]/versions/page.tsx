@@ -40,8 +40,8 @@ export default async function AgentVersionsPage(
         {shown.map(({ id, version, createdBy, createdAt }, index) => (
           <div key={id} id={`v${version}`} className="space-y-1 px-4 py-3">
             <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-              <h2 className="font-medium">Version {version}</h2>
-              <p className="min-w-0 flex-1 basis-40 text-muted wrap-anywhere">
+              <h2 className="font-medium max-sm:flex-1">Version {version}</h2>
+              <p className="min-w-0 flex-1 text-muted wrap-anywhere max-sm:order-last max-sm:basis-full">
                 by {createdBy}, <RelativeTime value={createdAt} />
               </p>
               {id === agent.current?.id ? (
