@@ -14,21 +14,33 @@ let grace: Page;
 
 async function visit(browser: Browser, address: string) {
   const page = await (await browser.newContext({ baseURL: install.url })).newPage();
-  await page.goto(address, { waitUntil: "networkidle" });
+  await page.goto(address);
   return page;
 }
 
-const press = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true }).click();
-const switcher = (page: Page) => page.getByRole("button", { name: /workspaces and account/ });
+/** Until React has taken over the server's HTML, buttons do nothing and what is typed may be lost. */
+const hydrated = (page: Page) =>
+  page.waitForFunction(() =>
+    [...document.querySelectorAll("button")].every((button) => Object.keys(button).some((key) => key.startsWith("__reactProps"))),
+  );
+
+async function press(page: Page, name: string | RegExp) {
+  await hydrated(page);
+  await page.getByRole("button", { name, exact: true }).click();
+}
+
+const SWITCHER = /workspaces and account/;
 
 async function submit(page: Page, fields: Record<string, string>, button: string) {
+  await hydrated(page);
   for (const [label, value] of Object.entries(fields)) await page.getByLabel(label, { exact: true }).fill(value);
   await press(page, button);
 }
 
 async function singleSignOn(page: Page, login: string) {
   await press(page, "Continue with Example ID");
-  await submit(page, { Login: login }, "Log in");
+  await page.getByLabel("Login").fill(login);
+  await page.getByRole("button", { name: "Log in" }).click();
 }
 
 test.beforeAll(async () => {
@@ -73,7 +85,7 @@ test("the cookie reads the API but changes nothing, and a token works until it i
   expect((await owner.request.get("/api/v1/me")).status()).toBe(200);
   expect((await owner.request.post("/api/v1/tokens", { data: { kind: "person" } })).status()).toBe(401);
 
-  await owner.goto("/settings/tokens", { waitUntil: "networkidle" });
+  await owner.goto("/settings/tokens");
   await press(owner, "New token");
   await submit(owner, { Name: "Deploys" }, "Create token");
   const token = await owner.getByRole("group", { name: "Token", exact: true }).innerText();
@@ -88,7 +100,7 @@ test("the cookie reads the API but changes nothing, and a token works until it i
 });
 
 test("someone invited by mail joins, and later resets their password", async ({ browser }) => {
-  await owner.goto("/settings/members", { waitUntil: "networkidle" });
+  await owner.goto("/settings/members");
   await press(owner, "Invite");
   await owner.getByLabel("Approver").check();
   await submit(owner, { Email: "grace@example.com", Groups: "finance" }, "Create invitation");
@@ -98,7 +110,7 @@ test("someone invited by mail joins, and later resets their password", async ({ 
 
   grace = await visit(browser, "/forgot-password");
   await submit(grace, { Email: "grace@example.com" }, "Mail me a link");
-  await grace.goto((await mail.arrived("grace@example.com", 2)).links[0] ?? "no link", { waitUntil: "networkidle" });
+  await grace.goto((await mail.arrived("grace@example.com", 2)).links[0] ?? "no link");
   await submit(grace, { "New password": PASSWORD }, "Set password and sign in");
   await grace.waitForURL("/");
   expect(await (await grace.request.get("/api/v1/me")).json()).toMatchObject({
@@ -110,14 +122,14 @@ test("someone invited by mail joins, and later resets their password", async ({ 
 });
 
 test("signing out ends the cookie for good, and a link survives signing in again", async () => {
-  await grace.goto("/settings", { waitUntil: "networkidle" });
+  await grace.goto("/settings");
   const cookies = await grace.context().cookies();
-  await switcher(grace).click();
+  await press(grace, SWITCHER);
   await grace.getByRole("menuitem", { name: "Sign out" }).click();
   await grace.waitForURL("/sign-in");
   await grace.context().addCookies(cookies);
 
-  await grace.goto("/settings/members?from=mail", { waitUntil: "networkidle" });
+  await grace.goto("/settings/members?from=mail");
   await submit(grace, { Email: "grace@example.com", Password: "the first password" }, "Sign in");
   await expect(grace.getByText("The email address or the password is wrong.")).toBeVisible();
   await submit(grace, { Password: PASSWORD }, "Sign in");
@@ -125,7 +137,7 @@ test("signing out ends the cookie for good, and a link survives signing in again
 });
 
 test("removing a member ends their sign-in at once", async () => {
-  await owner.goto("/settings/members", { waitUntil: "networkidle" });
+  await owner.goto("/settings/members");
   await press(owner, "Remove grace@example.com");
   await press(owner, "Remove member");
   await expect(owner.getByText("Member removed")).toBeVisible();
@@ -141,7 +153,7 @@ test("single sign-on gives roles by group, and turns away everyone else", async 
     groups: ["platform", "chess"],
   });
   provider.people.set("sam", { email: "sam@example.com", email_verified: true, groups: ["chess"] });
-  await owner.goto("/settings", { waitUntil: "networkidle" });
+  await owner.goto("/settings");
   await press(owner, "Map a group");
   await owner.getByLabel("Role 1").selectOption("builder");
   await submit(owner, { "Group 1": "platform" }, "Save single sign-on");
@@ -167,21 +179,23 @@ test("a workspace that requires single sign-on closes to passwords, and its owne
   provider.people.set("ada", { email: "ada@example.com", email_verified: true });
   const ada = await visit(browser, "/settings");
   await singleSignOn(ada, "ada");
-  await ada.waitForURL("/settings", { waitUntil: "networkidle" });
+  await ada.waitForURL("/settings");
+  await hydrated(ada);
   await ada.getByLabel("Require single sign-on").check();
   await press(ada, "Save single sign-on");
   await expect(ada.getByText("Single sign-on saved")).toBeVisible();
 
-  await owner.reload({ waitUntil: "networkidle" });
+  await owner.reload();
   await expect(owner.getByText("Requires single sign-on")).toBeVisible();
   await submit(owner, { "Workspace name": "Sandbox" }, "Create workspace");
   await owner.waitForURL("/");
 
   const otherTab = await ada.context().newPage();
   await otherTab.goto("/settings/members");
-  await ada.reload({ waitUntil: "networkidle" });
-  await switcher(ada).click();
+  await hydrated(otherTab);
+  await ada.reload();
+  await press(ada, SWITCHER);
   await ada.getByRole("menuitem", { name: "Sandbox" }).click();
-  for (const tab of [ada, otherTab]) await expect(switcher(tab)).toContainText("Sandbox");
+  for (const tab of [ada, otherTab]) await expect(tab.getByRole("button", { name: SWITCHER })).toContainText("Sandbox");
   await ada.context().close();
 });
