@@ -25,8 +25,13 @@ function dump(dataDir: string) {
 test("stored secrets never leave: in no page, answer, prompt, log, notification or database row", async ({ page }) => {
   await using install = await startInstall({ env: { REINS_LOG_LEVEL: "debug" } });
   await using servers = new AsyncDisposableStack();
-  const serving = <Server extends { close(): Promise<unknown> }>(server: Server) => servers.adopt(server, async () => void (await server.close()));
-  const [model, shop, receiver] = [serving(await startModelServer()), serving(await startToolServer()), serving(await startToolServer())];
+  const serving = <Server extends { close(): Promise<unknown> }>(server: Server) =>
+    servers.adopt(server, async () => void (await server.close()));
+  const [model, shop, receiver] = [
+    serving(await startModelServer()),
+    serving(await startToolServer()),
+    serving(await startToolServer()),
+  ];
   const [mcp, mail] = [serving(await startMcpServer([mcpTool("echo")])), serving(await startMailServer())];
   const { email, token } = await signInAsNew(page, {}, install);
 
@@ -37,7 +42,7 @@ test("stored secrets never leave: in no page, answer, prompt, log, notification 
     const options = { method, data, headers: { authorization: `Bearer ${token}` }, failOnStatusCode: true };
     const response = await page.request.fetch(`${install.url}/api/v1${path}`, options);
     const place = `${method} ${path}`;
- places[place] = (places[place] ?? "") + (await response.text());
+    places[place] = (places[place] ?? "") + (await response.text());
     return response.json();
   }
 
@@ -45,7 +50,15 @@ test("stored secrets never leave: in no page, answer, prompt, log, notification 
   await api("POST", "/apply", {
     providers: [
       { ...model.provider, apiKey: marker() },
-      { name: "aws", kind: "bedrock", baseUrl: model.url, region: "eu-west-1", accessKeyId: marker(), secretAccessKey: marker(), sessionToken: marker() },
+      {
+        name: "aws",
+        kind: "bedrock",
+        baseUrl: model.url,
+        region: "eu-west-1",
+        accessKeyId: marker(),
+        secretAccessKey: marker(),
+        sessionToken: marker(),
+      },
     ],
     connections: [
       {
@@ -62,18 +75,31 @@ test("stored secrets never leave: in no page, answer, prompt, log, notification 
   const server = { host: "127.0.0.1", port: mail.port, security: "none", from: "reins@example.com", user: "reins" };
   await api("POST", "/channels", { name: "mail", kind: "email", server, password: marker() });
   await api("POST", "/channels", { name: "slack", kind: "slack", url: `${receiver.url}/slack/${marker()}` });
-  const { signingSecret } = await api("POST", "/channels", { name: "hook", kind: "webhook", url: `${receiver.url}/hook/${marker()}` });
+  const { signingSecret } = await api("POST", "/channels", {
+    name: "hook",
+    kind: "webhook",
+    url: `${receiver.url}/hook/${marker()}`,
+  });
   // The signing secret is shown once, in that answer.
   places["POST /channels"] = places["POST /channels"]?.replace(signingSecret, "") ?? "";
 
   // A server knows a webhook's secret only as the whole address that it was called at.
-  const stored = [...markers.slice(0, -2), `${receiver.url}/slack/${markers.at(-2)}`, `${receiver.url}/hook/${markers.at(-1)}`, signingSecret];
+  const stored = [
+    ...markers.slice(0, -2),
+    `${receiver.url}/slack/${markers.at(-2)}`,
+    `${receiver.url}/hook/${markers.at(-1)}`,
+    signingSecret,
+  ];
   const echoed = stored.flatMap((secret) => [secret, btoa(secret), encodeURIComponent(secret)]).join(" ");
   shop.on("/echo", { body: { echoed } });
   shop.on("/fail", { status: 400, body: { error: echoed } });
   mcp.on("echo", () => echoed);
 
-  const input = model.script([call("shop.echo", {}), call("shop.fail", {}), call("crm.echo", {})], call("shop.refund", {}), httpError(400, echoed));
+  const input = model.script(
+    [call("shop.echo", {}), call("shop.fail", {}), call("crm.echo", {})],
+    call("shop.refund", {}),
+    httpError(400, echoed),
+  );
   const run = await api("POST", "/runs", { agent: "main", input });
   expect(await api("GET", `/runs/${run.id}?waitSeconds=30`)).toMatchObject({ waitingOn: "approval" });
   const [card] = (await api("GET", "/approvals")).data;
@@ -82,13 +108,33 @@ test("stored secrets never leave: in no page, answer, prompt, log, notification 
   await expect.poll(() => api("GET", `/runs/${run.id}`)).toMatchObject({ stopReason: "provider" });
 
   expect(markers).toContain(shop.hits("/echo")[0]?.headers["x-api-key"]);
-  expect(model.last(input).results.slice(0, 3).map(({ text }) => text.includes("[secret]"))).toEqual([true, true, true]);
+  expect(
+    model
+      .last(input)
+      .results.slice(0, 3)
+      .map(({ text }) => text.includes("[secret]")),
+  ).toEqual([true, true, true]);
 
-  const things = { runs: run.id, inbox: card.id, approvals: card.id, invocations: card.invocationId, agents: "main", connections: "shop", policies: "workspace" };
-  const fill = (path: string) => path.replace(/^\/(\w+)\/[[{]\w+[\]}]/, (whole, list: keyof typeof things) => (things[list] ? `/${list}/${things[list]}` : whole)).replace("{step}", "2");
+  const things = {
+    runs: run.id,
+    inbox: card.id,
+    approvals: card.id,
+    invocations: card.invocationId,
+    agents: "main",
+    connections: "shop",
+    policies: "workspace",
+  };
+  const fill = (path: string) =>
+    path
+      .replace(/^\/(\w+)\/[[{]\w+[\]}]/, (whole, list: keyof typeof things) =>
+        things[list] ? `/${list}/${things[list]}` : whole,
+      )
+      .replace("{step}", "2");
   const { paths } = await api("GET", "/openapi.json");
   const addresses = [
-    ...Object.keys(paths).filter((path) => paths[path].get && path !== "/changes").map((path) => `/api/v1${fill(path)}`),
+    ...Object.keys(paths)
+      .filter((path) => paths[path].get && path !== "/changes")
+      .map((path) => `/api/v1${fill(path)}`),
     ...globSync("**/page.tsx", { cwd: "app/(dashboard)" }).map((file) => fill(`/${file.replace(/\/?page\.tsx$/, "")}`)),
   ];
   for (const address of addresses.filter((path) => !/[[{]/.test(path))) {
@@ -99,7 +145,10 @@ test("stored secrets never leave: in no page, answer, prompt, log, notification 
   expect(places[`/api/v1/runs/${run.id}/events`]).toContain("[secret]");
 
   places.prompts = model.requests.map(({ raw }) => raw).join();
-  places.notifications = JSON.stringify([mail.mails().map(({ subject, text, html }) => [subject, text, html]), receiver.hits().map(({ raw }) => raw)]);
+  places.notifications = JSON.stringify([
+    mail.mails().map(({ subject, text, html }) => [subject, text, html]),
+    receiver.hits().map(({ raw }) => raw),
+  ]);
   places.log = install.output();
   places.database = await dump(install.dataDir);
   const sought = [...markers, ...stored.map((secret) => btoa(secret)), signingSecret, token, PASSWORD];

@@ -21,7 +21,9 @@ async function visit(browser: Browser, address: string) {
 /** Until React has taken over the server's HTML, buttons do nothing and what is typed may be lost. */
 const hydrated = (page: Page) =>
   page.waitForFunction(() =>
-    [...document.querySelectorAll("button")].every((button) => Object.keys(button).some((key) => key.startsWith("__reactProps"))),
+    [...document.querySelectorAll("button")].every((button) =>
+      Object.keys(button).some((key) => key.startsWith("__reactProps")),
+    ),
   );
 
 async function press(page: Page, name: string | RegExp) {
@@ -79,6 +81,10 @@ test("a page runs only the scripts that carry its own nonce", async () => {
     return nonce;
   };
   expect(await nonceOf()).not.toBe(await nonceOf());
+});
+
+test("a broken percent-escape in a path is only an unknown name", async () => {
+  expect((await owner.request.get("/api/v1/runs/%E0%A4")).status()).toBe(404);
 });
 
 test("the cookie reads the API but changes nothing, and a token works until it is revoked", async ({ request }) => {

@@ -7,11 +7,12 @@ import { settings } from "@/lib/base/settings";
 import { shutdownSignal, untilShutdown } from "@/lib/base/shutdown";
 import { captureConsole } from "../capture-console";
 import { followParent } from "../follow-parent";
-import { drainOn, resolveClientAddresses } from "./watch-requests";
+import { drainOn, escapeBrokenPaths, resolveClientAddresses } from "./watch-requests";
 
 followParent();
 captureConsole();
 resolveClientAddresses(settings().trustedProxies);
+escapeBrokenPaths();
 drainOn(shutdownSignal());
 await import(pathToFileURL(join(PACKAGE_ROOT, "dist", "web", "server.js")).href);
 

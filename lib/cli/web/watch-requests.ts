@@ -27,6 +27,20 @@ export function resolveClientAddresses(trustedProxies: string[]): Disposable {
   });
 }
 
+/** Next.js answers 500 to a path with a broken percent-escape. Taken literally, it is only a name that nothing has. */
+export function escapeBrokenPaths(): void {
+  onRequest(({ request }) => {
+    request.url = request.url?.replace(/^[^?]*/, (path) => {
+      try {
+        decodeURIComponent(path);
+        return path;
+      } catch {
+        return path.replaceAll("%", "%25");
+      }
+    });
+  });
+}
+
 /**
  * Next.js stops by waiting for every connection to close. Event streams never would, so they are cut at once, and
  * their readers resume elsewhere. Other requests get a few seconds.
