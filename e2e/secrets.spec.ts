@@ -26,7 +26,9 @@ test("stored secrets never leave: in no page, answer, prompt, log, notification 
   await using install = await startInstall({ env: { REINS_LOG_LEVEL: "debug" } });
   await using servers = new AsyncDisposableStack();
   const serving = <Server extends { close(): Promise<unknown> }>(server: Server) =>
-    servers.adopt(server, async () => void (await server.close()));
+    servers.adopt(server, async () => {
+      await server.close();
+    });
   const [model, shop, receiver] = [
     serving(await startModelServer()),
     serving(await startToolServer()),
