@@ -21,9 +21,9 @@ export function BacktestOutcome({
       <div className="space-y-1 text-xs text-muted tabular-nums">
         <progress
           aria-label="Calls replayed"
-          className="h-1.5 w-full accent-accent-solid"
+          className="block h-1.5 w-full overflow-hidden rounded-full bg-hover [&::-moz-progress-bar]:bg-accent-solid [&::-webkit-progress-bar]:bg-hover [&::-webkit-progress-value]:bg-accent-solid"
           max={of || 1}
-          value={of ? done : undefined}
+          value={done}
         />
         <p>
           {of

@@ -6,7 +6,9 @@ import type { PolicyDocument } from "@/lib/policy/types";
 
 /** A policy as it is written in a manifest. */
 export function policyYaml(policy: PolicyDocument | undefined): string {
-  return policy ? stringify(policy, { lineWidth: 0, aliasDuplicateObjects: false }) : "";
+  if (!policy) return "";
+  const { name, description, rules, limits } = policy;
+  return stringify({ name, description, rules, limits }, { lineWidth: 0, aliasDuplicateObjects: false });
 }
 
 export function PolicyDiff({
@@ -16,7 +18,11 @@ export function PolicyDiff({
   before: PolicyDocument | undefined;
   after: PolicyDocument;
 }): ReactNode {
-  return <DiffView before={policyYaml(before)} after={policyYaml(after)} />;
+  return (
+    <div role="group" aria-label="Changes" tabIndex={0} className="max-h-[40dvh] overflow-y-auto">
+      <DiffView before={policyYaml(before)} after={policyYaml(after)} />
+    </div>
+  );
 }
 
 export function Loosenings({ reasons }: { reasons: string[] }): ReactNode {

@@ -25,7 +25,9 @@ export function TryPanel({
 }): ReactNode {
   const { tools, agents } = useVocabulary();
   const [agent, setAgent] = useState(usedBy[0] ?? "");
-  const [draft, setDraft] = useState(() => blankCall(coveredTools(policy.rules[0] ?? {}, tools)[0] ?? tools[0]));
+  const [draft, setDraft] = useState(() =>
+    blankCall(coveredTools(policy.rules.find((rule) => rule.tools) ?? {}, tools)[0] ?? tools[0]),
+  );
   const [tried, setTried] = useState<string>();
   const attempt = useAction(tryCallAction);
   const call = callOf(draft);

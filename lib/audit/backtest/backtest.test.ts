@@ -182,3 +182,13 @@ test("steady approvals suggest a narrow rule, which takes effect only when someo
   ]);
   expect(await listSuggestions(w.owner)).toEqual([]);
 });
+
+test("approvals that a deliberate rule asked for do not widen a suggestion", async () => {
+  const w = await scene({ rules: [rule("ask", "shop.refund", "args.amount > 100")] });
+  const run = await w.play([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 900].map((amount) => refund(amount, `O${amount}`)));
+  for (const card of await w.cards(run)) await w.approve(card);
+  await w.settle(run);
+  expect(await listSuggestions(w.owner)).toMatchObject([
+    { approved: 10, sentence: expect.stringMatching(/at most 10$/) },
+  ]);
+});

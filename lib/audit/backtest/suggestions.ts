@@ -8,12 +8,12 @@ import { agentsUnder, policiesOf } from "@/lib/catalog/policies/agent-policies";
 import { documentOf } from "@/lib/catalog/policies/read-policies";
 import { covers } from "@/lib/policy/coverage";
 import { type Comparison, conditionSource } from "@/lib/policy/editing/comparisons";
-import { type Decision, generalize } from "@/lib/policy/editing/generalize";
+import { generalize } from "@/lib/policy/editing/generalize";
 import { describeRule } from "@/lib/policy/editing/sentences";
 import { policySchema } from "@/lib/policy/schema";
 import type { Rule, ToolFacts } from "@/lib/policy/types";
 import { backtestPolicy } from "./backtest";
-import { recentDecisions } from "./decisions";
+import { type PastDecision, recentDecisions } from "./decisions";
 import { backtestSchema } from "./result";
 
 export const suggestionSchema = z.object({
@@ -47,10 +47,19 @@ function draftFor(
   authority: Authority,
   agent: AgentVersion,
   tool: LiveTool,
-  decisions: Decision[],
+  decisions: PastDecision[],
 ): SuggestedDraft | undefined {
-  const found = generalize(tool, decisions);
   const policies = policiesOf(authority, agent.id);
+  const meant = new Set(
+    policies.flatMap(({ rules }) =>
+      rules.filter((rule) => rule.then === "ask" && !rule.shadow && !asksByDefault(rule, tool)).map(({ id }) => id),
+    ),
+  );
+  // Those rules would go on asking, so approvals under them are no ground for a wider range.
+  const found = generalize(
+    tool,
+    decisions.filter(({ approved, rules }) => !approved || !rules.some((id) => meant.has(id))),
+  );
   const target = policies.find(({ rules }) => rules.some((rule) => asksByDefault(rule, tool))) ?? policies.at(-1);
   if (!found || !target) return undefined;
   const isShared = target === policies[0] || agentsUnder(authority, target.name).length > 1;
