@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { auditWorkspace } from "@/e2e/support/audit";
 import { SHOP_KEY } from "@/e2e/support/catalog";
 import { call } from "@/e2e/support/model-server";
 import { addRunner, reach } from "@/e2e/support/runner";
@@ -64,6 +65,7 @@ describe("never twice: with the link cut, a command runs once and its result arr
     link.mend();
     await expectOneExecution(run);
     expect(await db().invocation.findFirst({ where: { runId: run.id } })).toMatchObject({ attempts: 2 });
+    expect(await auditWorkspace(world.owner)).toMatchObject({ holds: true });
   });
 
   test("cut during, for twenty minutes, in which no worker holds the run", async () => {
@@ -136,6 +138,7 @@ test("a call made before its runner ever connected waits for it too", async () =
   await start();
   await reach(world, run, COMPLETED);
   expect(folder.read("first.txt")).toBe("here");
+  expect(await auditWorkspace(world.owner)).toMatchObject({ holds: true });
 });
 
 test("output streams to the run with stored secrets masked, and a cancel ends the command", async () => {
@@ -177,6 +180,7 @@ test("a file saved after its card was made is left intact, and the model is told
   await reach(world, run, COMPLETED);
   expect([folder.read("plan.txt"), await statuses(run)]).toEqual(["v3\n", ["withdrawn"]]);
   expect(world.model.last(run.input).results[0].text).toContain("-v1\n+v3");
+  expect(await auditWorkspace(world.owner)).toMatchObject({ holds: true });
 });
 
 test("a card is withdrawn if its runner comes back on another folder", async () => {
