@@ -10,10 +10,17 @@ import type { JsonObject } from "@/lib/base/json";
 import { BUILTIN_CONNECTION } from "@/lib/catalog/names";
 import type { ToolChoice } from "@/lib/catalog/tools/exposure-matrix";
 
+function texts(...names: string[]): JsonObject {
+  return { properties: Object.fromEntries(names.map((name) => [name, { type: "string" }])) };
+}
+
 /** Built-in tools have no connection to ask. */
 const BUILTIN_INPUTS: Record<string, JsonObject> = {
-  "reins.ask_user": { properties: { question: { type: "string" } }, required: ["question"] },
-  "reins.run_code": { properties: { code: { type: "string" } }, required: ["code"] },
+  "reins.ask_user": texts("question"),
+  "reins.run_code": texts("code"),
+  "reins.recall": texts("query"),
+  "reins.remember": texts("key", "text"),
+  "reins.forget": texts("key"),
 };
 
 interface ArgumentsProps {
