@@ -1,3 +1,4 @@
+import { retentionJob } from "@/lib/audit/erasure/retention";
 import { announceCheckpointsJob } from "@/lib/audit/log/checkpoints";
 import { sealJob } from "@/lib/audit/log/seal";
 import { refreshToolsJob } from "@/lib/catalog/connections/refresh";
@@ -15,6 +16,7 @@ export interface Service {
 /** The pg-boss jobs that every worker takes, the periodic ones included. */
 export const JOBS: Job<never>[] = [
   announceCheckpointsJob,
+  retentionJob,
   sealJob,
   deleteManagedSessionsJob,
   deliverJob,

@@ -6,11 +6,19 @@ export const AUDIT_LIMITS = {
   /** How far the clocks of an install's machines may differ before a verdict counts as made on outdated rules. */
   clockSkewMs: 60_000,
   /** Sessions that retention erases in one change of the workspace. */
-  sessionsPerErasure: 200,
+  sessionsPerErasure: 100,
   /** Characters in the note of a review, or the reason for an erasure. */
   noteChars: 2000,
   /** Characters in a search of the audit log. */
   searchChars: 200,
+  /** Entries that one page of a search looks through. The next page goes on from there. */
+  searchedPerPage: 20_000,
+  /** Calls on one page of a run's report. */
+  callsPerReport: 200,
+  /** Characters of a result, or of a call's arguments in a table, that a report quotes. */
+  quotedChars: 600,
+  /** Characters in a cell of a CSV file. Excel holds 32,767. */
+  cellChars: 30_000,
   /** The longest retention period, in days. */
   retentionDays: 36_500,
 } as const;

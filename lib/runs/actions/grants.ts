@@ -29,7 +29,7 @@ export const createGrantSchema = grantRequestSchema.extend({ approvalId: idSchem
 /** Says yes to the call on a card and to others like it. The loop applies the grant to calls that already wait. */
 export async function createGrant(actor: Actor, input: z.output<typeof createGrantSchema>): Promise<GrantView> {
   const { workspaceId } = actor;
-  const grant = await onCard(actor, input, (draft, { call, voter }): Grant => {
+  const { grant, sessionId } = await onCard(actor, input, (draft, { call, voter }): { grant: Grant; sessionId: string } => {
     const { arguments: args, definition, target } = call.frozen;
     const missing = input.sameArguments.find((name) => !Object.hasOwn(args, name));
     if (missing !== undefined)
@@ -47,7 +47,7 @@ export async function createGrant(actor: Actor, input: z.output<typeof createGra
       expiresAt: draft.now + input.seconds * 1000,
       maxUses: input.maxUses,
     };
-    if (call.judgement && covers(made, voter, call, call.judgement, grantUseOf(draft))) return made;
+    if (call.judgement && covers(made, voter, call, call.judgement, grantUseOf(draft))) return { grant: made, sessionId: draft.state.created.sessionId };
     throw new AppError(
       "conflict",
       "A grant stands for one vote. It cannot cover a call that needs more, is over a limit, was edited, or whose rule could not be evaluated.",
@@ -56,7 +56,7 @@ export async function createGrant(actor: Actor, input: z.output<typeof createGra
   return changeWorkspace(workspaceId, async ({ tx, record }) => {
     const { id, tool, agentId, runId = null, expiresAt, maxUses = null, args = {} } = grant;
     const row = await tx.grant.create({
-      data: { id, workspaceId, document: JSON.stringify(grant), usesLeft: maxUses, expiresAt: new Date(expiresAt) },
+      data: { id, workspaceId, sessionId, document: JSON.stringify(grant), usesLeft: maxUses, expiresAt: new Date(expiresAt) },
     });
     // The arguments' values belong to a session, which can be erased. Its hash lets an export show that they are the granted ones.
     const after = { tool, agentId, runId, expiresAt, maxUses, sameArguments: Object.keys(args), hash: hashJson(grant) };

@@ -1,14 +1,20 @@
 import { z } from "zod";
+import { eraseSession, erasureRequestSchema, erasureSchema } from "@/lib/audit/erasure/erase-session";
 import { exportPeriod, exportPeriodSchema, exportRun, sinceSchema } from "@/lib/audit/export/exports";
 import { EXPORT_MEDIA_TYPE } from "@/lib/audit/export/format";
 import { getAuditKey } from "@/lib/audit/log/audit-key";
 import { getCheckpoint, listCheckpoints, listCheckpointsSchema } from "@/lib/audit/log/checkpoints";
 import { checkpointSchema } from "@/lib/audit/log/statements";
+import { auditEntrySchema, auditFiltersSchema, auditLogCsv, listAuditLog, listAuditLogSchema } from "@/lib/audit/reports/audit-log";
+import { changeFiltersSchema, changeRowSchema, changesCsv, listChanges, listChangesSchema } from "@/lib/audit/reports/changes";
+import { getIntegrity, integritySchema, verifyPeriod, verifyPeriodSchema } from "@/lib/audit/reports/integrity";
+import { listReviews, listReviewsSchema, reviewRequestSchema, reviewRun, reviewViewSchema } from "@/lib/audit/reports/reviews";
 import { idSchema } from "@/lib/runs/queries/ids";
 import { download } from "../_rest/download";
 import { defineRoute, pageOf } from "../_rest/route";
 
 const PEM = "application/x-pem-file";
+const CSV = "text/csv";
 const byId = z.object({ id: idSchema });
 
 export const auditRoutes = [
@@ -61,5 +67,90 @@ export const auditRoutes = [
     query: listCheckpointsSchema,
     response: pageOf(checkpointSchema),
     handle: ({ actor, query }) => listCheckpoints(actor, query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/audit/integrity",
+    summary: "Check the latest checkpoint against the stored log",
+    auth: "read",
+    response: integritySchema,
+    handle: ({ actor }) => getIntegrity(actor),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/audit/verification",
+    summary: "Verify a period on the server",
+    description: "Answers as `reins verify --json` does. It finds damage to the database, and proves nothing about the operator.",
+    auth: "read",
+    query: verifyPeriodSchema,
+    response: z.looseObject({ holds: z.boolean() }),
+    handle: async ({ actor, query }) => ({ ...(await verifyPeriod(actor, query)) }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/audit/log",
+    summary: "List the audit log, newest first",
+    description: "A search may give a short or empty page with a cursor: go on until there is none.",
+    auth: "read",
+    query: listAuditLogSchema,
+    response: pageOf(auditEntrySchema),
+    handle: ({ actor, query }) => listAuditLog(actor, query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/audit/log.csv",
+    summary: "Download the audit log",
+    auth: "read",
+    query: auditFiltersSchema,
+    produces: [CSV],
+    handle: ({ actor, query }) => download(auditLogCsv(actor, query), CSV, "reins-audit-log.csv"),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/audit/changes",
+    summary: "List the changes that agents made, and who or what allowed each",
+    auth: "read",
+    query: listChangesSchema,
+    response: pageOf(changeRowSchema),
+    handle: ({ actor, query }) => listChanges(actor, query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/audit/changes.csv",
+    summary: "Download the changes report",
+    auth: "read",
+    query: changeFiltersSchema,
+    produces: [CSV],
+    handle: ({ actor, query }) => download(changesCsv(actor, query), CSV, "reins-changes.csv"),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/runs/{id}/reviews",
+    summary: "Mark a run as reviewed or flagged",
+    auth: "decide",
+    params: byId,
+    body: reviewRequestSchema,
+    response: reviewViewSchema,
+    handle: ({ actor, params, body }) => reviewRun(actor, { ...body, runId: params.id }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/reviews",
+    summary: "List review marks, newest first",
+    auth: "read",
+    query: listReviewsSchema,
+    response: pageOf(reviewViewSchema),
+    handle: ({ actor, query }) => listReviews(actor, query),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/sessions/{id}/erase",
+    summary: "Erase a session's content for good",
+    description: "Proofs stay valid, votes are kept, and the erasure is itself recorded.",
+    auth: "administer",
+    params: byId,
+    body: erasureRequestSchema,
+    response: erasureSchema,
+    handle: ({ actor, params, body }) => eraseSession(actor, { ...body, sessionId: params.id }),
   }),
 ];

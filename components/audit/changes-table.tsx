@@ -1,0 +1,63 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { ChangeRow } from "@/lib/audit/reports/changes";
+import { AUDIT_LIMITS } from "@/lib/base/limits/audit";
+import { shorten } from "@/lib/base/text";
+import { Moment } from "./moment";
+
+function allowedBy({ allowedBy: kind, approvers }: ChangeRow): string {
+  if (kind === "policy") return "Policy";
+  if (kind === "approval") return approvers.join(", ");
+  return approvers.length > 0 ? `A grant from ${approvers.join(", ")}` : "A grant";
+}
+
+export function ChangesTable({ changes }: { changes: ChangeRow[] }): ReactNode {
+  return (
+    <Table label="Changes" className="min-w-3xl [&_td]:py-2.5 [&_td]:align-top">
+      <thead>
+        <tr>
+          <Th>Change</Th>
+          <Th>Outcome</Th>
+          <Th>Allowed by</Th>
+          <Th>Agent and requester</Th>
+          <Th>When</Th>
+        </tr>
+      </thead>
+      <tbody>
+        {changes.map((change) => (
+          <Tr key={change.id}>
+            <Td className="w-1/3">
+              <div className="flex flex-wrap items-center gap-1.5">
+                <RowLink href={`/runs/${change.runId}?call=${change.id}`}>{change.tool}</RowLink>
+                {change.effect === "destructive" && <StatusBadge kind="effect" value={change.effect} />}
+                {change.tags.map((tag) => (
+                  <Badge key={tag}>{tag}</Badge>
+                ))}
+              </div>
+              <p className="font-mono text-xs text-muted">
+                <Untrusted text={change.arguments ? shorten(JSON.stringify(change.arguments), AUDIT_LIMITS.quotedChars) : "(erased)"} />
+              </p>
+            </Td>
+            <Td>
+              <StatusBadge kind="invocation" value={change.status} />
+            </Td>
+            <Td className="wrap-anywhere">
+              {allowedBy(change)}
+              <p className="text-xs text-muted">{change.rules.join(", ")}</p>
+            </Td>
+            <Td className="wrap-anywhere">
+              {change.agent} v{change.agentVersion}
+              <p className="text-xs text-muted">{change.requester}</p>
+            </Td>
+            <Td className="text-muted">
+              <Moment value={change.at} />
+            </Td>
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

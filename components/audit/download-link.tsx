@@ -1,0 +1,13 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { buttonClasses } from "@/components/ui/button";
+import { cn } from "@/components/ui/cn";
+
+/** `path` is below the REST API's root. */
+export function DownloadLink({ path, name = "", children }: { path: string; name?: string; children: ReactNode }): ReactNode {
+  return (
+    <a href={`/api/v1${path}`} download={name} className={cn(buttonClasses(), "print:hidden")}>
+      <Download /> {children}
+    </a>
+  );
+}

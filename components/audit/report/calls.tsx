@@ -1,0 +1,137 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Section } from "@/components/ui/card";
+import { ArgumentsView } from "@/components/ui/json-view";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { Call } from "@/lib/gate/call";
+import type { CallOrigin } from "@/lib/journal/events/calls";
+import { Moment } from "../moment";
+import { CallList, Quote, RunLink } from "./parts";
+
+interface Props {
+  runId: string;
+  calls: Call[];
+}
+
+function originOf(origin: CallOrigin): string | undefined {
+  if (origin.kind === "planner") return undefined;
+  if (origin.kind === "edit") return `Edited by ${origin.by.email}`;
+  if (origin.kind === "client") return "From an outside client";
+  if (origin.kind === "script") return "From the agent's script";
+  return "criterion" in origin ? `By Reins, for the criterion ${origin.criterion}` : "By Reins, for approvers";
+}
+
+export function Requests(props: Props): ReactNode {
+  return (
+    <Section title="3. What exactly did it ask for?">
+      <CallList
+        {...props}
+        none="It called no tool."
+        badge={({ facts, origin }) => (
+          <>
+            {facts ? <StatusBadge kind="effect" value={facts.effect} /> : <StatusBadge kind="invocation" value="invalid" />}
+            <span className="text-muted">{originOf(origin)}</span>
+          </>
+        )}
+        body={({ frozen, inputHash, raw, reason }) =>
+          frozen ? (
+            <>
+              <ArgumentsView value={frozen.arguments} />
+              <p className="text-xs text-muted">
+                Input hash <span className="font-mono">{inputHash}</span>
+              </p>
+            </>
+          ) : (
+            <>
+              <Quote short text={raw ?? ""} />
+              <Untrusted text={reason ?? ""} className="text-muted" />
+            </>
+          )
+        }
+      />
+    </Section>
+  );
+}
+
+function authorityOf({ dispatch, status }: Call): string {
+  if (!dispatch) return status === "pending" ? "Not sent yet." : `Never sent: it was ${status === "failed" ? "stopped by a failure" : status}.`;
+  const { by } = dispatch;
+  if (by.kind === "policy") return "Policy allowed it, and nobody was asked.";
+  if (by.kind === "grant") return `A grant from ${by.grantor.email} covered it.`;
+  return `Sent on the approval of ${by.voters.map(({ email }) => email).join(" and ")}.`;
+}
+
+function Authority({ call }: { call: Call }): ReactNode {
+  const rules = call.judgement?.matches.filter(({ shadow }) => !shadow) ?? [];
+  return (
+    <>
+      <p>{authorityOf(call)}</p>
+      {call.judgement && (
+        <p className="text-muted">{rules.map(({ policy, rule, then }) => `${policy}/${rule} (${then})`).join(", ") || "No rule matched."}</p>
+      )}
+      {call.approval?.votes.map(({ by, decision, at, note }) => (
+        <p key={by.memberId} className="text-muted">
+          {by.email} {decision === "approve" ? "approved" : "rejected"} it at <Moment value={at} />
+          {note && <>: “<Untrusted text={note.text} />”</>}
+        </p>
+      ))}
+    </>
+  );
+}
+
+export function Authorities({ runId, calls }: Props): ReactNode {
+  return (
+    <Section title="4. Who allowed which call?">
+      <CallList
+        runId={runId}
+        calls={calls.filter(({ frozen }) => frozen)}
+        none="No call reached the gate."
+        badge={({ judgement }) => judgement && <StatusBadge kind="verdict" value={judgement.verdict} />}
+        body={(call) => <Authority call={call} />}
+      />
+    </Section>
+  );
+}
+
+function Source({ call: { evidence, lateEvidence = [], resolution, reason, dispatch } }: { call: Call }): ReactNode {
+  return (
+    <>
+      {dispatch?.venue.kind === "child" && <p>The word of the child run <RunLink runId={dispatch.venue.runId} /></p>}
+      {dispatch?.venue.kind === "client" && <p>The outside client ran it, and Reins has only its word.</p>}
+      {reason && <p><Untrusted text={reason} /></p>}
+      {resolution && (
+        <p>
+          {resolution.by.email} resolved it at <Moment value={resolution.at} />: {resolution.outcome.replaceAll("_", " ")}.
+        </p>
+      )}
+      {[...(evidence ? [evidence] : []), ...lateEvidence].map(({ seq, at, source, text }) => (
+        <div key={seq} className="space-y-1.5">
+          <p className="text-muted">
+            {seq !== evidence?.seq && <Badge tone="warning">Late</Badge>} <Moment value={at} /> ·{" "}
+            <Untrusted
+              text={Object.entries(source)
+                .map(([name, value]) => `${name} ${typeof value === "string" ? value : JSON.stringify(value)}`)
+                .join(" · ")}
+            />
+          </p>
+          {text && <Quote short text={text} />}
+        </div>
+      ))}
+    </>
+  );
+}
+
+export function Sources({ runId, calls }: Props): ReactNode {
+  return (
+    <Section title="5. Where did each result come from?">
+      <CallList
+        runId={runId}
+        calls={calls.filter(({ dispatch }) => dispatch)}
+        none="No call was sent."
+        badge={({ status }) => <StatusBadge kind="invocation" value={status} />}
+        body={(call) => <Source call={call} />}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,59 @@
+"use client";
+
+import { Eraser, Flag, Printer } from "lucide-react";
+import type { ReactNode } from "react";
+import { eraseSessionAction, reviewRunAction } from "@/app/(dashboard)/audit/actions";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import { Field } from "@/components/ui/field";
+import { textOf } from "@/components/ui/form";
+import { Checkbox, Input, Radio, Textarea } from "@/components/ui/input";
+import { AUDIT_LIMITS } from "@/lib/base/limits/audit";
+
+export function PrintButton(): ReactNode {
+  return (
+    <Button onClick={() => window.print()} className="max-md:hidden print:hidden">
+      <Printer /> Print
+    </Button>
+  );
+}
+
+export function ReviewButton({ runId }: { runId: string }): ReactNode {
+  return (
+    <Confirm
+      title="Review this run"
+      description="Your mark goes into the audit log. The latest one stands."
+      trigger={<Button className="print:hidden"><Flag /> Review</Button>}
+      confirm="Save the mark"
+      success="Mark saved"
+      action={(data) => reviewRunAction({ runId, mark: textOf(data, "mark") === "flagged" ? "flagged" : "reviewed", note: textOf(data, "note") })}
+    >
+      <div role="radiogroup" aria-label="Mark" className="space-y-2">
+        <Radio name="mark" value="reviewed" label="Reviewed" hint="Nothing needs attention." defaultChecked />
+        <Radio name="mark" value="flagged" label="Flagged" hint="Someone should look into it." />
+      </div>
+      <Field label="Note" name="note" optional>
+        <Textarea maxLength={AUDIT_LIMITS.noteChars} />
+      </Field>
+    </Confirm>
+  );
+}
+
+export function EraseButton({ sessionId }: { sessionId: string }): ReactNode {
+  return (
+    <Confirm
+      danger
+      title="Erase this session?"
+      description="The goals, messages, arguments, results, files and memories of all its runs are removed for good. Proofs stay valid, votes are kept, and the erasure is recorded."
+      trigger={<Button className="print:hidden"><Eraser /> Erase</Button>}
+      confirm="Erase for good"
+      success="Session erased"
+      action={(data) => eraseSessionAction({ sessionId, reason: textOf(data, "reason"), forks: data.has("forks") })}
+    >
+      <Field label="Reason" name="reason" optional hint="This is kept, so give a reference and no personal data.">
+        <Input maxLength={AUDIT_LIMITS.noteChars} />
+      </Field>
+      <Checkbox name="forks" label="Also erase any sessions forked from it" />
+    </Confirm>
+  );
+}

@@ -1,0 +1,71 @@
+import type { ReactNode } from "react";
+import { Attachments } from "@/components/calls/attachments";
+import { Fact, Facts, Section } from "@/components/ui/card";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { RunContent } from "@/lib/audit/reports/run-report";
+import { nameOf } from "@/lib/audit/reports/sentences";
+import { Moment } from "../moment";
+import { Quote, RunLink } from "./parts";
+
+export function Goal({ content: { state } }: { content: RunContent }): ReactNode {
+  const { input, requester, origin, attachments, at } = state.created;
+  return (
+    <Section title="1. What was the goal?">
+      <Quote text={input} />
+      <Attachments runId={state.id} blobs={attachments} />
+      <Facts>
+        <Fact label="Requested by">
+          {nameOf(requester)}, <Moment value={at} />
+        </Fact>
+        {origin.kind === "trigger" && <Fact label="Trigger">{origin.name}</Fact>}
+        {"head" in origin && (
+          <Fact label={origin.kind === "fork" ? "Forked from" : "Delegated by"}>
+            <RunLink runId={origin.head.runId} />
+          </Fact>
+        )}
+      </Facts>
+      {[...state.messages.values()].map(({ id, by, mode, text, delivered, at: sentAt }) => (
+        <div key={id} className="space-y-1">
+          <p className="text-muted">
+            {nameOf(by)} sent this {mode} at <Moment value={sentAt} />.{!delivered && " It has not reached the agent."}
+          </p>
+          <Quote text={text} />
+        </div>
+      ))}
+    </Section>
+  );
+}
+
+export function Sight({ content: { state, offers, earlier, labels } }: { content: RunContent }): ReactNode {
+  const models = [...new Set(state.timeline.flatMap((entry) => (entry.kind === "turn" ? [entry.model] : [])))];
+  const compactions = state.timeline.filter(({ kind }) => kind === "compacted").length;
+  const none = state.created.origin.kind === "gateway" ? "An outside client planned this run, so Reins did not see its prompt." : "No planner took a step.";
+  return (
+    <Section title="2. What could the agent see?" description="Besides the goal and the results below. The run's page has the exact prompt of each step.">
+      <Facts>
+        <Fact label="Planner">{models.join(", ") || none}</Fact>
+        {offers.map(({ hash, step, instructions, tools }, index) => (
+          <Fact key={hash} label={`From step ${step}`}>
+            <div className="space-y-1.5">
+              {instructions === offers[index - 1]?.instructions && <p className="text-muted">The same instructions.</p>}
+              {instructions !== offers[index - 1]?.instructions && (instructions ? <Quote text={instructions} /> : <p className="text-muted">No instructions.</p>)}
+              <p>
+                Tools: <Untrusted text={tools.map(({ id }) => id).join(", ") || "none"} />
+              </p>
+            </div>
+          </Fact>
+        ))}
+        <Fact label="Earlier runs">
+          {earlier.length === 0 && "None"}
+          {earlier.map((id) => (
+            <div key={id}>
+              <RunLink runId={id} />
+            </div>
+          ))}
+        </Fact>
+        {labels.length > 0 && <Fact label="Session marks">{labels.join(", ")}</Fact>}
+        {compactions > 0 && <Fact label="Compactions">{compactions}: later steps saw less of the early conversation.</Fact>}
+      </Facts>
+    </Section>
+  );
+}

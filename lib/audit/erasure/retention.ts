@@ -1,0 +1,56 @@
+import { workspaceSettingsSchema } from "@/lib/access/workspace-settings";
+import { clock } from "@/lib/base/clock";
+import { AUDIT_LIMITS } from "@/lib/base/limits/audit";
+import { log } from "@/lib/base/log";
+import { db } from "@/lib/db/client";
+import type { Job } from "@/lib/db/jobs";
+import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { forgetRuns } from "@/lib/runs/load";
+import { eraseSessions, readForks, withForks } from "./erase";
+
+const DAY_MS = 86_400_000;
+
+/** Erases the expired among the next sessions after `cursor`, and gives the cursor to go on from. */
+function eraseNext(workspaceId: string, cursor: string): Promise<string | undefined> {
+  return changeWorkspace(workspaceId, async (change) => {
+    const { tx } = change;
+    // Read under the lock, so that lengthening the period takes effect at once.
+    const { settings } = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+    const { retentionDays } = workspaceSettingsSchema.parse(settings);
+    if (retentionDays === undefined) return undefined;
+    const cutoff = new Date(clock.now() - retentionDays * DAY_MS);
+    const old = await tx.session.findMany({
+      where: { workspaceId, erasedAt: null, id: { gt: cursor }, createdAt: { lt: cutoff }, runs: { gt: 0 } },
+      orderBy: { id: "asc" },
+      take: AUDIT_LIMITS.sessionsPerErasure,
+    });
+    if (old.length === 0) return undefined;
+    const forks = await readForks(tx, workspaceId);
+    const families = old.map(({ id }) => withForks(id, forks));
+    const recent = await tx.run.groupBy({
+      by: ["sessionId"],
+      where: { sessionId: { in: families.flat() }, OR: [{ endedAt: null }, { endedAt: { gte: cutoff } }] },
+    });
+    const kept = new Set(recent.map(({ sessionId }) => sessionId));
+    const expired = [...new Set(families.filter((family) => !family.some((id) => kept.has(id))).flat())];
+    const reason = `Past the retention period of ${retentionDays} ${retentionDays === 1 ? "day" : "days"}.`;
+    if (expired.length > 0) await eraseSessions(change, workspaceId, expired, { by: "reins", reason });
+    return old.at(-1)?.id;
+  });
+}
+
+async function applyRetention(workspaceId: string, signal: AbortSignal): Promise<void> {
+  let cursor: string | undefined = "";
+  while (cursor !== undefined && !signal.aborted) cursor = await eraseNext(workspaceId, cursor);
+}
+
+export const retentionJob: Job = {
+  name: "apply-retention",
+  cron: "17 3 * * *",
+  async run(_data, { signal }) {
+    const workspaces = await db().$queryRaw<{ id: string }[]>`SELECT id FROM "Workspace" WHERE settings ? 'retentionDays'`;
+    for (const { id } of workspaces)
+      await applyRetention(id, signal).catch((err: unknown) => log.error({ err, workspaceId: id }, "Retention failed"));
+    if (workspaces.length > 0) forgetRuns();
+  },
+};

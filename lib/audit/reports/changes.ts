@@ -1,0 +1,113 @@
+import { z } from "zod";
+import { type Actor, requirePermission } from "@/lib/access/actor";
+import { AUDIT_LIMITS } from "@/lib/base/limits/audit";
+import { type Page, pageQuerySchema, toPage } from "@/lib/base/page";
+import { storable } from "@/lib/base/text";
+import { pool } from "@/lib/db/pool";
+import { INVOCATION_STATUSES } from "@/lib/gate/call";
+import type { RunEventData } from "@/lib/journal/events";
+import { timeSchema } from "@/lib/runs/queries/ids";
+import type { VoteRow } from "@/lib/runs/rows";
+import { periodShape, requirePeriod } from "../period";
+import { csvOf } from "./csv";
+
+const textSchema = z.string().trim().max(300).transform(storable).optional();
+
+export const changeFiltersSchema = z.object({
+  ...periodShape,
+  tag: textSchema,
+  tool: textSchema.describe("Part of a tool's id."),
+  agent: textSchema,
+  allowedBy: z.enum(["policy", "approval", "grant"]).optional(),
+});
+export const listChangesSchema = changeFiltersSchema.extend(pageQuerySchema.shape);
+
+export const changeRowSchema = z.object({
+  id: z.string().describe("The invocation's."),
+  at: timeSchema.describe("When it was proposed."),
+  runId: z.string(),
+  agent: z.string(),
+  agentVersion: z.number(),
+  requester: z.string(),
+  tool: z.string(),
+  effect: z.enum(["write", "destructive"]),
+  tags: z.array(z.string()),
+  arguments: z.record(z.string(), z.unknown()).nullable().describe("Null once erased."),
+  inputHash: z.string(),
+  status: z.enum(INVOCATION_STATUSES),
+  allowedBy: z.enum(["policy", "approval", "grant"]),
+  rules: z.array(z.string()).describe("The rules that allowed it, or that asked."),
+  approvers: z.array(z.string()).describe("Those who voted for it, or who gave the grant."),
+});
+export type ChangeRow = z.output<typeof changeRowSchema>;
+
+type Row = Omit<ChangeRow, "at" | "arguments" | "approvers"> & {
+  at: Date;
+  frozen: string | null;
+  dispatched: string | null;
+  votes: VoteRow[] | null;
+};
+
+// Not prepared: the best plan depends on which filters are given. A regression run touches nothing real.
+const SELECT_CHANGES = `
+  SELECT i.id, i."createdAt" AS at, i."runId", r."agentName" AS agent, r."agentVersion", r."requesterEmail" AS requester,
+    i.tool, i.effect, i.tags, i."inputHash", i.status, i."authorizedBy" AS "allowedBy", i.rules,
+    (SELECT payload FROM "Event" WHERE "journalId" = i."runId" AND seq = i.seq) AS frozen,
+    (SELECT votes FROM "Approval" WHERE "invocationId" = i.id AND i."authorizedBy" = 'approval') AS votes,
+    (SELECT payload FROM "Event" WHERE i."authorizedBy" = 'grant' AND "journalId" = i."runId" AND seq > i.seq
+      AND type = 'call.dispatched' AND strpos(payload, '"id":"' || i.id || '"') > 0 AND strpos(payload, '"grantor":') > 0
+      ORDER BY seq LIMIT 1) AS dispatched
+  FROM "Invocation" i JOIN "Run" r ON r.id = i."runId" JOIN "Run" root ON root.id = r.lineage[1]
+  WHERE i."workspaceId" = $1 AND i.effect <> 'read' AND i.attempts > 0 AND root.origin <> 'regression'
+    AND ($2::timestamptz IS NULL OR i."createdAt" >= $2) AND ($3::timestamptz IS NULL OR i."createdAt" < $3)
+    AND ($4 = '' OR $4 = ANY (i.tags)) AND strpos(lower(i.tool), lower($5)) > 0 AND $6 IN ('', r."agentName")
+    AND $7 IN ('', i."authorizedBy") AND ($8::text IS NULL OR i.id < $8)
+  ORDER BY i.id DESC LIMIT $9`;
+
+function changeOf({ at, frozen, dispatched, votes, ...row }: Row): ChangeRow {
+  const by = dispatched === null ? undefined : (JSON.parse(dispatched) as RunEventData["call.dispatched"]).by;
+  return {
+    ...row,
+    at: at.toISOString(),
+    arguments: frozen === null ? null : (JSON.parse(frozen) as RunEventData["call.frozen"]).frozen.arguments,
+    approvers: by?.kind === "grant" ? [by.grantor.email] : (votes ?? []).map(({ email }) => email),
+  };
+}
+
+/** Every write or destructive call that was dispatched, with who or what allowed it, newest first. */
+export async function listChanges(actor: Actor, query: z.output<typeof listChangesSchema>): Promise<Page<ChangeRow>> {
+  requirePermission(actor, "read");
+  const { from, to } = requirePeriod(query);
+  const { tag = "", tool = "", agent = "", allowedBy = "", cursor, limit } = query;
+  const values = [actor.workspaceId, from, to, tag, tool, agent, allowedBy, cursor, limit + 1];
+  return toPage((await pool().query<Row>(SELECT_CHANGES, values)).rows.map(changeOf), limit, ({ id }) => id);
+}
+
+export function changesCsv(actor: Actor, filters: z.output<typeof changeFiltersSchema>): AsyncIterable<string> {
+  requirePermission(actor, "read");
+  requirePeriod(filters);
+  async function* rows(): AsyncGenerator<ChangeRow> {
+    for (let cursor: string | null | undefined; cursor !== null; ) {
+      const page: Page<ChangeRow> = await listChanges(actor, { ...filters, cursor, limit: AUDIT_LIMITS.rowsPerRead });
+      yield* page.data;
+      cursor = page.nextCursor;
+    }
+  }
+  return csvOf(rows(), {
+    Time: ({ at }) => at,
+    Tool: ({ tool }) => tool,
+    Effect: ({ effect }) => effect,
+    Tags: ({ tags }) => tags.join(" "),
+    Arguments: (row) => (row.arguments ? JSON.stringify(row.arguments) : "(erased)"),
+    Outcome: ({ status }) => status,
+    "Allowed by": ({ allowedBy }) => allowedBy,
+    Approvers: ({ approvers }) => approvers.join(" "),
+    Rules: ({ rules }) => rules.join(" "),
+    Agent: ({ agent }) => agent,
+    Version: ({ agentVersion }) => String(agentVersion),
+    Requester: ({ requester }) => requester,
+    Run: ({ runId }) => runId,
+    Invocation: ({ id }) => id,
+    "Input hash": ({ inputHash }) => inputHash,
+  });
+}

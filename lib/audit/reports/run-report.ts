@@ -1,0 +1,62 @@
+import { type Actor, requirePermission } from "@/lib/access/actor";
+import { AUDIT_LIMITS } from "@/lib/base/limits/audit";
+import { MAX_PAGE_SIZE, type Page, toPage } from "@/lib/base/page";
+import { storable } from "@/lib/base/text";
+import { db } from "@/lib/db/client";
+import type { Call } from "@/lib/gate/call";
+import { loadRelated, loadRun } from "@/lib/runs/load";
+import { type Offer, offeredAt } from "@/lib/runs/offered";
+import { seqOfCursor } from "@/lib/runs/queries/ids";
+import { type RunView, runView } from "@/lib/runs/queries/run";
+import { chainOf } from "@/lib/runs/related";
+import type { RunState } from "@/lib/runs/run-state";
+import { labelsOf } from "@/lib/runs/subject";
+import type { VoteRow } from "@/lib/runs/rows";
+import { listReviews, type ReviewView } from "./reviews";
+
+export interface RunContent {
+  state: RunState;
+  calls: Page<Call>;
+  /** Each different set of instructions and tools, with the step that first had it. */
+  offers: (Offer & { hash: string; step: number })[];
+  /** The runs whose conversation or evidence it continues, oldest first. */
+  earlier: string[];
+  labels: string[];
+}
+
+export interface RunReport {
+  run: RunView;
+  reviews: ReviewView[];
+  /** Absent once the session is erased. Then only `votes` are left. */
+  content?: RunContent;
+  votes: (VoteRow & { tool: string })[];
+}
+
+async function contentOf(workspaceId: string, runId: string, cursor?: string): Promise<RunContent> {
+  const { state } = await loadRun(workspaceId, runId);
+  const related = await loadRelated(workspaceId, state);
+  const offers = new Map<string, RunContent["offers"][number]>();
+  for (const [index, { offer: hash }] of state.timeline.filter((entry) => entry.kind === "turn").entries()) {
+    if (!offers.has(hash)) offers.set(hash, { ...(await offeredAt(workspaceId, hash)), hash, step: index + 1 });
+  }
+  const calls = [...state.calls.values()].filter(({ seq }) => seq > seqOfCursor(cursor));
+  return {
+    state,
+    calls: toPage(calls, AUDIT_LIMITS.callsPerReport, ({ seq }) => String(seq)),
+    offers: [...offers.values()],
+    earlier: chainOf(state, related).slice(0, -1).map(({ id }) => id),
+    labels: labelsOf(state, related),
+  };
+}
+
+/** What a run's report is made from. Every fact comes from its journal. */
+export async function getRunReport(actor: Actor, { id, cursor }: { id: string; cursor?: string }): Promise<RunReport> {
+  requirePermission(actor, "read");
+  const { workspaceId } = actor;
+  const run = await runView(workspaceId, storable(id));
+  const { data: reviews } = await listReviews(actor, { runId: run.id, limit: MAX_PAGE_SIZE });
+  const session = await db().session.findFirst({ where: { workspaceId, id: run.sessionId } });
+  if (!session?.erasedAt) return { run, reviews, votes: [], content: await contentOf(workspaceId, run.id, cursor) };
+  const cards = await db().approval.findMany({ where: { workspaceId, lineage: { has: run.id } }, orderBy: { id: "asc" } });
+  return { run, reviews, votes: cards.flatMap(({ tool, votes }) => (votes as VoteRow[]).map((vote) => ({ ...vote, tool }))) };
+}

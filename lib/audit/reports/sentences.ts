@@ -1,0 +1,97 @@
+import type { RunEvent } from "@/lib/journal/events";
+import type { WorkspaceEvent } from "@/lib/journal/events/workspace";
+
+type Change = WorkspaceEvent["data"];
+type By = Change["by"];
+
+/** What people do to runs. The index "Event_audit_log" lists the same types. */
+export const ACT_TYPES = [
+  "run.created",
+  "run.paused",
+  "run.resumed",
+  "run.model_switched",
+  "run.cancelling",
+  "message.queued",
+  "approval.voted",
+  "call.resolved",
+] as const;
+export type Act = RunEvent<(typeof ACT_TYPES)[number]>;
+
+export interface Sentence {
+  by: By;
+  /** Follows the name of whoever did it. */
+  did: string;
+}
+
+export function nameOf(by: By): string {
+  if (typeof by === "string") return by === "operator" ? "The operator" : "Reins";
+  return by.token ? `A ${by.token.kind} token of ${by.email}` : by.email;
+}
+
+const listOf = (value: unknown): string => (Array.isArray(value) ? value.join(" and ") : "");
+
+function erasure({ target, after = {} }: Change): string {
+  const count = Array.isArray(after.sessions) ? after.sessions.length : 1;
+  return count > 1 ? `erased ${count} sessions` : `erased the session ${target.name}`;
+}
+
+/** Any other change reads well enough from its type: `provider.created` is "created the provider NAME". */
+const CHANGES: Record<string, (change: Change) => string> = {
+  "member.added": ({ target, after }) => `added ${target.name} as ${listOf(after?.roles)}`,
+  "member.changed": ({ target, after }) => `changed the roles or groups of ${target.name}, who is now ${listOf(after?.roles)}`,
+  "member.removed": ({ target }) => `removed ${target.name} from the workspace`,
+  "invitation.created": ({ target, after }) => `invited ${target.name} as ${listOf(after?.roles)}`,
+  "invitation.revoked": ({ target }) => `took back the invitation of ${target.name}`,
+  "invitation.accepted": () => "accepted an invitation",
+  "workspace.changed": () => "changed the workspace's settings",
+  "workspace.stopped": () => "turned the workspace's stop switch on",
+  "workspace.resumed": () => "turned the workspace's stop switch off",
+  "agent.stopped": ({ target }) => `turned the stop switch of the agent ${target.name} on`,
+  "agent.resumed": ({ target }) => `turned the stop switch of the agent ${target.name} off`,
+  "grant.created": ({ target }) => `gave a grant for ${target.name}`,
+  "grant.revoked": ({ target }) => `revoked a grant for ${target.name}`,
+  "proposal.made": ({ target }) => `proposed a change to the policy ${target.name}`,
+  "proposal.approved": ({ target }) => `approved a change to the policy ${target.name}`,
+  "proposal.rejected": ({ target }) => `rejected a change to the policy ${target.name}`,
+  "connection.token_refreshed": ({ target }) => `renewed the sign-in of the connection ${target.name}`,
+  "runner.announced": ({ target }) => `noted what the runner ${target.name} offers`,
+  "run.reviewed": ({ target }) => `marked a run of ${target.name} as reviewed`,
+  "run.flagged": ({ target }) => `flagged a run of ${target.name}`,
+  "session.erased": erasure,
+};
+
+export function sentenceOfChange({ type, data }: WorkspaceEvent): Sentence {
+  const { by, target, after } = data;
+  const verb = type.slice(type.indexOf(".") + 1).replaceAll("_", " ");
+  const version = verb === "published" && typeof after?.version === "number" ? `version ${after.version} of ` : "";
+  const thing = target.name ? `the ${target.kind} ${target.name}` : `a ${target.kind}`;
+  return { by, did: CHANGES[type]?.(data) ?? `${verb} ${version}${thing}` };
+}
+
+const RESOLUTIONS = { happened: "did happen", did_not_happen: "did not happen", abandon: "will stay unknown" };
+
+export function sentenceOfAct({ type, data }: Act, agent: string): Sentence {
+  const run = `a run of ${agent}`;
+  switch (type) {
+    case "run.created": {
+      const { origin, requester: by } = data;
+      if (origin.kind === "parent") return { by: "reins", did: `started ${run}, to which another run delegated` };
+      if (origin.kind === "trigger") return { by: "reins", did: `started ${run} for the trigger ${origin.name}` };
+      return { by, did: origin.kind === "fork" ? `forked ${run}` : `started ${run}` };
+    }
+    case "run.paused":
+      return { by: data.by, did: `paused ${run}` };
+    case "run.resumed":
+      return { by: data.by, did: `resumed ${run}` };
+    case "run.model_switched":
+      return { by: data.by, did: `switched ${run} to ${data.model}` };
+    case "run.cancelling":
+      return { by: data.by ?? "reins", did: `cancelled ${run}` };
+    case "message.queued":
+      return { by: data.by, did: data.mode === "answer" ? `answered a question in ${run}` : `sent a message to ${run}` };
+    case "approval.voted":
+      return { by: data.by, did: `${data.decision === "approve" ? "approved" : "rejected"} ${data.tool} in ${run}` };
+    case "call.resolved":
+      return { by: data.by, did: `recorded that a call with a lost answer ${RESOLUTIONS[data.outcome]}, in ${run}` };
+  }
+}
