@@ -38,7 +38,11 @@ export function ChangesTable({ changes }: { changes: ChangeRow[] }): ReactNode {
                 ))}
               </div>
               <p className="font-mono text-xs text-muted">
-                <Untrusted text={change.arguments ? shorten(JSON.stringify(change.arguments), AUDIT_LIMITS.quotedChars) : "(erased)"} />
+                <Untrusted
+                  text={
+                    change.arguments ? shorten(JSON.stringify(change.arguments), AUDIT_LIMITS.quotedChars) : "(erased)"
+                  }
+                />
               </p>
             </Td>
             <Td>

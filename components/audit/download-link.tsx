@@ -4,7 +4,15 @@ import { buttonClasses } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 
 /** `path` is below the REST API's root. */
-export function DownloadLink({ path, name = "", children }: { path: string; name?: string; children: ReactNode }): ReactNode {
+export function DownloadLink({
+  path,
+  name = "",
+  children,
+}: {
+  path: string;
+  name?: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <a href={`/api/v1${path}`} download={name} className={cn(buttonClasses(), "print:hidden")}>
       <Download /> {children}

@@ -18,13 +18,24 @@ interface FilterBarProps {
 export function FilterBar({ search, choices, children }: FilterBarProps): ReactNode {
   const names = [search.name, ...choices.map(({ name }) => name), "from", "to", "cursor"];
   const [values, setValues] = useQueryStates(Object.fromEntries(names.map((name) => [name, TEXT])), { shallow: false });
-  const bind = (name: string, typed = false): { value: string; onChange: (event: { target: { value: string } }) => void } => ({
+  const bind = (
+    name: string,
+    typed = false,
+  ): { value: string; onChange: (event: { target: { value: string } }) => void } => ({
     value: values[name] ?? "",
-    onChange: ({ target: { value } }) => void setValues({ [name]: value, cursor: null }, typed && value ? { limitUrlUpdates: debounce(300) } : {}),
+    onChange: ({ target: { value } }) =>
+      void setValues({ [name]: value, cursor: null }, typed && value ? { limitUrlUpdates: debounce(300) } : {}),
   });
   return (
     <div role="search" className="flex flex-wrap items-center gap-2 print:hidden">
-      <Input type="search" aria-label={search.label} placeholder={search.label} maxLength={AUDIT_LIMITS.searchChars} className="md:w-44" {...bind(search.name, true)} />
+      <Input
+        type="search"
+        aria-label={search.label}
+        placeholder={search.label}
+        maxLength={AUDIT_LIMITS.searchChars}
+        className="md:w-44"
+        {...bind(search.name, true)}
+      />
       {choices.map(({ name, label, any, options }) => (
         <Select key={name} aria-label={label} className="min-w-32 flex-1 md:w-36 md:flex-none" {...bind(name)}>
           <option value="">{any}</option>

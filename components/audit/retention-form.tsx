@@ -15,14 +15,24 @@ const FIELD = "settings.retentionDays";
 export function RetentionForm({ days, permitted }: { days: number | undefined; permitted: boolean }): ReactNode {
   return (
     <div className="flex flex-wrap items-center justify-between gap-3">
-      <p>{days ? `A session is erased ${formatCount(days, "day")} after its last run ends.` : "Sessions are kept until an owner erases them."}</p>
+      <p>
+        {days
+          ? `A session is erased ${formatCount(days, "day")} after its last run ends.`
+          : "Sessions are kept until an owner erases them."}
+      </p>
       <Confirm
         title="Change the retention period"
         description="Once a day, the content of every session past this period is erased for good."
-        trigger={<Button disabledReason={permitted ? undefined : "Only an owner can change this."}>Change the period</Button>}
+        trigger={
+          <Button disabledReason={permitted ? undefined : "Only an owner can change this."}>Change the period</Button>
+        }
         confirm="Save the period"
         success="Retention period saved"
-        action={(data) => updateWorkspaceAction({ settings: { retentionDays: textOf(data, FIELD) ? Number(textOf(data, FIELD)) : null } })}
+        action={(data) =>
+          updateWorkspaceAction({
+            settings: { retentionDays: textOf(data, FIELD) ? Number(textOf(data, FIELD)) : null },
+          })
+        }
       >
         <Field label="Days to keep a session" name={FIELD} optional hint="Leave it empty to keep everything.">
           <Input type="number" min={1} max={AUDIT_LIMITS.retentionDays} defaultValue={days} className="max-w-40" />

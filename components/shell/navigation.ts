@@ -10,6 +10,7 @@ import {
   type LucideIcon,
   Plug,
   Scale,
+  ScrollText,
   Settings,
   Zap,
 } from "lucide-react";
@@ -38,5 +39,6 @@ export const NAVIGATION: Destination[] = [
   { group: "Build", href: "/triggers", label: "Triggers", icon: Zap },
   { group: "Govern", href: "/policies", label: "Policies", icon: Scale, key: "p" },
   { group: "Govern", href: "/exposure", label: "Tool exposure", icon: Grid3x3, key: "t" },
+  { group: "Govern", href: "/audit", label: "Audit", icon: ScrollText, key: "l" },
   { group: "Workspace", href: "/settings", label: "Settings", icon: Settings, key: "s" },
 ];

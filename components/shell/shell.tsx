@@ -40,11 +40,14 @@ export function Shell({ account, workspaceId, attention: rendered, powers, child
   });
 
   return (
-    <div className="flex h-dvh flex-col md:flex-row">
-      <a href="#content" className="fixed -top-20 left-2 z-50 rounded-md border bg-raised px-3 py-2 focus:top-2">
+    <div className="flex h-dvh flex-col md:flex-row print:block print:h-auto">
+      <a
+        href="#content"
+        className="fixed -top-20 left-2 z-50 rounded-md border bg-raised px-3 py-2 focus:top-2 print:hidden"
+      >
         Skip to content
       </a>
-      <header className="flex shrink-0 items-center gap-1 border-b px-2 max-md:h-12 md:w-56 md:flex-col md:items-stretch md:border-0 md:p-0">
+      <header className="flex shrink-0 items-center gap-1 border-b px-2 max-md:h-12 md:w-56 md:flex-col md:items-stretch md:border-0 md:p-0 print:hidden">
         <Dialog
           side="left"
           title="Reins"
@@ -90,9 +93,9 @@ export function Shell({ account, workspaceId, attention: rendered, powers, child
           </span>
         </div>
       </header>
-      <main className="flex min-h-0 min-w-0 flex-1 flex-col overflow-hidden bg-surface md:my-2 md:mr-2 md:rounded-lg md:border">
+      <main className="flex min-h-0 min-w-0 flex-1 flex-col overflow-hidden bg-surface md:my-2 md:mr-2 md:rounded-lg md:border print:block print:overflow-visible print:border-0">
         <StopBanner attention={attention} onOpen={() => setOverlay("stop")} />
-        <div id="content" className="relative min-h-0 flex-1 overflow-y-auto">
+        <div id="content" className="relative min-h-0 flex-1 overflow-y-auto print:overflow-visible">
           {children}
         </div>
       </main>

@@ -25,6 +25,13 @@ export const ACTION_CASES: Record<string, Record<string, Case>> = {
     stopWorkspaceAction: onOwn("loosening", () => ({ stopped: false })),
     stopAgentAction: onThing("stoppers", async (t) => ({ name: await t.agent(), stopped: true })),
   },
+  audit: {
+    reviewRunAction: onThing("deciders", (t) => ({ runId: t.finishedRun, mark: "flagged" })),
+    eraseSessionAction: onThing("owners", async (t) => ({
+      sessionId: (await t.api("GET", `/runs/${await t.played("Done.")}`)).sessionId,
+    })),
+    verifyPeriodAction: onOwn("readers", () => ({})),
+  },
   inbox: {
     decideApprovalAction: onThing("deciders", onCard({ decision: "approve" })),
     editApprovalAction: onThing("deciders", onCard({ arguments: { order: "B2" } })),

@@ -9,6 +9,7 @@ import { driftOf } from "@/lib/gate/freeze";
 import { recordOutcome } from "@/lib/gate/outcome";
 import type { Frozen } from "@/lib/journal/events/calls";
 import { actOnRun, openCurrentRun } from "./act-on-run";
+import { isErased } from "./erased";
 import { urgentStop } from "./stops";
 import { wakeWorkers } from "./wake";
 
@@ -63,7 +64,7 @@ export async function reportFromRunner(
     where: { id: invocationId, runnerId, attempts: { gte: attempt } },
   });
   const run = invocation && (await db().run.findUnique({ where: { id: invocation.runId } }));
-  if (!run) return;
+  if (!run || (run.endedAt && (await isErased(run.workspaceId, run.id)))) return;
   const report = await toReport(run, { invocationId, attempt }, outcome);
   await actOnRun(run.workspaceId, run.id, (draft) => recordOutcome(draft, report));
 }

@@ -9,10 +9,13 @@ export async function readFilters<Schema extends z.ZodType>(
   { searchParams }: SearchProps,
   schema: Schema,
 ): Promise<Filters<Schema> | undefined> {
-  const given = Object.entries(await searchParams).filter((entry): entry is [string, string] => typeof entry[1] === "string" && entry[1] !== "");
+  const given = Object.entries(await searchParams).filter(
+    (entry): entry is [string, string] => typeof entry[1] === "string" && entry[1] !== "",
+  );
   const { cursor, ...values } = Object.fromEntries(given);
   if (values.to) values.to = endOfDay(values.to);
   const { data: input } = schema.safeParse({ ...values, cursor });
-  if (input === undefined || (values.from && values.to && Date.parse(values.from) >= Date.parse(values.to))) return undefined;
+  if (input === undefined || (values.from && values.to && Date.parse(values.from) >= Date.parse(values.to)))
+    return undefined;
   return { input, csvQuery: new URLSearchParams(values).toString(), filtered: Object.keys(values).length > 0 };
 }

@@ -35,12 +35,21 @@ export default async function AuditLogPage(props: SearchProps): Promise<ReactNod
         search={{ name: "q", label: "Search the log" }}
         choices={[
           { name: "subject", label: "Subject", any: "Any subject", options: subjects },
-          { name: "by", label: "Who", any: "Anyone", options: [...people, ["operator", "The operator"], ["reins", "Reins"]] },
+          {
+            name: "by",
+            label: "Who",
+            any: "Anyone",
+            options: [...people, ["operator", "The operator"], ["reins", "Reins"]],
+          },
         ]}
       >
         {filters && <DownloadLink path={`/audit/log.csv?${filters.csvQuery}`}>CSV</DownloadLink>}
       </FilterBar>
-      {page?.data.length ? <LogTable entries={page.data} /> : <NoMatch href="/audit" description={page ? further : BAD_FILTERS} />}
+      {page?.data.length ? (
+        <LogTable entries={page.data} />
+      ) : (
+        <NoMatch href="/audit" description={page ? further : BAD_FILTERS} />
+      )}
       <Pager nextCursor={page?.nextCursor ?? null} />
     </div>
   );

@@ -30,7 +30,11 @@ export function Requests(props: Props): ReactNode {
         none="It called no tool."
         badge={({ facts, origin }) => (
           <>
-            {facts ? <StatusBadge kind="effect" value={facts.effect} /> : <StatusBadge kind="invocation" value="invalid" />}
+            {facts ? (
+              <StatusBadge kind="effect" value={facts.effect} />
+            ) : (
+              <StatusBadge kind="invocation" value="invalid" />
+            )}
             <span className="text-muted">{originOf(origin)}</span>
           </>
         )}
@@ -55,7 +59,10 @@ export function Requests(props: Props): ReactNode {
 }
 
 function authorityOf({ dispatch, status }: Call): string {
-  if (!dispatch) return status === "pending" ? "Not sent yet." : `Never sent: it was ${status === "failed" ? "stopped by a failure" : status}.`;
+  if (!dispatch)
+    return status === "pending"
+      ? "Not sent yet."
+      : `Never sent: it was ${status === "failed" ? "stopped by a failure" : status}.`;
   const { by } = dispatch;
   if (by.kind === "policy") return "Policy allowed it, and nobody was asked.";
   if (by.kind === "grant") return `A grant from ${by.grantor.email} covered it.`;
@@ -68,12 +75,18 @@ function Authority({ call }: { call: Call }): ReactNode {
     <>
       <p>{authorityOf(call)}</p>
       {call.judgement && (
-        <p className="text-muted">{rules.map(({ policy, rule, then }) => `${policy}/${rule} (${then})`).join(", ") || "No rule matched."}</p>
+        <p className="text-muted">
+          {rules.map(({ policy, rule, then }) => `${policy}/${rule} (${then})`).join(", ") || "No rule matched."}
+        </p>
       )}
       {call.approval?.votes.map(({ by, decision, at, note }) => (
         <p key={by.memberId} className="text-muted">
           {by.email} {decision === "approve" ? "approved" : "rejected"} it at <Moment value={at} />
-          {note && <>: “<Untrusted text={note.text} />”</>}
+          {note && (
+            <>
+              : “<Untrusted text={note.text} />”
+            </>
+          )}
         </p>
       ))}
     </>
@@ -97,12 +110,21 @@ export function Authorities({ runId, calls }: Props): ReactNode {
 function Source({ call: { evidence, lateEvidence = [], resolution, reason, dispatch } }: { call: Call }): ReactNode {
   return (
     <>
-      {dispatch?.venue.kind === "child" && <p>The word of the child run <RunLink runId={dispatch.venue.runId} /></p>}
+      {dispatch?.venue.kind === "child" && (
+        <p>
+          The word of the child run <RunLink runId={dispatch.venue.runId} />
+        </p>
+      )}
       {dispatch?.venue.kind === "client" && <p>The outside client ran it, and Reins has only its word.</p>}
-      {reason && <p><Untrusted text={reason} /></p>}
+      {reason && (
+        <p>
+          <Untrusted text={reason} />
+        </p>
+      )}
       {resolution && (
         <p>
-          {resolution.by.email} resolved it at <Moment value={resolution.at} />: {resolution.outcome.replaceAll("_", " ")}.
+          {resolution.by.email} resolved it at <Moment value={resolution.at} />:{" "}
+          {resolution.outcome.replaceAll("_", " ")}.
         </p>
       )}
       {[...(evidence ? [evidence] : []), ...lateEvidence].map(({ seq, at, source, text }) => (

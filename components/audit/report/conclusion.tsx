@@ -7,10 +7,13 @@ import { callsById, type RunState } from "@/lib/runs/run-state";
 import { CallLink, Quote } from "./parts";
 
 function answerOf({ status, verification }: RunView): string {
-  if (status === "failed" || status === "cancelled") return `No. The run ${status === "failed" ? "failed" : "was cancelled"}.`;
+  if (status === "failed" || status === "cancelled")
+    return `No. The run ${status === "failed" ? "failed" : "was cancelled"}.`;
   if (status !== "completed") return "Not yet. The run has not finished.";
   if (verification === "none") return "Nobody checked. The run had no criteria, so that it is done is only a claim.";
-  return verification === "verified" ? "Yes. Reins checked every criterion, and each is met." : "No. The agent said that it was done, and a criterion is not met.";
+  return verification === "verified"
+    ? "Yes. Reins checked every criterion, and each is met."
+    : "No. The agent said that it was done, and a criterion is not met.";
 }
 
 export function Conclusion({ run, state }: { run: RunView; state: RunState }): ReactNode {
@@ -18,13 +21,21 @@ export function Conclusion({ run, state }: { run: RunView; state: RunState }): R
   return (
     <Section title="6. Does the evidence show that the job was done?">
       <p className="font-medium">{answerOf(run)}</p>
-      {run.reason && <p className="text-muted"><Untrusted text={run.reason} /></p>}
+      {run.reason && (
+        <p className="text-muted">
+          <Untrusted text={run.reason} />
+        </p>
+      )}
       {state.created.criteria.map((criterion) => {
         const cited = callsById(state, results.find(({ id }) => id === criterion.id)?.evidence ?? []);
         return (
           <div key={criterion.id} className="break-inside-avoid space-y-1">
             <CriteriaList criteria={[criterion]} results={results} />
-            {criterion.check && <p className="pl-6 font-mono text-xs text-muted"><Untrusted text={criterion.check} /></p>}
+            {criterion.check && (
+              <p className="pl-6 font-mono text-xs text-muted">
+                <Untrusted text={criterion.check} />
+              </p>
+            )}
             <p className="flex flex-wrap gap-x-3 pl-6 empty:hidden">
               {cited.map((call) => (
                 <CallLink key={call.id} runId={run.id} call={call} />

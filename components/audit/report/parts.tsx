@@ -27,7 +27,9 @@ export function Quote({ text, short }: { text: string; short?: boolean }): React
   return (
     <blockquote className="rounded-md border bg-subtle px-3 py-2">
       <Untrusted text={shown} indented />
-      {shown.length < text.length && <span className="text-muted"> … and {(text.length - shown.length).toLocaleString("en")} more characters</span>}
+      {shown.length < text.length && (
+        <span className="text-muted"> … and {(text.length - shown.length).toLocaleString("en")} more characters</span>
+      )}
     </blockquote>
   );
 }

@@ -23,10 +23,20 @@ export function ReviewButton({ runId }: { runId: string }): ReactNode {
     <Confirm
       title="Review this run"
       description="Your mark goes into the audit log. The latest one stands."
-      trigger={<Button className="print:hidden"><Flag /> Review</Button>}
+      trigger={
+        <Button className="print:hidden">
+          <Flag /> Review
+        </Button>
+      }
       confirm="Save the mark"
       success="Mark saved"
-      action={(data) => reviewRunAction({ runId, mark: textOf(data, "mark") === "flagged" ? "flagged" : "reviewed", note: textOf(data, "note") })}
+      action={(data) =>
+        reviewRunAction({
+          runId,
+          mark: textOf(data, "mark") === "flagged" ? "flagged" : "reviewed",
+          note: textOf(data, "note"),
+        })
+      }
     >
       <div role="radiogroup" aria-label="Mark" className="space-y-2">
         <Radio name="mark" value="reviewed" label="Reviewed" hint="Nothing needs attention." defaultChecked />
@@ -45,7 +55,11 @@ export function EraseButton({ sessionId }: { sessionId: string }): ReactNode {
       danger
       title="Erase this session?"
       description="The goals, messages, arguments, results, files and memories of all its runs are removed for good. Proofs stay valid, votes are kept, and the erasure is recorded."
-      trigger={<Button className="print:hidden"><Eraser /> Erase</Button>}
+      trigger={
+        <Button className="print:hidden">
+          <Eraser /> Erase
+        </Button>
+      }
       confirm="Erase for good"
       success="Session erased"
       action={(data) => eraseSessionAction({ sessionId, reason: textOf(data, "reason"), forks: data.has("forks") })}

@@ -39,16 +39,23 @@ export function Goal({ content: { state } }: { content: RunContent }): ReactNode
 export function Sight({ content: { state, offers, earlier, labels } }: { content: RunContent }): ReactNode {
   const models = [...new Set(state.timeline.flatMap((entry) => (entry.kind === "turn" ? [entry.model] : [])))];
   const compactions = state.timeline.filter(({ kind }) => kind === "compacted").length;
-  const none = state.created.origin.kind === "gateway" ? "An outside client planned this run, so Reins did not see its prompt." : "No planner took a step.";
+  const none =
+    state.created.origin.kind === "gateway"
+      ? "An outside client planned this run, so Reins did not see its prompt."
+      : "No planner took a step.";
   return (
-    <Section title="2. What could the agent see?" description="Besides the goal and the results below. The run's page has the exact prompt of each step.">
+    <Section
+      title="2. What could the agent see?"
+      description="Besides the goal and the results below. The run's page has the exact prompt of each step."
+    >
       <Facts>
         <Fact label="Planner">{models.join(", ") || none}</Fact>
         {offers.map(({ hash, step, instructions, tools }, index) => (
           <Fact key={hash} label={`From step ${step}`}>
             <div className="space-y-1.5">
               {instructions === offers[index - 1]?.instructions && <p className="text-muted">The same instructions.</p>}
-              {instructions !== offers[index - 1]?.instructions && (instructions ? <Quote text={instructions} /> : <p className="text-muted">No instructions.</p>)}
+              {instructions !== offers[index - 1]?.instructions &&
+                (instructions ? <Quote text={instructions} /> : <p className="text-muted">No instructions.</p>)}
               <p>
                 Tools: <Untrusted text={tools.map(({ id }) => id).join(", ") || "none"} />
               </p>
@@ -64,7 +71,9 @@ export function Sight({ content: { state, offers, earlier, labels } }: { content
           ))}
         </Fact>
         {labels.length > 0 && <Fact label="Session marks">{labels.join(", ")}</Fact>}
-        {compactions > 0 && <Fact label="Compactions">{compactions}: later steps saw less of the early conversation.</Fact>}
+        {compactions > 0 && (
+          <Fact label="Compactions">{compactions}: later steps saw less of the early conversation.</Fact>
+        )}
       </Facts>
     </Section>
   );

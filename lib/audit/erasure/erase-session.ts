@@ -8,8 +8,16 @@ import { idSchema } from "@/lib/runs/queries/ids";
 import { eraseSessions, readForks, withForks } from "./erase";
 
 export const erasureRequestSchema = z.strictObject({
-  reason: z.string().trim().max(AUDIT_LIMITS.noteChars).optional().describe("Kept for good, so give a reference and no personal data."),
-  forks: z.boolean().default(false).describe("Also erases the sessions forked from it. Without it, a session with forks is refused."),
+  reason: z
+    .string()
+    .trim()
+    .max(AUDIT_LIMITS.noteChars)
+    .optional()
+    .describe("Kept for good, so give a reference and no personal data."),
+  forks: z
+    .boolean()
+    .default(false)
+    .describe("Also erases the sessions forked from it. Without it, a session with forks is refused."),
 });
 
 export const eraseSessionSchema = erasureRequestSchema.extend({ sessionId: idSchema });
@@ -33,9 +41,15 @@ export async function eraseSession(
     if (session.erasedAt) return { sessions: [], runs: [] };
     const sessions = withForks(sessionId, await readForks(tx, workspaceId));
     if (sessions.length > 1 && !forks) {
-      throw new AppError("conflict", `Forks continue this session's conversation, and must be erased with it: ${sessions.slice(1, 11).join(", ")}.`);
+      throw new AppError(
+        "conflict",
+        `Forks continue this session's conversation, and must be erased with it: ${sessions.slice(1, 11).join(", ")}.`,
+      );
     }
-    const live = await tx.run.findFirst({ where: { sessionId: { in: sessions }, endedAt: null }, select: { id: true } });
+    const live = await tx.run.findFirst({
+      where: { sessionId: { in: sessions }, endedAt: null },
+      select: { id: true },
+    });
     if (live) throw new AppError("conflict", `The run ${live.id} has not finished. Cancel it first.`);
     return { sessions, runs: await eraseSessions(change, workspaceId, sessions, { by: authorOf(actor), reason }) };
   });

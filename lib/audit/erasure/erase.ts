@@ -36,7 +36,11 @@ export function withForks(sessionId: string, forks: Forks): string[] {
 }
 
 /** A grant without its arguments would cover more than was granted, so it ends with them. */
-async function eraseGrants({ tx, record }: WorkspaceChange, by: By, where: { workspaceId: string; sessionId: { in: string[] } }): Promise<void> {
+async function eraseGrants(
+  { tx, record }: WorkspaceChange,
+  by: By,
+  where: { workspaceId: string; sessionId: { in: string[] } },
+): Promise<void> {
   const now = clock.date();
   for (const { id, document, revokedAt, expiresAt } of await tx.grant.findMany({ where })) {
     const grant = JSON.parse(document) as Grant;
@@ -44,7 +48,10 @@ async function eraseGrants({ tx, record }: WorkspaceChange, by: By, where: { wor
     if (names.length === 0) continue;
     const ends = !revokedAt && expiresAt > now;
     const args = Object.fromEntries(names.map((name) => [name, ERASED_TITLE]));
-    await tx.grant.update({ where: { id }, data: { document: JSON.stringify({ ...grant, args }), ...(ends && { revokedAt: now }) } });
+    await tx.grant.update({
+      where: { id },
+      data: { document: JSON.stringify({ ...grant, args }), ...(ends && { revokedAt: now }) },
+    });
     if (ends) record({ type: "grant.revoked", data: { by, target: { kind: "grant", id, name: grant.tool } } });
   }
 }
@@ -58,7 +65,9 @@ export async function eraseSessions(
 ): Promise<string[]> {
   const { tx, record } = change;
   const ofSessions = { workspaceId, sessionId: { in: sessions } };
-  const runs = (await tx.run.findMany({ where: ofSessions, select: { id: true }, orderBy: { id: "asc" } })).map(({ id }) => id);
+  const runs = (await tx.run.findMany({ where: ofSessions, select: { id: true }, orderBy: { id: "asc" } })).map(
+    ({ id }) => id,
+  );
   const ofRuns = `"workspaceId" = $1 AND "runId" = ANY ($2)`;
 
   // A vote holds no content: only who decided what about which tool.
@@ -80,12 +89,19 @@ export async function eraseSessions(
   await tx.blob.deleteMany({ where: ofSessions });
   await tx.memory.deleteMany({ where: ofSessions });
   await eraseGrants(change, by, ofSessions);
-  await tx.session.updateMany({ where: { workspaceId, id: { in: sessions } }, data: { erasedAt: clock.date(), key: null } });
+  await tx.session.updateMany({
+    where: { workspaceId, id: { in: sessions } },
+    data: { erasedAt: clock.date(), key: null },
+  });
 
   const [first = ""] = sessions;
   record({
     type: ERASURE_TYPE,
-    data: { by, target: { kind: "session", id: first, name: first }, after: { sessions, runs, ...(reason && { reason }) } },
+    data: {
+      by,
+      target: { kind: "session", id: first, name: first },
+      after: { sessions, runs, ...(reason && { reason }) },
+    },
   });
   return runs;
 }

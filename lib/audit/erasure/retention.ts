@@ -48,7 +48,9 @@ export const retentionJob: Job = {
   name: "apply-retention",
   cron: "17 3 * * *",
   async run(_data, { signal }) {
-    const workspaces = await db().$queryRaw<{ id: string }[]>`SELECT id FROM "Workspace" WHERE settings ? 'retentionDays'`;
+    const workspaces = await db().$queryRaw<
+      { id: string }[]
+    >`SELECT id FROM "Workspace" WHERE settings ? 'retentionDays'`;
     for (const { id } of workspaces)
       await applyRetention(id, signal).catch((err: unknown) => log.error({ err, workspaceId: id }, "Retention failed"));
     if (workspaces.length > 0) forgetRuns();

@@ -24,7 +24,10 @@ type Filters = z.output<typeof auditFiltersSchema>;
 
 export const listAuditLogSchema = auditFiltersSchema.extend({
   limit: pageQuerySchema.shape.limit,
-  cursor: z.string().regex(/^\d{1,14}:[\w-]{1,64}:\d{1,9}$/, "Use the nextCursor of the previous page.").optional(),
+  cursor: z
+    .string()
+    .regex(/^\d{1,14}:[\w-]{1,64}:\d{1,9}$/, "Use the nextCursor of the previous page.")
+    .optional(),
 });
 
 export const auditEntrySchema = z.object({
@@ -73,7 +76,9 @@ function entryOf(workspaceId: string, row: Row): AuditEntry {
     at: new Date(at).toISOString(),
     type,
     by: null,
-    sentence: intact ? `The content of this ${type} event, in a run of ${agent}, has been erased.` : `This ${type} event has been altered.`,
+    sentence: intact
+      ? `The content of this ${type} event, in a run of ${agent}, has been erased.`
+      : `This ${type} event has been altered.`,
     runId: agent === null ? null : journalId,
     before: null,
     after: null,
@@ -107,8 +112,13 @@ async function* candidates(workspaceId: string, filters: Filters, cursor?: strin
 function matches(entry: AuditEntry, { by, q }: Filters): boolean {
   if (by && entry.by !== by.toLowerCase()) return false;
   if (!q) return true;
-  const text = [entry.sentence, entry.type, entry.runId, JSON.stringify([entry.before, entry.after])].join(" ").toLowerCase();
-  return q.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+  const text = [entry.sentence, entry.type, entry.runId, JSON.stringify([entry.before, entry.after])]
+    .join(" ")
+    .toLowerCase();
+  return q
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
 }
 
 /** Changes to the workspace, and what people did to its runs, newest first. A search may give a short page with a cursor. */

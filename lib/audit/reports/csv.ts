@@ -5,7 +5,8 @@ import { shorten } from "@/lib/base/text";
 /** A spreadsheet whose locale splits at semicolons or tabs begins a cell after one too. */
 const BEFORE_FORMULA = /(?:^|[;\t\r\n])(?:[^\S\t\r\n]|")*(?=[=+\-@＝＋－＠])/g;
 
-const cellOf = (text: string | null): string => shorten(text ?? "", AUDIT_LIMITS.cellChars).replace(BEFORE_FORMULA, "$&'");
+const cellOf = (text: string | null): string =>
+  shorten(text ?? "", AUDIT_LIMITS.cellChars).replace(BEFORE_FORMULA, "$&'");
 
 /** CSV that Excel opens as UTF-8, and in which no cell can become a formula. */
 export async function* csvOf<Row>(

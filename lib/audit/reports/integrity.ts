@@ -27,7 +27,8 @@ export async function getIntegrity(actor: Actor): Promise<Integrity> {
   const checkpoint = await findCheckpoint({ workspaceId });
   if (!checkpoint) return { checkpoint: null, holds: true, unsealedRuns };
   const keys = [publicHexOf(auditKey()), ...(await readRotations()).map(({ oldKey }) => oldKey)];
-  const signed = keys.includes(checkpoint.key) && isSignedBy(checkpoint.key, checkpointText(checkpoint), checkpoint.signature);
+  const signed =
+    keys.includes(checkpoint.key) && isSignedBy(checkpoint.key, checkpointText(checkpoint), checkpoint.signature);
   const { subtrees } = await frontierAt(workspaceId, checkpoint.size);
   return { checkpoint, holds: signed && rootOf(subtrees) === checkpoint.root, unsealedRuns };
 }
@@ -44,7 +45,8 @@ const verifying = processWide("verifying", () => new Set<string>());
 export async function verifyPeriod(actor: Actor, period: z.output<typeof verifyPeriodSchema>): Promise<Verification> {
   requirePermission(actor, "read");
   const { workspaceId } = actor;
-  if (verifying.has(workspaceId)) throw new AppError("rate_limited", "This workspace is being verified. Try again when that ends.");
+  if (verifying.has(workspaceId))
+    throw new AppError("rate_limited", "This workspace is being verified. Try again when that ends.");
   verifying.add(workspaceId);
   try {
     return await verifyExport(await exportPeriod(actor, period), { key: publicHexOf(auditKey()) });

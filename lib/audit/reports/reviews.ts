@@ -34,13 +34,19 @@ export const reviewViewSchema = z.object({
 });
 export type ReviewView = z.output<typeof reviewViewSchema>;
 
-function viewOf({ id, runId, mark, note, reviewer, createdAt }: Review, run?: { agentName: string; title: string }): ReviewView {
+function viewOf(
+  { id, runId, mark, note, reviewer, createdAt }: Review,
+  run?: { agentName: string; title: string },
+): ReviewView {
   const about = { agent: run?.agentName ?? "", title: run?.title ?? "" };
   return { id, runId, ...about, mark: markSchema.parse(mark), note, reviewer, createdAt: createdAt.toISOString() };
 }
 
 /** Marks a run as reviewed or flagged. The latest mark stands, and the earlier ones stay on record. */
-export async function reviewRun(actor: Actor, { runId, mark, ...input }: z.output<typeof reviewRunSchema>): Promise<ReviewView> {
+export async function reviewRun(
+  actor: Actor,
+  { runId, mark, ...input }: z.output<typeof reviewRunSchema>,
+): Promise<ReviewView> {
   requirePermission(actor, "decide");
   const { workspaceId } = actor;
   const note = input.note ? storable((await currentAuthority(workspaceId)).mask(input.note)) : null;
@@ -56,14 +62,19 @@ export async function reviewRun(actor: Actor, { runId, mark, ...input }: z.outpu
     });
     // A note may quote the run, so it must be erasable: the journal has only its hash.
     const after = note === null ? undefined : { noteHash: hashPayload(salt, note) };
-    record({ type: `run.${mark}`, data: { by: authorOf(actor), target: { kind: "run", id: runId, name: run.agentName }, after } });
+    record({
+      type: `run.${mark}`,
+      data: { by: authorOf(actor), target: { kind: "run", id: runId, name: run.agentName }, after },
+    });
     return viewOf(row, run);
   });
 }
 
 export const listReviewsSchema = pageQuerySchema.extend({
   mark: markSchema.optional(),
-  runId: idSchema.optional().describe("Gives every mark on this run. Otherwise each run appears once, with its latest."),
+  runId: idSchema
+    .optional()
+    .describe("Gives every mark on this run. Otherwise each run appears once, with its latest."),
 });
 
 /** Newest first. */
@@ -82,5 +93,9 @@ export async function listReviews(
     select: { id: true, agentName: true, title: true },
   });
   const byId = new Map(runs.map((run) => [run.id, run]));
-  return toPage(rows.map((row) => viewOf(row, byId.get(row.runId))), limit, ({ id }) => id);
+  return toPage(
+    rows.map((row) => viewOf(row, byId.get(row.runId))),
+    limit,
+    ({ id }) => id,
+  );
 }

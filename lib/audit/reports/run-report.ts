@@ -44,7 +44,9 @@ async function contentOf(workspaceId: string, runId: string, cursor?: string): P
     state,
     calls: toPage(calls, AUDIT_LIMITS.callsPerReport, ({ seq }) => String(seq)),
     offers: [...offers.values()],
-    earlier: chainOf(state, related).slice(0, -1).map(({ id }) => id),
+    earlier: chainOf(state, related)
+      .slice(0, -1)
+      .map(({ id }) => id),
     labels: labelsOf(state, related),
   };
 }
@@ -57,6 +59,13 @@ export async function getRunReport(actor: Actor, { id, cursor }: { id: string; c
   const { data: reviews } = await listReviews(actor, { runId: run.id, limit: MAX_PAGE_SIZE });
   const session = await db().session.findFirst({ where: { workspaceId, id: run.sessionId } });
   if (!session?.erasedAt) return { run, reviews, votes: [], content: await contentOf(workspaceId, run.id, cursor) };
-  const cards = await db().approval.findMany({ where: { workspaceId, lineage: { has: run.id } }, orderBy: { id: "asc" } });
-  return { run, reviews, votes: cards.flatMap(({ tool, votes }) => (votes as VoteRow[]).map((vote) => ({ ...vote, tool }))) };
+  const cards = await db().approval.findMany({
+    where: { workspaceId, lineage: { has: run.id } },
+    orderBy: { id: "asc" },
+  });
+  return {
+    run,
+    reviews,
+    votes: cards.flatMap(({ tool, votes }) => (votes as VoteRow[]).map((vote) => ({ ...vote, tool }))),
+  };
 }

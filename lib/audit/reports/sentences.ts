@@ -38,7 +38,8 @@ function erasure({ target, after = {} }: Change): string {
 /** Any other change reads well enough from its type: `provider.created` is "created the provider NAME". */
 const CHANGES: Record<string, (change: Change) => string> = {
   "member.added": ({ target, after }) => `added ${target.name} as ${listOf(after?.roles)}`,
-  "member.changed": ({ target, after }) => `changed the roles or groups of ${target.name}, who is now ${listOf(after?.roles)}`,
+  "member.changed": ({ target, after }) =>
+    `changed the roles or groups of ${target.name}, who is now ${listOf(after?.roles)}`,
   "member.removed": ({ target }) => `removed ${target.name} from the workspace`,
   "invitation.created": ({ target, after }) => `invited ${target.name} as ${listOf(after?.roles)}`,
   "invitation.revoked": ({ target }) => `took back the invitation of ${target.name}`,
@@ -88,7 +89,10 @@ export function sentenceOfAct({ type, data }: Act, agent: string): Sentence {
     case "run.cancelling":
       return { by: data.by ?? "reins", did: `cancelled ${run}` };
     case "message.queued":
-      return { by: data.by, did: data.mode === "answer" ? `answered a question in ${run}` : `sent a message to ${run}` };
+      return {
+        by: data.by,
+        did: data.mode === "answer" ? `answered a question in ${run}` : `sent a message to ${run}`,
+      };
     case "approval.voted":
       return { by: data.by, did: `${data.decision === "approve" ? "approved" : "rejected"} ${data.tool} in ${run}` };
     case "call.resolved":

@@ -3,6 +3,7 @@ import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
 import { AppError, invalidInput } from "@/lib/base/errors";
 import { nameSchema } from "@/lib/catalog/names";
 import { newRun } from "../create";
+import { refuseErased } from "../erased";
 import { launchRun } from "../launch";
 import { loadRun } from "../load";
 import { idSchema } from "../queries/ids";
@@ -41,15 +42,16 @@ export async function forkRun(
   if (step > turns.length) throw invalidInput([{ path: "step", message: `The run has only ${turns.length} steps.` }]);
   const head = { runId, seq: (turns[step]?.seq ?? state.seq + 1) - 1 };
   const { told, labels } = await effectsSince(workspaceId, state, head.seq);
-  const launched = await launchRun(workspaceId, undefined, (authority) =>
-    newRun(requirePlanningAgent(authority, agent ?? agentOf(state).name), {
+  const launched = await launchRun(workspaceId, undefined, async (authority) => {
+    await refuseErased(workspaceId, runId);
+    return newRun(requirePlanningAgent(authority, agent ?? agentOf(state).name), {
       origin: { kind: "fork", head, told },
       requester: authorOf(actor),
       steerers: state.requesters,
       input,
       labels,
-    }),
-  );
+    });
+  });
   if (!("state" in launched)) throw new Error("A run without a key cannot have been made before.");
   return viewOfNewRun(launched.state);
 }

@@ -29,34 +29,46 @@ export const createGrantSchema = grantRequestSchema.extend({ approvalId: idSchem
 /** Says yes to the call on a card and to others like it. The loop applies the grant to calls that already wait. */
 export async function createGrant(actor: Actor, input: z.output<typeof createGrantSchema>): Promise<GrantView> {
   const { workspaceId } = actor;
-  const { grant, sessionId } = await onCard(actor, input, (draft, { call, voter }): { grant: Grant; sessionId: string } => {
-    const { arguments: args, definition, target } = call.frozen;
-    const missing = input.sameArguments.find((name) => !Object.hasOwn(args, name));
-    if (missing !== undefined)
-      throw invalidInput([{ path: "sameArguments", message: `The call has no argument named ${missing}.` }]);
-    const made = {
-      id: newId("grt"),
-      tool: call.tool,
-      definition,
-      target,
-      agentId: draft.scope.agent.id,
-      runId: input.scope === "run" ? draft.state.id : undefined,
-      args: Object.fromEntries(Object.entries(args).filter(([name]) => input.sameArguments.includes(name))),
-      rules: call.judgement ? askingRules(call.judgement) : [],
-      grantedBy: voter.memberId,
-      expiresAt: draft.now + input.seconds * 1000,
-      maxUses: input.maxUses,
-    };
-    if (call.judgement && covers(made, voter, call, call.judgement, grantUseOf(draft))) return { grant: made, sessionId: draft.state.created.sessionId };
-    throw new AppError(
-      "conflict",
-      "A grant stands for one vote. It cannot cover a call that needs more, is over a limit, was edited, or whose rule could not be evaluated.",
-    );
-  });
+  const { grant, sessionId } = await onCard(
+    actor,
+    input,
+    (draft, { call, voter }): { grant: Grant; sessionId: string } => {
+      const { arguments: args, definition, target } = call.frozen;
+      const missing = input.sameArguments.find((name) => !Object.hasOwn(args, name));
+      if (missing !== undefined)
+        throw invalidInput([{ path: "sameArguments", message: `The call has no argument named ${missing}.` }]);
+      const made = {
+        id: newId("grt"),
+        tool: call.tool,
+        definition,
+        target,
+        agentId: draft.scope.agent.id,
+        runId: input.scope === "run" ? draft.state.id : undefined,
+        args: Object.fromEntries(Object.entries(args).filter(([name]) => input.sameArguments.includes(name))),
+        rules: call.judgement ? askingRules(call.judgement) : [],
+        grantedBy: voter.memberId,
+        expiresAt: draft.now + input.seconds * 1000,
+        maxUses: input.maxUses,
+      };
+      if (call.judgement && covers(made, voter, call, call.judgement, grantUseOf(draft)))
+        return { grant: made, sessionId: draft.state.created.sessionId };
+      throw new AppError(
+        "conflict",
+        "A grant stands for one vote. It cannot cover a call that needs more, is over a limit, was edited, or whose rule could not be evaluated.",
+      );
+    },
+  );
   return changeWorkspace(workspaceId, async ({ tx, record }) => {
     const { id, tool, agentId, runId = null, expiresAt, maxUses = null, args = {} } = grant;
     const row = await tx.grant.create({
-      data: { id, workspaceId, sessionId, document: JSON.stringify(grant), usesLeft: maxUses, expiresAt: new Date(expiresAt) },
+      data: {
+        id,
+        workspaceId,
+        sessionId,
+        document: JSON.stringify(grant),
+        usesLeft: maxUses,
+        expiresAt: new Date(expiresAt),
+      },
     });
     // The arguments' values belong to a session, which can be erased. Its hash lets an export show that they are the granted ones.
     const after = { tool, agentId, runId, expiresAt, maxUses, sameArguments: Object.keys(args), hash: hashJson(grant) };

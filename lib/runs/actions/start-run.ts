@@ -68,8 +68,9 @@ export async function startRun(
     idempotencyKey === undefined
       ? undefined
       : { key: `request:${idempotencyKey}`, requestHash: sha256Hex(JSON.stringify(request)) };
-  if (request.sessionId) await requireOpenSession(workspaceId, sessionId);
   const launched = await launchRun(workspaceId, idempotency, async (authority) => {
+    // An erasure changes the authority, so one that slips in makes this run again.
+    if (request.sessionId) await requireOpenSession(workspaceId, sessionId);
     const agent = requirePlanningAgent(authority, request.agent);
     const attachments = await storeAttachments({ workspaceId, sessionId }, request.attachments);
     return newRun(agent, {

@@ -99,6 +99,7 @@ export async function getInboxItem(actor: Actor, { id }: { id: string }): Promis
   const approvalRow = await db().approval.findFirst({ where: { workspaceId, id } });
   const row = await db().invocation.findFirst({ where: { workspaceId, id: approvalRow?.invocationId ?? id } });
   if (!row) throw notFound("That request");
+  await refuseErased(workspaceId, row.runId);
   const [{ state }, authority, run] = await Promise.all([
     loadRun(workspaceId, row.runId),
     currentAuthority(workspaceId),

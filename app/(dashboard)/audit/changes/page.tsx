@@ -20,7 +20,10 @@ const optionsOf = (names: string[]): [string, string][] => [...new Set(names)].s
 export default async function ChangesPage(props: SearchProps): Promise<ReactNode> {
   const actor = await requireActor("read");
   const filters = await readFilters(props, listChangesSchema);
-  const [page, { agents, tools }] = await Promise.all([filters && listChanges(actor, filters.input), currentAuthority(actor.workspaceId)]);
+  const [page, { agents, tools }] = await Promise.all([
+    filters && listChanges(actor, filters.input),
+    currentAuthority(actor.workspaceId),
+  ]);
   if (page?.data.length === 0 && !filters?.filtered) {
     return (
       <EmptyState
@@ -35,14 +38,37 @@ export default async function ChangesPage(props: SearchProps): Promise<ReactNode
       <FilterBar
         search={{ name: "tool", label: "Search by tool" }}
         choices={[
-          { name: "tag", label: "Tag", any: "Any tag", options: optionsOf([...tools.values()].flatMap(({ tags }) => tags)) },
-          { name: "agent", label: "Agent", any: "Any agent", options: optionsOf([...agents.values()].map(({ name }) => name)) },
-          { name: "allowedBy", label: "Allowed by", any: "Any authority", options: [["policy", "Policy"], ["approval", "Votes"], ["grant", "A grant"]] },
+          {
+            name: "tag",
+            label: "Tag",
+            any: "Any tag",
+            options: optionsOf([...tools.values()].flatMap(({ tags }) => tags)),
+          },
+          {
+            name: "agent",
+            label: "Agent",
+            any: "Any agent",
+            options: optionsOf([...agents.values()].map(({ name }) => name)),
+          },
+          {
+            name: "allowedBy",
+            label: "Allowed by",
+            any: "Any authority",
+            options: [
+              ["policy", "Policy"],
+              ["approval", "Votes"],
+              ["grant", "A grant"],
+            ],
+          },
         ]}
       >
         {filters && <DownloadLink path={`/audit/changes.csv?${filters.csvQuery}`}>CSV</DownloadLink>}
       </FilterBar>
-      {page?.data.length ? <ChangesTable changes={page.data} /> : <NoMatch href="/audit/changes" description={page ? undefined : BAD_FILTERS} />}
+      {page?.data.length ? (
+        <ChangesTable changes={page.data} />
+      ) : (
+        <NoMatch href="/audit/changes" description={page ? undefined : BAD_FILTERS} />
+      )}
       <Pager nextCursor={page?.nextCursor ?? null} />
     </div>
   );

@@ -20,25 +20,39 @@ export default async function ProofsPage(): Promise<ReactNode> {
   return (
     <div className="max-w-3xl space-y-6">
       <IntegrityStatus integrity={integrity} />
-      <Section title="Verify or export a period" description="Checks the hashes and signatures, judges every call again, and confirms that each one sent was authorized.">
+      <Section
+        title="Verify or export a period"
+        description="Checks the hashes and signatures, judges every call again, and confirms that each one sent was authorized."
+      >
         <Card className="p-4">
           <PeriodForm />
         </Card>
       </Section>
-      <Section title="Check it without trusting this server" description="An export needs only the public key. Keep that, and a checkpoint, somewhere that the operator cannot reach.">
+      <Section
+        title="Check it without trusting this server"
+        description="An export needs only the public key. Keep that, and a checkpoint, somewhere that the operator cannot reach."
+      >
         <Card className="space-y-3 p-4">
           <div className="flex flex-wrap gap-2">
             <DownloadLink path="/audit/key">Public key</DownloadLink>
-            <DownloadLink path="/audit/checkpoint" name="reins-checkpoint.json">Checkpoint</DownloadLink>
+            <DownloadLink path="/audit/checkpoint" name="reins-checkpoint.json">
+              Checkpoint
+            </DownloadLink>
           </div>
           <CodeBlock label="Command" code="reins verify reins-export.jsonl --key reins-audit-key.pem" />
           <p className="text-muted">
             A checkpoint that you hold shows later whether the past was rewritten: see <Code>--since</Code>. A{" "}
-            <Link href="/settings/notifications" className="link">webhook</Link> that takes every event is sent one each hour in which the log has grown.
+            <Link href="/settings/notifications" className="link">
+              webhook
+            </Link>{" "}
+            that takes every event is sent one each hour in which the log has grown.
           </p>
         </Card>
       </Section>
-      <Section title="Retention" description="Erasure removes goals, arguments, results and files. Proofs stay valid, and who approved which tool and when is kept.">
+      <Section
+        title="Retention"
+        description="Erasure removes goals, arguments, results and files. Proofs stay valid, and who approved which tool and when is kept."
+      >
         <Card className="p-4">
           <RetentionForm days={settings.retentionDays} permitted={can(actor, "administer")} />
         </Card>

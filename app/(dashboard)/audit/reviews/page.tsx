@@ -21,7 +21,9 @@ export default async function ReviewsPage(props: SearchProps): Promise<ReactNode
   return (
     <div className="space-y-3">
       {(mark ?? data.length > 0) && (
-        <ButtonLink href={mark ? "/audit/reviews" : "/audit/reviews?mark=flagged"}>{mark ? "Show every mark" : "Show only flagged runs"}</ButtonLink>
+        <ButtonLink href={mark ? "/audit/reviews" : "/audit/reviews?mark=flagged"}>
+          {mark ? "Show every mark" : "Show only flagged runs"}
+        </ButtonLink>
       )}
       {data.length === 0 ? (
         <EmptyState

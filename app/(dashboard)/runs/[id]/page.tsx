@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { orErrorPage, requireActor } from "@/app/_server/session";
 import { RunScreen } from "@/components/runs/run-screen";
 import { LiveRefresh } from "@/components/shell/live-refresh";
+import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader } from "@/components/ui/page";
 import { getRunSurroundings } from "@/lib/runs/queries/run-page";
@@ -20,6 +21,7 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
           icon={Eraser}
           title="This session's content has been erased"
           description="Its events and their hashes remain, so the record still verifies."
+          action={<ButtonLink href={`/runs/${around.run.id}/report`}>See what remains</ButtonLink>}
         />
       </Page>
     );

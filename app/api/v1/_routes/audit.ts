@@ -5,10 +5,28 @@ import { EXPORT_MEDIA_TYPE } from "@/lib/audit/export/format";
 import { getAuditKey } from "@/lib/audit/log/audit-key";
 import { getCheckpoint, listCheckpoints, listCheckpointsSchema } from "@/lib/audit/log/checkpoints";
 import { checkpointSchema } from "@/lib/audit/log/statements";
-import { auditEntrySchema, auditFiltersSchema, auditLogCsv, listAuditLog, listAuditLogSchema } from "@/lib/audit/reports/audit-log";
-import { changeFiltersSchema, changeRowSchema, changesCsv, listChanges, listChangesSchema } from "@/lib/audit/reports/changes";
+import {
+  auditEntrySchema,
+  auditFiltersSchema,
+  auditLogCsv,
+  listAuditLog,
+  listAuditLogSchema,
+} from "@/lib/audit/reports/audit-log";
+import {
+  changeFiltersSchema,
+  changeRowSchema,
+  changesCsv,
+  listChanges,
+  listChangesSchema,
+} from "@/lib/audit/reports/changes";
 import { getIntegrity, integritySchema, verifyPeriod, verifyPeriodSchema } from "@/lib/audit/reports/integrity";
-import { listReviews, listReviewsSchema, reviewRequestSchema, reviewRun, reviewViewSchema } from "@/lib/audit/reports/reviews";
+import {
+  listReviews,
+  listReviewsSchema,
+  reviewRequestSchema,
+  reviewRun,
+  reviewViewSchema,
+} from "@/lib/audit/reports/reviews";
 import { idSchema } from "@/lib/runs/queries/ids";
 import { download } from "../_rest/download";
 import { defineRoute, pageOf } from "../_rest/route";
@@ -80,7 +98,8 @@ export const auditRoutes = [
     method: "GET",
     path: "/audit/verification",
     summary: "Verify a period on the server",
-    description: "Answers as `reins verify --json` does. It finds damage to the database, and proves nothing about the operator.",
+    description:
+      "Answers as `reins verify --json` does. It finds damage to the database, and proves nothing about the operator.",
     auth: "read",
     query: verifyPeriodSchema,
     response: z.looseObject({ holds: z.boolean() }),

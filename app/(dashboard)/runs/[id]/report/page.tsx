@@ -37,7 +37,11 @@ export default async function ReportPage(props: SearchProps & { params: Promise<
       <PageHeader
         title="Run report"
         back={{ href: `/runs/${run.id}`, label: "Run" }}
-        description={<>{run.agent} v{run.agentVersion} · <span className="font-mono text-xs">{run.id}</span></>}
+        description={
+          <>
+            {run.agent} v{run.agentVersion} · <span className="font-mono text-xs">{run.id}</span>
+          </>
+        }
         badges={
           <>
             <StatusBadge kind="run" value={run.status} />
