@@ -9,6 +9,7 @@ import { db } from "@/lib/db/client";
 import { type Approval, argumentsOf, awaitsAnswer, awaitsResolution, type Call, latestEditOf } from "@/lib/gate/call";
 import { type Circumstances, countsFor, mayVote, termsMet } from "@/lib/policy/terms";
 import type { Terms, Voter } from "@/lib/policy/types";
+import { refuseErased } from "../erased";
 import { loadRelated, loadRun } from "../load";
 import { agentOf, callsOfTurn, type RunState, textOfTurn } from "../run-state";
 import { labelSources } from "../subject";
