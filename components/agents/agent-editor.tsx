@@ -21,6 +21,7 @@ import { LimitsSection } from "./sections/limits";
 import { ModelSection } from "./sections/model";
 import { OutputSection } from "./sections/output";
 import { PoliciesSection } from "./sections/policies";
+import { PublishingSection } from "./sections/publishing";
 import { SkillsSection } from "./sections/skills";
 import { ToolsSection } from "./sections/tools";
 import { useDraft } from "./use-draft";
@@ -36,6 +37,7 @@ const SECTIONS = [
   OutputSection,
   FiltersSection,
   LimitsSection,
+  PublishingSection,
 ];
 
 interface AgentEditorProps {

@@ -53,6 +53,7 @@ export function AgentHeader({ actor, agent }: { actor: Actor; agent: AgentView }
             { href, label: "Settings" },
             { href: `${href}/tools`, label: "View as this agent" },
             { href: `${href}/memory`, label: "Memory" },
+            { href: `${href}/tests`, label: "Tests" },
             { href: `${href}/versions`, label: "Versions" },
           ]}
         />

@@ -15,6 +15,7 @@ import { type Remedy, remediesFor, WAITS } from "./causes";
 import { Cost } from "./cost";
 import { RunControls } from "./run-controls";
 import type { Connection } from "./use-run-journal";
+import { SaveCase } from "@/components/regression/case-buttons";
 
 const CONNECTIONS = { connecting: "Connecting", live: "Live", reconnecting: "Reconnecting", finished: "Finished" };
 
@@ -67,6 +68,9 @@ export function RunHeader({ around, state, connection }: RunHeaderProps): ReactN
               : { href: "/runs", label: "Runs" })}
           />
           {state && around.canSteer && <RunControls state={state} around={around} />}
+          {state?.ended && around.canSteer && run.origin !== "gateway" && run.origin !== "regression" && (
+            <SaveCase runId={run.id} />
+          )}
         </div>
         <h1 className="truncate text-lg font-semibold tracking-tight">
           <Untrusted text={run.title || "Untitled"} className="whitespace-nowrap" />

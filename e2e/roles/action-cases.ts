@@ -2,7 +2,7 @@ import { skillFileOf } from "@/lib/catalog/skills/skill-file";
 import { uniqueEmail } from "../support/people";
 import { type Case, onOwn, onThing } from "./case";
 import type { Things } from "./things";
-import { memoryOf, skillOf, triggerOf } from "./agent-things";
+import { caseOf, memoryOf, skillOf, triggerOf } from "./agent-things";
 
 const password = "a long password";
 const newAccount = (t: Things) => ({ name: "Ada", email: uniqueEmail(), password, workspace: t.name() });
@@ -45,6 +45,11 @@ export const ACTION_CASES: Record<string, Record<string, Case>> = {
   memory: {
     saveMemoryAction: onThing("builders", () => ({ name: "main", key: "tone", text: "Be brief." })),
     deleteMemoryAction: onThing("builders", async (t) => ({ name: "main", key: await memoryOf(t) })),
+  },
+  tests: {
+    saveCaseAction: onThing("builders", (t) => ({ runId: t.finishedRun })),
+    deleteCaseAction: onThing("builders", async (t) => ({ id: await caseOf(t) })),
+    startEvaluationAction: onThing("builders", (t) => caseOf(t).then(() => ({ name: "main" }))),
   },
   skills: {
     saveSkillAction: onOwn("builders", (t) => ({ text: skillFileOf(skillOf(t)) })),

@@ -15,3 +15,10 @@ export async function memoryOf(t: Things) {
   await t.api("PUT", `/agents/main/memories/${key}`, { text: "Be brief." });
   return key;
 }
+
+export const caseOf = async (t: Things) => (await t.api("POST", "/cases", { runId: t.finishedRun })).id;
+
+export async function evaluationOf(t: Things) {
+  await caseOf(t);
+  return (await t.api("POST", "/agents/main/evaluations", {})).id;
+}

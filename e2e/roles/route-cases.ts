@@ -2,7 +2,7 @@ import { skillFileOf } from "@/lib/catalog/skills/skill-file";
 import { uniqueEmail } from "../support/people";
 import { type Case, onOwn, onThing } from "./case";
 import type { Things } from "./things";
-import { memoryOf, skillOf, triggerOf } from "./agent-things";
+import { caseOf, evaluationOf, memoryOf, skillOf, triggerOf } from "./agent-things";
 
 const finishedRun = (t: Things) => ({ at: [t.finishedRun] });
 const main = () => ({ at: ["main"] });
@@ -61,6 +61,13 @@ export const ROUTE_CASES: Record<string, Case> = {
   "GET /agents/{name}/memories": onThing("readers", main),
   "PUT /agents/{name}/memories/{key}": onThing("builders", () => ({ at: ["main", "tone"], text: "Be brief." })),
   "DELETE /agents/{name}/memories/{key}": onThing("builders", async (t) => ({ at: ["main", await memoryOf(t)] })),
+
+  "POST /cases": onThing("builders", (t) => ({ runId: t.finishedRun })),
+  "GET /agents/{name}/cases": onThing("readers", main),
+  "DELETE /cases/{id}": onThing("builders", async (t) => ({ at: [await caseOf(t)] })),
+  "POST /agents/{name}/evaluations": onThing("builders", (t) => caseOf(t).then(main)),
+  "GET /agents/{name}/evaluations": onThing("readers", main),
+  "GET /evaluations/{id}": onThing("readers", async (t) => ({ at: [await evaluationOf(t)] })),
 
   "POST /skills": onOwn("builders", (t) => ({ text: skillFileOf(skillOf(t)) })),
   "DELETE /skills/{name}": onThing("builders", async (t) => ({ at: [(await t.applied("skills", skillOf(t))).name] })),

@@ -50,6 +50,8 @@ export const agentConfigSchema = z
     skills: z.array(nameSchema).max(AGENT_LIMITS.skills).optional(),
     limits: agentLimitsSchema.prefault({}),
     criteria: criteriaSchema.default([]),
+    /** A draft must pass the agent's test cases before it is published. */
+    requirePass: z.boolean().optional(),
     /** A JSON Schema for the final answer. */
     output: jsonObjectSchema
       .superRefine((schema, context) => {

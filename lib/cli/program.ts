@@ -46,6 +46,13 @@ program
   .action(async (file, options) => (await import("./commands/apply")).apply(file, options));
 
 program
+  .command("eval")
+  .description("try an agent's draft against its test cases: exit 0 only if all pass")
+  .argument("<agent>")
+  .option("--file <manifest>", "take the agent and its policies from this manifest, which is not applied")
+  .action(async (agent, options) => (await import("./commands/eval")).evaluate(agent, options));
+
+program
   .command("export")
   .description("print the workspace of REINS_TOKEN as a manifest, without secrets")
   .option("--json", "print JSON instead of YAML")

@@ -78,6 +78,8 @@ export interface Call extends Stamp {
   resolution?: CallEvents["call.resolved"] & Stamp;
   /** The event that gave it its present status, unless that is `pending` or `running`. */
   settled?: Stamp;
+  /** In a regression run: the recorded call whose answer it got. */
+  replayOf?: string;
   /** The edit that took its place. */
   replacedBy?: string;
   /** Its prechecks and previews, or the calls that its script made. */

@@ -9,6 +9,7 @@ import { close, current, type Gate, type Hold, openCalls } from "./gate";
 import { findGrant } from "./grants";
 import { type Judged, judgeCall, recordIfNew } from "./judge-call";
 import { lookAgain, lookForCard } from "./look";
+import { isSelfContained, replayCall } from "./replay";
 
 /** Changes go one at a time, so that each is judged on what those before it did. */
 function anotherChangeIsRunning(gate: Gate, call: Call): boolean {
@@ -21,6 +22,7 @@ function anotherChangeIsRunning(gate: Gate, call: Call): boolean {
 export async function clearCall(gate: Gate, call: FrozenCall): Promise<Hold | undefined> {
   const tool = toolOf(gate, call);
   if ("withdrawn" in tool) return close(gate, call, "withdrawn", tool.withdrawn);
+  if (gate.recording && !isSelfContained(call)) return replayCall(gate, gate.recording, call, tool);
   if (call.approval && call.approval.expiresAt <= gate.now) {
     const late =
       call.approval.status === "approved"
@@ -61,7 +63,8 @@ export async function clearCall(gate: Gate, call: FrozenCall): Promise<Hold | un
 /** Finds what lets a call that is not denied go ahead, and asks people if nothing does yet. */
 async function authorize(gate: Gate, call: FrozenCall, tool: LiveTool, judged: Judged): Promise<Authorization | Hold> {
   const terms = termsFor(gate, call, judged.event);
-  if (terms.length === 0) return { kind: "policy" };
+  // A regression run asks nobody. All that it dispatches is self-contained.
+  if (terms.length === 0 || gate.recording) return { kind: "policy" };
   const grant = call.approval?.status === "approved" ? undefined : await findGrant(gate, call, judged.event);
   if (grant) return grant;
   recordIfNew(gate, call, judged);

@@ -37,6 +37,11 @@ export function foldCall(call: Call, event: Exclude<CallEvent, OpeningEvent>): C
         : { ...call, retry: event.data, status: "pending" };
     case "call.evidence":
       return withEvidence(call, { ...event.data, ...stamp });
+    case "call.replayed": {
+      const { of, ...answer } = event.data;
+      const evidence = { ...answer, ...stamp, attempt: 0, source: { kind: "recording" } };
+      return { ...call, status: answer.status, evidence, replayOf: of, settled: stamp };
+    }
     case "call.unknown":
       return { ...call, status: "unknown", reason: event.data.reason, retry: undefined, settled: stamp };
     case "call.resolved":

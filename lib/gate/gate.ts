@@ -16,6 +16,8 @@ export interface Gate {
   readonly authority: Authority;
   readonly scope: Scope;
   readonly tally: Tally;
+  /** In a regression run: the calls of the run that it repeats. */
+  readonly recording?: ReadonlyMap<string, Call>;
   /** Keeps cleared calls from being dispatched for now. */
   readonly dispatchHold?: Hold;
   /** Always includes the events added so far. */

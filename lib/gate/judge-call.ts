@@ -17,8 +17,8 @@ export async function judgeCall(gate: Gate, call: FrozenCall, tool: LiveTool): P
   const { levels } = gate.scope;
   const retagged = String(tool.tags) !== String(call.facts.tags);
   const subject = gate.subjectOf(retagged ? { ...call, facts: { ...call.facts, tags: tool.tags } } : call);
-  // A call that is running already holds its share of every limit.
-  const charges = call.status === "running" ? [] : chargesFor(levels, subject);
+  // A call that is running already holds its share of every limit, and a regression run uses none.
+  const charges = call.status === "running" || gate.recording ? [] : chargesFor(levels, subject);
   const totals = charges.length > 0 ? await gate.tally.totals(charges, gate.now) : undefined;
   const policies = levels.map((level) => level.policies.map(({ versionId }) => versionId));
   const judgement = judge(levels, subject, totals);

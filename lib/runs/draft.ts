@@ -10,7 +10,7 @@ import type { NewRun } from "./create";
 import { applyEvent, copyOf } from "./fold";
 import { maskPayload } from "./mask-payload";
 import type { OpenRun } from "./open";
-import type { Related } from "./related";
+import { type Related, relatedRun } from "./related";
 import { chargesOf } from "./rows";
 import type { RunState } from "./run-state";
 import { subjectOf } from "./subject";
@@ -22,6 +22,7 @@ export class Draft implements Gate {
   readonly scope: Scope;
   readonly related: Related;
   readonly tally: Tally;
+  readonly recording?: RunState["calls"];
   readonly transaction: LateTransaction;
   readonly state: RunState;
   readonly events: RunEvent[] = [];
@@ -38,6 +39,8 @@ export class Draft implements Gate {
     this.related = run.related;
     this.transaction = transaction;
     this.state = copyOf(run.state);
+    const { origin } = run.state.created;
+    if (origin.kind === "regression") this.recording = relatedRun(run.related, origin.recorded).calls;
     this.tally = new Tally(run.workspaceId, transaction, () => {
       const { charged, uncharged } = chargesOf(this.state, this.events);
       return { added: charged, released: uncharged };

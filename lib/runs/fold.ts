@@ -169,9 +169,14 @@ function applyCallEvent(state: RunState, event: CallEvent): void {
   if (isOpen(call) !== state.open.includes(id)) {
     state.open = isOpen(call) ? [...state.open, id] : state.open.filter((other) => other !== id);
   }
-  if (event.type === "call.dispatched" && event.data.venue.kind === "child")
+  if (
+    (event.type === "call.dispatched" && event.data.venue.kind === "child") ||
+    (event.type === "call.replayed" && event.data.child)
+  )
     state.delegations = [...state.delegations, id];
   if (call.settled?.seq === event.seq && call.dispatch && isChange(call)) state.lastChangeSeq = event.seq;
+  if (event.type === "call.replayed")
+    state.longestResultChars = Math.max(state.longestResultChars, event.data.text.length);
   if (event.type === "call.evidence") {
     const { text, child, credentialRefused } = event.data;
     state.costUsd += child?.costUsd ?? 0;

@@ -15,7 +15,7 @@ const WORDS = new Set([
 ]);
 
 /** Frozen arguments with a secret are refused instead, and a provider's data must go back unchanged. */
-const UNTOUCHED = new Set(["frozen", "provider", "lineage"]);
+const UNTOUCHED = new Set(["frozen", "provider", "lineage", "trial"]);
 
 export function maskPayload<Value>(value: Value, mask: (text: string) => string, key = ""): Value {
   if (typeof value === "string") return (WORDS.has(key) ? mask(value) : value) as Value;

@@ -3,7 +3,8 @@ import type { Authority } from "@/lib/catalog/authority-types";
 import { type Scope, scopeOf } from "@/lib/gate/scope";
 import { type LoadedRun, loadHeads, loadRun } from "./load";
 import { headsNamedBy } from "./related";
-import type { RunState } from "./run-state";
+import { agentOf, type RunState } from "./run-state";
+import { trialAuthority, trialVersion } from "./trial";
 
 /** A run with all that deciding about it needs. */
 export interface OpenRun extends LoadedRun {
@@ -31,13 +32,19 @@ export async function openRun(
   ]);
   const related = held?.related ?? new Map<string, RunState>();
   await loadHeads(workspaceId, headsNamedBy(loaded.state), related);
-  const scope = held?.authority === authority ? held.scope : await scopeOfRun(loaded.state, authority);
-  return { ...loaded, authority, scope, related };
+  if (held?.authority.version === authority.version) return { ...held, ...loaded };
+  return { ...loaded, related, ...(await standingOf(loaded.state, authority)) };
 }
 
-export async function scopeOfRun({ created }: RunState, authority: Authority): Promise<Scope> {
-  const lineage = await Promise.all(
-    created.lineage.map(async (level) => ({ ...level, version: await agentVersion(level.agent.versionId) })),
+async function standingOf(state: RunState, live: Authority): Promise<Pick<OpenRun, "authority" | "scope">> {
+  const { origin, lineage } = state.created;
+  const trial = origin.kind === "regression" ? origin.trial : undefined;
+  const authority = trial ? trialAuthority(live, agentOf(state), trial) : live;
+  const ancestors = await Promise.all(
+    lineage.map(async (level) => ({
+      ...level,
+      version: trial ? trialVersion(level.agent, trial) : await agentVersion(level.agent.versionId),
+    })),
   );
-  return scopeOf(lineage, authority);
+  return { authority, scope: scopeOf(ancestors, authority) };
 }

@@ -23,7 +23,8 @@ export function finishedChildrenOf(state: RunState): JournalHead[] {
 /** Every journal that this one names directly. */
 export function headsNamedBy(state: RunState): JournalHead[] {
   const predecessor = predecessorOf(state);
-  return [...(predecessor ? [predecessor] : []), ...finishedChildrenOf(state)];
+  const { origin } = state.created;
+  return [predecessor ?? [], origin.kind === "regression" ? origin.recorded : [], finishedChildrenOf(state)].flat();
 }
 
 export function relatedRun(related: Related, head: JournalHead): RunState {

@@ -103,7 +103,7 @@ function invocationRow(workspaceId: string, state: RunState, call: Call): Prisma
     tool: storable(call.tool),
     effect: facts?.effect,
     tags: facts?.tags ?? [],
-    origin: call.origin.kind,
+    origin: state.created.origin.kind === "regression" ? "regression" : call.origin.kind,
     verdict: judgement?.verdict,
     rules: [...new Set(judgement?.matches.filter(({ shadow }) => !shadow).map(({ rule }) => rule))],
     authorizedBy: dispatch?.by.kind,

@@ -2,6 +2,7 @@ import { statement } from "@/lib/db/sql";
 import type { JournalHead } from "@/lib/journal/events/run";
 import { loadHeads } from "./load";
 import type { OpenRun } from "./open";
+import { relatedRun } from "./related";
 
 /** Whether a run that has not started may do so, and what it then continues. */
 export type SessionTurn = { now: false } | { now: true; follows?: JournalHead };
@@ -23,6 +24,7 @@ export async function sessionTurnOf(
 ): Promise<SessionTurn> {
   const { sessionId, origin } = state.created;
   let follows = origin.kind === "fork" ? origin.head : undefined;
+  if (origin.kind === "regression") follows = relatedRun(related, origin.recorded).started?.follows;
   if (position !== null && position > 1) {
     if ((await selectUnfinished([sessionId, position])).length > 0) return { now: false };
     [follows] = await selectPrevious([sessionId, position]);

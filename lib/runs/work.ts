@@ -17,7 +17,6 @@ import type { OpenRun } from "./open";
 import { recordPlan } from "./record-plan";
 import { playScript } from "./scripts/sandbox";
 import { type Round, recordRound, scriptOf, scriptsReady } from "./scripts/script-calls";
-import { conversationOf } from "./transcript";
 
 /** The longest delay that a timer takes. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -174,7 +173,7 @@ function hooksFor({ workspaceId, state, related }: OpenRun, signal: AbortSignal)
       }
     },
     async readBlob({ sha256 }) {
-      const sessionIds = conversationOf(state, related).map(({ created }) => created.sessionId);
+      const sessionIds = [...new Set([state, ...related.values()].map(({ created }) => created.sessionId))];
       return (await readBlob(workspaceId, sessionIds, sha256)).data;
     },
   };

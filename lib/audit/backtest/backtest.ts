@@ -52,7 +52,7 @@ async function replay(
     workspaceId,
     createdAt: { gte: since },
     verdict: { not: null },
-    origin: { notIn: ["precheck", "preview"] },
+    origin: { notIn: ["precheck", "preview", "regression"] },
   };
   const expected = onProgress ? await db().invocation.count({ where }) : 0;
   const comparison = new Comparison(authority, policy, agents);

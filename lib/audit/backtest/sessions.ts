@@ -11,7 +11,7 @@ export interface EventRow {
 
 const selectSessions = statement<{ id: string; events: number }>(`
   SELECT "sessionId" AS id, sum(seq)::int AS events FROM "Run"
-  WHERE "workspaceId" = $1 AND ($2::text IS NULL OR "sessionId" < $2)
+  WHERE "workspaceId" = $1 AND origin <> 'regression' AND ($2::text IS NULL OR "sessionId" < $2)
   GROUP BY "sessionId" HAVING max(coalesce("endedAt", 'infinity')) >= $3
   ORDER BY "sessionId" DESC LIMIT $4`);
 

@@ -2,6 +2,7 @@ import { messageOf } from "@/lib/base/errors";
 import { canonicalJson, hashJson } from "@/lib/base/hash";
 import { isFrozen } from "@/lib/gate/call";
 import { type CallEvent, isCallEvent } from "@/lib/gate/fold-call";
+import { isSelfContained } from "@/lib/gate/replay";
 import type { RunEvent } from "@/lib/journal/events";
 import type { JournalHead } from "@/lib/journal/events/run";
 import { applyEvent, foldJournal } from "@/lib/runs/fold";
@@ -72,7 +73,9 @@ export class Auditor {
   ): boolean {
     let seq = 1;
     try {
-      if (!foldNamed(headsNamedBy(foldJournal(id, events)), journals, related)) return false;
+      const whole = foldJournal(id, events);
+      if (whole.created.origin.kind === "regression") return checkTouchedNothing(whole);
+      if (!foldNamed(headsNamedBy(whole), journals, related)) return false;
       const moment = { state: foldJournal(id, events.slice(0, 1)), related, configuration: this.configuration };
       checkLineage(moment);
       for (const event of events.slice(1)) {
@@ -143,6 +146,8 @@ export class Auditor {
           `${id} was dispatched on a grant that was used up.`,
         );
       }
+      case "call.replayed":
+        return demand(false, "unauthorized", `${id} (${call.tool}) was answered from a recording in a real run.`);
       case "call.evidence":
       case "call.retrying":
       case "call.unknown":
@@ -174,6 +179,13 @@ function foldNamed(
     heads.push(...headsNamedBy(state));
   }
   for (const [key, state] of folded) related.set(key, state);
+  return true;
+}
+
+/** A regression run is judged under a draft, so its verdicts authorize nothing. It may have had no effect. */
+function checkTouchedNothing({ id, calls }: RunState): true {
+  const real = calls.values().find((call) => call.dispatch && !isSelfContained(call));
+  demand(!real, "unauthorized", `The regression run ${id} dispatched ${real?.tool}.`);
   return true;
 }
 

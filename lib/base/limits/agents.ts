@@ -1,4 +1,4 @@
-/** Bounds on skills, memory and triggers. */
+/** Bounds on skills, memory, test cases and triggers. */
 export const AGENT_LIMITS = {
   /** A skill's description, as in the SKILL.md format. */
   skillDescriptionChars: 1024,
@@ -14,6 +14,8 @@ export const AGENT_LIMITS = {
   memoryChars: 10_000,
   /** Memories that one `recall` gives. */
   recalled: 20,
+  /** Test cases of one agent. */
+  cases: 200,
   /** The body of an incoming webhook. */
   webhookBytes: 5_000_000,
   /** How far a signed timestamp may be from now. */

@@ -3,6 +3,7 @@ import { newId } from "@/lib/base/ids";
 import type { WorkspaceChange } from "@/lib/journal/change-workspace";
 import type { AgentConfig } from "../agent-config";
 import { type Change, recordChange, sameJson } from "../change";
+import { requirePass } from "./require-pass";
 
 /** Publishes a checked agent as a new version, unless it and the tools that `cover` gives it are the current ones. */
 export async function putAgent(
@@ -21,6 +22,8 @@ export async function putAgent(
   const before = current && { ...(JSON.parse(current.config) as AgentConfig), exposed: current.exposed };
   const after = { ...config, exposed: cover(current?.exposed ?? []) };
   if (row && sameJson(before, after)) return { kind: "agent", name, action: "unchanged", version: row.version };
+
+  if (row && (before?.requirePass || config.requirePass)) await requirePass(change.tx, workspaceId, row.id, config);
 
   const id = row?.id ?? newId("agt");
   const versionId = newId("agtv");

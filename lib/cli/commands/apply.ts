@@ -1,13 +1,12 @@
-import { readFile } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
 import { styleText } from "node:util";
 import { structuredPatch } from "diff";
-import { AppError, type FieldIssue, isAppError, messageOf } from "@/lib/base/errors";
+import { AppError, type FieldIssue, isAppError } from "@/lib/base/errors";
 import type { Applied } from "@/lib/catalog/apply";
 import type { Change } from "@/lib/catalog/change";
-import { readManifestFile } from "@/lib/catalog/manifest-file";
 import { fillSecretVariables } from "@/lib/catalog/secret-variables";
 import { comparableYaml } from "@/lib/catalog/yaml";
+import { openManifest } from "../open-manifest";
+import { printable } from "../printable";
 import { callApi } from "../remote";
 
 const DIFF = { context: 2, maxEditLength: 5000 };
@@ -19,8 +18,7 @@ function diffOf({ before, after }: Change): string[] {
     " (too much changed to show)",
   ];
   return lines.map((line) => {
-    // A server wrote some of this text, and must not be able to steer the terminal or hide words in it.
-    const shown = `  ${line.replace(/[\p{Cc}\p{Cf}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`)}`;
+    const shown = `  ${printable(line)}`;
     const sign = line.charAt(0);
     return sign === "+" || sign === "-" ? styleText(COLOURS[sign], shown) : shown;
   });
@@ -38,11 +36,7 @@ export function describeApplied({ dryRun, changes }: Applied): string {
 }
 
 export async function apply(path: string, { dryRun = false }: { dryRun?: boolean }): Promise<void> {
-  const name = path === "-" ? "stdin" : path;
-  const bytes = await (path === "-" ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
-    throw new AppError("invalid", `${name} could not be read: ${messageOf(error)}`);
-  });
-  const { manifest, describe } = readManifestFile(name, bytes);
+  const { manifest, describe } = await openManifest(path);
   const refusal = (issues: FieldIssue[]): AppError =>
     new AppError("invalid", ["Nothing was applied.", ...issues.map(describe)].join("\n"));
 

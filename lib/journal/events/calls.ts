@@ -112,6 +112,8 @@ export interface CallEvents {
   /** Unless it may have happened, the call is `pending` again. */
   "call.retrying": { id: string; reason: string; retryAt: number; mayHaveHappened: boolean };
   "call.evidence": { id: string; attempt: number } & Evidence;
+  /** Only in a regression run, in place of a dispatch: the answer that the call `of` got, or that there is none. */
+  "call.replayed": { id: string; of?: string } & Pick<Evidence, "status" | "text" | "labels" | "child">;
   "call.unknown": { id: string; reason: string };
   "call.resolved": { id: string; outcome: Resolution; by: Author; note?: string };
   /** It ends without having had any effect. */

@@ -1,5 +1,6 @@
 import type { BlobRef } from "@/lib/base/blob-ref";
 import type { Criterion } from "@/lib/policy/criterion";
+import type { PolicyDocument } from "@/lib/policy/types";
 import type { Author } from "./people";
 import type { Spend } from "./planner";
 
@@ -50,6 +51,16 @@ export interface Lineage {
   usd?: number;
 }
 
+/** The unpublished configuration that a regression run tries. */
+export interface Trial {
+  hash: string;
+  /** An AgentConfig. */
+  config: object;
+  exposed: string[];
+  /** Drafts that stand in for the policies of those names. */
+  policies: PolicyDocument[];
+}
+
 export type RunOrigin =
   | { kind: "request" }
   | { kind: "followup"; runId: string; messageId: string }
@@ -60,7 +71,7 @@ export type RunOrigin =
   /** An outside client plans, and Reins only gates. */
   | { kind: "gateway" }
   /** Tool results come from the evidence of that run. */
-  | { kind: "regression"; caseId: string; recordedRunId: string };
+  | { kind: "regression"; recorded: JournalHead; trial: Trial };
 
 export interface RunCreated {
   sessionId: string;

@@ -19,7 +19,7 @@ export const invocationViewSchema = z.object({
   tool: z.string(),
   effect: z.enum(EFFECTS).nullable(),
   tags: z.array(z.string()),
-  origin: z.string().describe("planner, client, edit, script, precheck, preview or probe."),
+  origin: z.string().describe("planner, client, edit, script, precheck, preview, probe or regression."),
   arguments: objectSchema.nullable().describe("Null if the call is invalid or has been erased."),
   frozen: objectSchema.nullable(),
   inputHash: z.string().nullable().describe("SHA-256 of `frozen` in RFC 8785 form."),
@@ -103,7 +103,7 @@ export const listInvocationsSchema = pageQuerySchema.extend({
   to: momentSchema.optional().describe("Not included."),
 });
 
-/** Across runs, oldest first. */
+/** Across runs, oldest first. Regression runs are left out: nothing in them happened. */
 export async function listInvocations(
   actor: Actor,
   query: z.output<typeof listInvocationsSchema>,
@@ -115,6 +115,7 @@ export async function listInvocations(
     where: {
       workspaceId,
       ...equal,
+      origin: { not: "regression" },
       id: { gt: cursor },
       ...(tag && { tags: { has: tag } }),
       createdAt: { gte: from && new Date(from), lt: to && new Date(to) },

@@ -19,6 +19,7 @@ import { notificationRoutes } from "./notifications";
 import { memoryRoutes } from "./memories";
 import { skillRoutes } from "./skills";
 import { triggerRoutes } from "./triggers";
+import { regressionRoutes } from "./regression";
 
 /** Every REST route, under its heading in the API reference. */
 export const routeTable: Record<string, Route[]> = {
@@ -31,6 +32,7 @@ export const routeTable: Record<string, Route[]> = {
   Agents: [...agentRoutes, ...memoryRoutes],
   Skills: skillRoutes,
   Triggers: triggerRoutes,
+  "Regression runs": regressionRoutes,
   Connections: [...connectionRoutes, ...openApiImportRoutes, ...mcpSignInRoutes],
   Providers: providerRoutes,
   Policies: policyRoutes,

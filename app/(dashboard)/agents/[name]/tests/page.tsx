@@ -1,0 +1,109 @@
+import { FlaskConical } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { orErrorPage, requireActor } from "@/app/_server/session";
+import { AgentHeader } from "@/components/agents/agent-header";
+import { DeleteCase, RunCases } from "@/components/regression/case-buttons";
+import { Outcome } from "@/components/regression/outcome";
+import { LiveRefresh } from "@/components/shell/live-refresh";
+import { Section } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page } from "@/components/ui/page";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { RowLink, Table, Td, Th, Tr } from "@/components/ui/table";
+import { Untrusted } from "@/components/ui/untrusted";
+import { can } from "@/lib/access/actor";
+import { listCases } from "@/lib/audit/regression/cases";
+import { listEvaluations } from "@/lib/audit/regression/evaluations";
+import { getAgent } from "@/lib/catalog/agents/read-agents";
+
+export const metadata: Metadata = { title: "Tests" };
+
+const SHOWN_EVALUATIONS = 10;
+
+export default async function TestsPage({ params }: { params: Promise<{ name: string }> }): Promise<ReactNode> {
+  const actor = await requireActor();
+  const agent = await orErrorPage(getAgent(actor, await params));
+  const { name } = agent;
+  const [cases, { data: evaluations }] = await Promise.all([
+    listCases(actor, { name }),
+    listEvaluations(actor, { name, limit: SHOWN_EVALUATIONS }),
+  ]);
+  return (
+    <Page>
+      <AgentHeader actor={actor} agent={agent} />
+      {evaluations.some(({ status }) => status === "running") && <LiveRefresh on={["runs"]} />}
+      <Section
+        title="Test cases"
+        description="A draft gets each case's input, and its calls are answered from the recorded evidence. The model is really asked; no tool is touched."
+        actions={
+          cases.length > 0 &&
+          can(actor, "run") && <RunCases name={name} label={agent.draft ? "Test the draft" : "Test this version"} />
+        }
+      >
+        {cases.length === 0 ? (
+          <EmptyState
+            icon={FlaskConical}
+            title="No test cases yet"
+            description="Open a finished run that went as it should, and choose Save as test case."
+          />
+        ) : (
+          <Table label="Test cases">
+            <thead>
+              <tr>
+                <Th>Recorded run</Th>
+                <Th className="max-md:hidden">Saved</Th>
+                <Th>
+                  <span className="sr-only">Actions</span>
+                </Th>
+              </tr>
+            </thead>
+            <tbody>
+              {cases.map(({ id, runId, title, createdBy, createdAt }) => (
+                <Tr key={id}>
+                  <Td>
+                    <RowLink href={`/runs/${runId}`}>
+                      <Untrusted text={title} />
+                    </RowLink>
+                  </Td>
+                  <Td className="text-muted max-md:hidden">
+                    <RelativeTime value={createdAt} /> by {createdBy}
+                  </Td>
+                  <Td className="text-right">{can(actor, "configure") && <DeleteCase id={id} />}</Td>
+                </Tr>
+              ))}
+            </tbody>
+          </Table>
+        )}
+      </Section>
+      {evaluations.length > 0 && (
+        <Section title="Latest results">
+          <Table label="Results">
+            <thead>
+              <tr>
+                <Th>Result</Th>
+                <Th>Model</Th>
+                <Th>Started</Th>
+              </tr>
+            </thead>
+            <tbody>
+              {evaluations.map(({ id, status, model, createdBy, createdAt }) => (
+                <Tr key={id}>
+                  <Td>
+                    <RowLink href={`/agents/${name}/tests/${id}`}>
+                      <Outcome status={status} />
+                    </RowLink>
+                  </Td>
+                  <Td className="font-mono text-xs wrap-anywhere">{model ?? "playbook"}</Td>
+                  <Td className="text-muted wrap-anywhere">
+                    <RelativeTime value={createdAt} /> by {createdBy}
+                  </Td>
+                </Tr>
+              ))}
+            </tbody>
+          </Table>
+        </Section>
+      )}
+    </Page>
+  );
+}

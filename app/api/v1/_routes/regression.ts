@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { caseViewSchema, deleteCase, listCases, saveCase, saveCaseSchema } from "@/lib/audit/regression/cases";
+import {
+  evaluationLineSchema,
+  evaluationSchema,
+  getEvaluation,
+  listEvaluations,
+} from "@/lib/audit/regression/evaluations";
+import { draftSchema, startEvaluation } from "@/lib/audit/regression/start-evaluation";
+import { pageQuerySchema } from "@/lib/base/page";
+import { pageBy } from "@/lib/catalog/paging";
+import { defineRoute, pageOf } from "../_rest/route";
+
+export const regressionRoutes = [
+  defineRoute({
+    method: "POST",
+    path: "/cases",
+    summary: "Save a finished run as a test case of its agent",
+    auth: "configure",
+    body: saveCaseSchema,
+    response: caseViewSchema,
+    handle: ({ actor, body }) => saveCase(actor, body),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/agents/{name}/cases",
+    summary: "List an agent's test cases",
+    auth: "read",
+    query: pageQuerySchema,
+    response: pageOf(caseViewSchema),
+    handle: async ({ actor, params, query }) => pageBy(await listCases(actor, params), query, ({ id }) => id),
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/cases/{id}",
+    summary: "Delete a test case",
+    auth: "configure",
+    handle: ({ actor, params }) => deleteCase(actor, params),
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/agents/{name}/evaluations",
+    summary: "Try a draft against its agent's test cases",
+    description: "The model is really asked. Tool results come from the recorded evidence.",
+    auth: "run",
+    body: draftSchema,
+    response: z.object({ id: z.string() }),
+    handle: ({ actor, params, body }) => startEvaluation(actor, { ...params, ...body }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/agents/{name}/evaluations",
+    summary: "List an agent's evaluations, newest first",
+    auth: "read",
+    query: pageQuerySchema,
+    response: pageOf(evaluationLineSchema),
+    handle: ({ actor, params, query }) => listEvaluations(actor, { ...params, ...query }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/evaluations/{id}",
+    summary: "Get an evaluation, with each case side by side",
+    auth: "read",
+    response: evaluationSchema,
+    handle: ({ actor, params }) => getEvaluation(actor, params),
+  }),
+];

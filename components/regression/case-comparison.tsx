@@ -1,0 +1,118 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Callout } from "@/components/ui/callout";
+import { Card } from "@/components/ui/card";
+import { Disclosure } from "@/components/ui/disclosure";
+import { formatCount, formatUsd } from "@/components/ui/format";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { Table, Td, Th } from "@/components/ui/table";
+import { Untrusted } from "@/components/ui/untrusted";
+import type { Comparison } from "@/lib/audit/regression/compare";
+import type { CaseResult } from "@/lib/audit/regression/evaluations";
+import { shorten } from "@/lib/base/text";
+import { Outcome } from "./outcome";
+
+const SHOWN_CHARS = 600;
+
+function CallCell({
+  call,
+  runId,
+  divergence,
+}: {
+  call: Comparison["calls"][number]["draft"];
+  runId: string;
+  divergence?: boolean;
+}): ReactNode {
+  if (!call) return <Td className="align-top text-muted">No such call</Td>;
+  return (
+    <Td className="space-y-1 align-top">
+      <div className="flex flex-wrap items-center gap-1.5">
+        <Link href={`/runs/${runId}?call=${call.id}`} prefetch={false} className="link font-mono text-xs">
+          <Untrusted text={call.tool} />
+        </Link>
+        {call.verdict && <StatusBadge kind="verdict" value={call.verdict} />}
+        {divergence ? (
+          <Badge tone="danger">No recorded answer</Badge>
+        ) : (
+          <StatusBadge kind="invocation" value={call.status} />
+        )}
+      </div>
+      <Untrusted
+        text={shorten(JSON.stringify(call.arguments), SHOWN_CHARS)}
+        className="block font-mono text-xs text-muted"
+      />
+    </Td>
+  );
+}
+
+function EndCell({ side }: { side: Comparison["draft"] }): ReactNode {
+  const { runId, status, verification, criteria, steps, costUsd, output } = side;
+  return (
+    <Td className="space-y-1.5 align-top">
+      <div className="flex flex-wrap items-center gap-1.5">
+        <StatusBadge kind="run" value={status} />
+        {verification && verification !== "none" && <StatusBadge kind="verification" value={verification} />}
+        <Link href={`/runs/${runId}`} prefetch={false} className="link">
+          {formatCount(steps, "step")}, {formatUsd(costUsd)}
+        </Link>
+      </div>
+      {criteria.map(({ id, met }) => (
+        <p key={id} className={met ? "text-success" : "text-danger"}>
+          {met ? "Met" : "Not met"}: <Untrusted text={id} />
+        </p>
+      ))}
+      <Untrusted text={shorten(output, SHOWN_CHARS)} className="block text-muted" />
+    </Td>
+  );
+}
+
+export function CaseComparison({
+  result: { title, status, comparison },
+  open,
+}: {
+  result: CaseResult;
+  open: boolean;
+}): ReactNode {
+  return (
+    <Card className="space-y-3 p-4">
+      <div className="flex items-start justify-between gap-3">
+        <h2 className="min-w-0 font-medium">
+          <Untrusted text={title} />
+        </h2>
+        <Outcome status={status} />
+      </div>
+      {comparison && comparison.faults.length > 0 && (
+        <Callout tone="danger">
+          {comparison.faults.map((fault, index) => (
+            <Untrusted key={index} text={fault} className="block" />
+          ))}
+        </Callout>
+      )}
+      {comparison && (
+        <Disclosure summary="Side by side" open={open}>
+          <Table label="The recorded run and the draft's" className="table-fixed">
+            <thead>
+              <tr>
+                <Th>Recorded</Th>
+                <Th>Draft</Th>
+              </tr>
+            </thead>
+            <tbody className="divide-y">
+              {comparison.calls.map(({ recorded, draft, divergence }) => (
+                <tr key={`${recorded?.id}${draft?.id}`}>
+                  <CallCell call={recorded} runId={comparison.recorded.runId} />
+                  <CallCell call={draft} runId={comparison.draft.runId} divergence={divergence} />
+                </tr>
+              ))}
+              <tr>
+                <EndCell side={comparison.recorded} />
+                <EndCell side={comparison.draft} />
+              </tr>
+            </tbody>
+          </Table>
+        </Disclosure>
+      )}
+    </Card>
+  );
+}

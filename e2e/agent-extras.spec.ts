@@ -1,0 +1,101 @@
+import { expect } from "@playwright/test";
+import { expectAccessible } from "./support/accessibility";
+import { launch } from "./support/command";
+import { test, visit } from "./support/desk";
+import { sharedInstall } from "./support/install";
+import { call } from "./support/model-server";
+
+const SKILL = "\uFEFF---\r\nname: refunds\r\ndescription: How to decide a refund.\r\n---\r\nAsk for the receipt.\r\n";
+
+test("an uploaded skill reaches an agent, and what the agent remembers can be corrected", async ({ page, desk }) => {
+  await visit(page, "/skills");
+  await page.getByRole("button", { name: "Add skill" }).click();
+  await page
+    .getByLabel("Upload a file")
+    .setInputFiles({ name: "SKILL.md", mimeType: "text/markdown", buffer: Buffer.from(SKILL) });
+  await expect(page.getByLabel("SKILL.md")).toHaveValue(/receipt/);
+  await page.getByRole("button", { name: "Save skill" }).click();
+  await expect(page.getByRole("article", { name: "refunds" })).toBeVisible();
+
+  await visit(page, "/agents/support");
+  await page.getByRole("checkbox", { name: "refunds" }).check();
+  await page.getByRole("checkbox", { name: "All built-in tools" }).check();
+  await page.getByRole("button", { name: "Review and publish" }).click();
+  await page
+    .getByRole("dialog")
+    .getByRole("button", { name: /^Publish/ })
+    .click();
+  await expect(page.getByText("This is version 2.")).toBeVisible();
+
+  const { input } = await desk.play(
+    call("reins.load_skill", { name: "refunds" }),
+    call("shop.get_order", { id: "1042" }),
+    call("reins.remember", { key: "order 1042", text: "The customer wants a <b>call</b>." }),
+  );
+  expect(desk.model.last(input).results[0]?.text).toBe("Ask for the receipt.");
+
+  await visit(page, "/agents/support/memory");
+  const memory = page.getByRole("article");
+  await expect(memory).toContainText(/untrusted.*<b>call<\/b>/);
+  await expectAccessible(page);
+  await memory.getByRole("button", { name: "Edit" }).click();
+  await page.getByLabel("Text").fill("The customer wants an email.");
+  await page.getByRole("checkbox", { name: /Remove its labels/ }).check();
+  await page.getByRole("button", { name: "Save memory" }).click();
+  await expect(memory).toContainText("an email");
+  await expect(memory).not.toContainText("untrusted");
+});
+
+test("triggers are set up in a form, and a webhook starts a run", async ({ page, desk }) => {
+  await visit(page, "/triggers");
+  await page.getByRole("button", { name: "Add trigger" }).click();
+  await page.getByLabel("Name").fill("morning");
+  await page.getByLabel("What the agent should do").fill("Write the report.");
+  await page.getByLabel("Cron expression").fill("at nine");
+  await page.getByRole("button", { name: "Save trigger" }).click();
+  await expect(page.getByLabel("Cron expression")).toHaveAccessibleDescription(/five fields/);
+  await page.getByLabel("When").selectOption("Mondays at 09:00");
+  await page.getByRole("button", { name: "Save trigger" }).click();
+  await expect(page.getByRole("article", { name: "morning" })).toContainText("0 9 * * 1");
+
+  await page.getByRole("button", { name: "Add trigger" }).click();
+  await page.getByLabel("Name").fill("tickets");
+  await page.getByLabel("Starts").selectOption("webhook");
+  await page.getByRole("button", { name: "Generate" }).click();
+  const secret = await page.getByLabel("Secret").inputValue();
+  await page.getByLabel("Input").fill("body.text");
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Save trigger" }).click();
+  const address = await page.getByRole("article", { name: "tickets" }).locator("pre").innerText();
+
+  const answer = await page.request.post(address, {
+    headers: { authorization: `Bearer ${secret}` },
+    data: { text: desk.model.script("Triaged.") },
+  });
+  expect((await desk.settled((await answer.json()).runId)).output).toBe("Triaged.");
+  await page.reload();
+  await page.getByRole("link", { name: "Open its latest run" }).click();
+  await expect(page.getByText("Triaged.")).toBeVisible();
+});
+
+test("a run is saved as a test case, and a draft is compared with it in the browser and in CI", async ({
+  page,
+  desk,
+}) => {
+  const refund = (amount: number) => call("shop.refund", { order: "1042", amount });
+  const { id, input } = await desk.play(call("shop.get_order", { id: "1042" }), refund(40), "Refunded.");
+  await visit(page, `/runs/${id}`);
+  await page.getByRole("button", { name: "Save as test case" }).click();
+  await page.getByRole("link", { name: "Saved. Open the tests" }).click();
+
+  const evaluate = () => launch(["eval", "support"], { REINS_URL: sharedInstall().url, REINS_TOKEN: desk.token }).ended;
+  expect(await evaluate()).toMatchObject({ code: 0, output: expect.stringContaining("1 of 1 cases passed") });
+
+  desk.model.scriptFor(input, call("shop.get_order", { id: "1042" }), refund(90), "I could not refund it.");
+  await page.getByRole("button", { name: "Test this version" }).click();
+  await expect(page.getByText("No recorded answer", { exact: true })).toBeVisible();
+  await expect(page.getByText("A recorded change with shop.refund was not made.")).toBeVisible();
+  await expectAccessible(page);
+  expect(await evaluate()).toMatchObject({ code: 1, output: expect.stringContaining("Divergence") });
+  expect(desk.refunds()).toEqual([{ order: "1042", amount: 40 }]);
+});

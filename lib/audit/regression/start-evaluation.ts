@@ -1,0 +1,107 @@
+import { z } from "zod";
+import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
+import { clock } from "@/lib/base/clock";
+import { AppError, invalidInput } from "@/lib/base/errors";
+import { hashJson } from "@/lib/base/hash";
+import { newId } from "@/lib/base/ids";
+import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { type AgentConfig, agentConfigSchema } from "@/lib/catalog/agent-config";
+import { checkAgent, loadReferences } from "@/lib/catalog/agents/check-agent";
+import { coveredTools } from "@/lib/catalog/agents/exposure";
+import { findAgent } from "@/lib/catalog/agents/read-agents";
+import { subjectHashOf } from "@/lib/catalog/agents/require-pass";
+import { agentVersion, currentAuthority } from "@/lib/catalog/authority";
+import type { AgentVersion } from "@/lib/catalog/authority-types";
+import { refuseIssues, under } from "@/lib/catalog/change";
+import { parseConfig } from "@/lib/catalog/manifest";
+import { byNameSchema } from "@/lib/catalog/names";
+import { db } from "@/lib/db/client";
+import type { Trial } from "@/lib/journal/events/run";
+import { policySchema } from "@/lib/policy/schema";
+import { type NewRun, newRun } from "@/lib/runs/create";
+import { launchRun } from "@/lib/runs/launch";
+import { loadRun } from "@/lib/runs/load";
+import { agentOf, type RunState } from "@/lib/runs/run-state";
+
+export const draftSchema = z.strictObject({
+  config: agentConfigSchema.optional().describe("By default the agent's draft, or else its current version."),
+  policies: z
+    .array(policySchema)
+    .max(CATALOG_LIMITS.itemsPerManifest)
+    .default([])
+    .describe("Drafts, put in place of the policies of those names."),
+});
+
+export const startEvaluationSchema = byNameSchema.extend(draftSchema.shape);
+
+/** The recorded run's input and own criteria, for the draft. */
+async function replayOf(actor: Actor, recorded: RunState, agent: AgentVersion, trial: Trial): Promise<NewRun> {
+  const { input, attachments, labels, criteria } = recorded.created;
+  const inherited = (await agentVersion(agentOf(recorded).versionId)).config.criteria.length;
+  return newRun(agent, {
+    origin: { kind: "regression", recorded: { runId: recorded.id, seq: recorded.seq }, trial },
+    requester: authorOf(actor),
+    input,
+    attachments,
+    labels,
+    criteria: criteria.slice(inherited),
+  });
+}
+
+/** Starts one regression run of a draft for each of its agent's cases. The model is real, and no tool is touched. */
+export async function startEvaluation(
+  actor: Actor,
+  input: z.output<typeof startEvaluationSchema>,
+): Promise<{ id: string }> {
+  requirePermission(actor, "run");
+  const { workspaceId } = actor;
+  const agent = await findAgent(db(), workspaceId, input.name);
+  const authority = await currentAuthority(workspaceId);
+  const published = authority.agents.get(agent.id);
+  const cases = await db().regressionCase.findMany({ where: { agentId: agent.id }, orderBy: { id: "asc" } });
+  if (!published || cases.length === 0)
+    throw new AppError("conflict", `${agent.name} has no test cases. Save one of its finished runs as one.`);
+
+  const draft = parseConfig(draftSchema, {
+    config: input.config ?? agent.draft ?? published.config,
+    policies: input.policies,
+  });
+  const config = draft.config as AgentConfig;
+  if (config.name !== agent.name) throw invalidInput([{ path: "config.name", message: `It must be ${agent.name}.` }]);
+  const references = await loadReferences(db(), workspaceId);
+  for (const { name } of draft.policies) references.policies.add(name);
+  refuseIssues(under("config", checkAgent(config, references)));
+
+  const tried = {
+    config,
+    exposed: coveredTools(config.tools, references.tools, [...published.exposed]),
+    policies: draft.policies,
+  };
+  const trial = { ...tried, hash: hashJson(tried) };
+  const runs = [];
+  for (const { runId, sessionId } of cases) {
+    const run = await replayOf(actor, (await loadRun(workspaceId, runId)).state, { ...published, config }, trial);
+    runs.push({ run, row: { runId: run.id, recordedRunId: runId, recordedSessionId: sessionId } });
+  }
+  const policies = new Map([...authority.policies, ...draft.policies.map((policy) => [policy.name, policy] as const)]);
+  const subjectHash = subjectHashOf(
+    config,
+    policies,
+    cases.map(({ id }) => id),
+  );
+  // The rows come first, so that an erasure finds every run that repeats its session.
+  const { id } = await db().evaluation.create({
+    data: {
+      id: newId("eval"),
+      workspaceId,
+      agentId: agent.id,
+      subjectHash,
+      model: config.model,
+      createdBy: actor.email,
+      createdAt: clock.date(),
+      runs: { createMany: { data: runs.map(({ row }) => row) } },
+    },
+  });
+  for (const { run } of runs) await launchRun(workspaceId, undefined, () => run);
+  return { id };
+}

@@ -1,0 +1,44 @@
+import { AppError } from "@/lib/base/errors";
+import { hashJson } from "@/lib/base/hash";
+import type { Transaction } from "@/lib/db/client";
+import type { PolicyDocument } from "@/lib/policy/types";
+import type { AgentConfig } from "../agent-config";
+import { sameJson } from "../change";
+import { loadPolicies } from "../load-authority";
+import { WORKSPACE_POLICY } from "../names";
+
+/** What an evaluation vouches for: this draft, under these policies, against these cases. */
+export function subjectHashOf(
+  config: AgentConfig,
+  policies: ReadonlyMap<string, PolicyDocument>,
+  caseIds: readonly string[],
+): string {
+  const rules = [WORKSPACE_POLICY, ...config.policies]
+    .map((name) => policies.get(name))
+    .map((policy) => [policy?.rules, policy?.limits]);
+  return hashJson([config, rules, caseIds.toSorted()]);
+}
+
+/** Going back to an earlier version needs no pass, so that a bad release can be undone at once. */
+export async function requirePass(
+  tx: Transaction,
+  workspaceId: string,
+  agentId: string,
+  config: AgentConfig,
+): Promise<void> {
+  const cases = await tx.regressionCase.findMany({ where: { agentId }, select: { id: true } });
+  if (cases.length === 0) return;
+  const subjectHash = subjectHashOf(
+    config,
+    await loadPolicies(tx, workspaceId),
+    cases.map(({ id }) => id),
+  );
+  const latest = await tx.evaluation.findFirst({ where: { agentId, subjectHash }, orderBy: { id: "desc" } });
+  if (latest?.passed) return;
+  const versions = await tx.agentVersion.findMany({ where: { agentId }, select: { config: true } });
+  if (versions.some((version) => sameJson(JSON.parse(version.config), config))) return;
+  throw new AppError(
+    "conflict",
+    `${config.name} must pass its test cases before it is published. Run them on its Tests tab, or with reins eval.`,
+  );
+}
