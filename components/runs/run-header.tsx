@@ -94,6 +94,9 @@ export function RunHeader({ around, state, connection }: RunHeaderProps): ReactN
             <Cost costUsd={costUsd} unpriced={unpriced} />
             {budget < Infinity && ` of ${formatUsd(budget)}`}
           </span>
+          <Link prefetch={false} href={`/runs/${run.id}/report`} className="link">
+            Report
+          </Link>
           <span
             role="status"
             aria-label="Connection"
