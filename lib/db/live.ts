@@ -21,6 +21,8 @@ export interface Topics {
     | { output: { invocationId: string; text: string } };
   [workspace: `workspace:${string}`]: { changed: "configuration" | "runs" | "inbox" | "runners" };
   [runner: `runner:${string}`]: Record<string, never>;
+  /** A client of this gateway token has given up on the request whose id has this hash. */
+  [token: `token:${string}`]: { cancelled: string };
 }
 
 const CHANNEL = "reins";

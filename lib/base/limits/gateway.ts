@@ -1,0 +1,27 @@
+/** Bounds on outside clients. */
+export const GATEWAY_LIMITS = {
+  /** One request. It leaves room for the largest arguments, escaped. */
+  requestBytes: 8_000_000,
+  /** How long a call that waits for people is held, unless the client says otherwise. */
+  defaultWaitSeconds: 25,
+  /** How long a call that needs nobody is held at least. MCP clients commonly give up after 60 seconds. */
+  workSeconds: 50,
+  /** How long a call waits for its run to start. */
+  startSeconds: 20,
+  /** How often a client is asked to look at an MCP task. */
+  taskPollMs: 2000,
+  /** The name in a `Reins-Session` header. */
+  sessionNameChars: 200,
+  /** Calls after which a run ends at its next quiet moment. The session goes on in a new one. */
+  callsPerRun: 500,
+  /** Calls of one run that are open at once. */
+  openCalls: 128,
+  /** Sessions whose current run one process remembers. */
+  rememberedSessions: 10_000,
+  /** How long a call that its client runs is kept for that client, unless it has a card with its own expiry. */
+  collectMs: 10 * 60_000,
+  /** How long a client has to report on a call that it runs, unless the tool says otherwise. */
+  reportSeconds: 1800,
+  /** A result that a client reports. */
+  reportChars: 200_000,
+} as const;

@@ -1,0 +1,108 @@
+import { LRUCache } from "lru-cache";
+import { authorOf } from "@/lib/access/actor";
+import { AppError, isAppError } from "@/lib/base/errors";
+import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
+import { processWide } from "@/lib/base/process-wide";
+import { db } from "@/lib/db/client";
+import { kindOf } from "@/lib/policy/criterion-kind";
+import { actOnRun } from "@/lib/runs/act-on-run";
+import { conclude } from "@/lib/runs/completion/conclude";
+import { newRun } from "@/lib/runs/create";
+import type { Draft } from "@/lib/runs/draft";
+import { endRun } from "@/lib/runs/end";
+import { launchRun } from "@/lib/runs/launch";
+import { loadRun } from "@/lib/runs/load";
+import type { RunState } from "@/lib/runs/run-state";
+import { sessionForKey } from "@/lib/runs/session-key";
+import { urgentStop } from "@/lib/runs/stops";
+import { watchRun } from "@/lib/runs/watch";
+import { agentIn, type Client, scopeIn } from "./client";
+
+/** Only a first guess: the run's own journal says whether it still takes calls. */
+const lastRuns = processWide(
+  "gateway-runs",
+  () => new LRUCache<string, string>({ max: GATEWAY_LIMITS.rememberedSessions }),
+);
+
+function sessionKeyOf({ tokenId, session = "" }: Client): string {
+  return `gateway:${tokenId}:${session}`;
+}
+
+/** The session's latest run, or the next one if that has ended or is `spent`. Racing requests all get the same. */
+async function findRun(client: Client, spent?: string): Promise<string> {
+  const { workspaceId, session, actor } = client;
+  const sessionId = await sessionForKey(workspaceId, sessionKeyOf(client));
+  const latest = await db().run.findFirst({
+    where: { sessionId, position: { not: null } },
+    orderBy: { position: "desc" },
+    select: { id: true, endedAt: true },
+  });
+  if (latest && !latest.endedAt && latest.id !== spent) return latest.id;
+  const token = await db().token.findUniqueOrThrow({ where: { id: client.tokenId }, select: { name: true } });
+  const input = `Calls with the gateway token “${token.name}”${session ? `, in the session ${session}` : ""}`;
+  const idempotency = { key: `gateway:${sessionId}:${latest?.id ?? "first"}`, requestHash: "" };
+  const launched = await launchRun(workspaceId, idempotency, (authority) =>
+    newRun(agentIn(authority, client), { sessionId, input, origin: { kind: "gateway" }, requester: authorOf(actor) }),
+  );
+  return "state" in launched ? launched.state.id : launched.earlierRunId;
+}
+
+/** Until it starts, a run does not know its session's history, so no call can be judged in it. */
+async function awaitStart(workspaceId: string, runId: string): Promise<void> {
+  using watch = watchRun(runId, (hint) => "seq" in hint, { ms: GATEWAY_LIMITS.startSeconds * 1000 });
+  do {
+    const { state } = await loadRun(workspaceId, runId);
+    if (state.started ?? state.ended) return;
+  } while (await watch.next());
+  throw new AppError("unavailable", "The session's run has not started yet, so this call was not taken. Try again.");
+}
+
+/** A run keeps its agent version, so a tool that was added since needs a new run. So does a run that has grown long. */
+function whyOutgrown({ state, scope, authority }: Draft, client: Client, name: string): string | undefined {
+  if (state.open.length > 0) return undefined;
+  if (state.calls.size >= GATEWAY_LIMITS.callsPerRun) return `The run reached ${GATEWAY_LIMITS.callsPerRun} calls.`;
+  if (scope.tools.has(name) || scope.byAlias.has(name)) return undefined;
+  const { tools, byAlias } = scopeIn(authority, client);
+  return tools.has(name) || byAlias.has(name) ? "The client went on with a newer version of the agent." : undefined;
+}
+
+function endOutgrown(draft: Draft, reason: string): void {
+  // Only checks can be settled on the spot, and the client is waiting.
+  const { criteria } = draft.state.created;
+  if (criteria.length > 0 && criteria.every((each) => kindOf(each) === "check")) conclude(draft, { mayGoOn: false });
+  else endRun(draft, { stopReason: "done", reason });
+}
+
+/** Adds to the client's current run, which is made if there is none. `name` is the tool that it is about to call. */
+export async function inClientRun(
+  client: Client,
+  name: string,
+  act: (draft: Draft) => Promise<string>,
+): Promise<{ state: RunState; invocationId: string }> {
+  const key = sessionKeyOf(client);
+  async function attempt(draft: Draft): Promise<{ invocationId: string } | "spent" | "queued"> {
+    const { state, scope, now } = draft;
+    if (state.ended ?? urgentStop(state, scope.agent.config.limits, now)) return "spent";
+    if (!state.started) return "queued";
+    const outgrown = whyOutgrown(draft, client, name);
+    if (outgrown === undefined) return { invocationId: await act(draft) };
+    endOutgrown(draft, outgrown);
+    return "spent";
+  }
+
+  let guess = lastRuns.get(key);
+  for (let runId = guess ?? (await findRun(client)); ; guess = undefined) {
+    const committed = await actOnRun(client.workspaceId, runId, attempt).catch((error: unknown) => {
+      // The run that was remembered may have been erased since.
+      if (guess && isAppError(error) && error.code === "conflict") return undefined;
+      throw error;
+    });
+    if (!committed) runId = await findRun(client);
+    else if (committed.decision === "spent") runId = await findRun(client, runId);
+    else if (committed.decision === "queued") await awaitStart(client.workspaceId, runId);
+    else {
+      lastRuns.set(key, runId);
+      return { state: committed.run.state, ...committed.decision };
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
+import { isOpen, latestEditOf } from "@/lib/gate/call";
+import { loadRun } from "@/lib/runs/load";
+import { watchRun } from "@/lib/runs/watch";
+import type { Client } from "./client";
+import { waitedForPeople } from "./join";
+import { type Submitted, submittedIn } from "./submit";
+
+export interface Patience {
+  waitSeconds: number;
+  /** Aborts when the client has gone, or has given up on this request. */
+  signal: AbortSignal;
+}
+
+export function isSettled({ state, call }: Submitted): boolean {
+  return state.ended !== undefined || !isOpen(latestEditOf(call, state.calls));
+}
+
+/** Whether it moves without anyone's help, so that its result is worth waiting for whatever `waitSeconds` says. */
+function isAtWork({ state, call }: Submitted): boolean {
+  return !waitedForPeople(call) && state.waiting?.on !== "pause" && state.waiting?.on !== "runner";
+}
+
+/** Waits until a call is settled or the client's patience is used up, and gives the call as it then is. */
+export async function holdCall(
+  { workspaceId }: Client,
+  submitted: Submitted,
+  { waitSeconds, signal }: Patience,
+): Promise<Submitted> {
+  const began = performance.now();
+  const runId = submitted.state.id;
+  let latest = submitted;
+  let hinted = 0;
+  /** Without a newer hint it asks the database. After a commit in this process, the cache has the answer. */
+  async function look(): Promise<void> {
+    const { state } = await loadRun(workspaceId, runId, hinted > latest.state.seq ? hinted : Infinity);
+    latest = submittedIn(state, latest.call.id);
+  }
+  async function holdWhile(worthIt: () => boolean, seconds: number): Promise<void> {
+    const ms = began + seconds * 1000 - performance.now();
+    if (isSettled(latest) || !worthIt() || ms <= 0) return;
+    using watch = watchRun(runId, (hint) => "seq" in hint && (hinted = Math.max(hinted, hint.seq)) > 0, { ms, signal });
+    do await look();
+    while (!isSettled(latest) && worthIt() && (await watch.next()));
+  }
+  await holdWhile(() => isAtWork(latest), Math.max(waitSeconds, GATEWAY_LIMITS.workSeconds));
+  await holdWhile(() => true, waitSeconds);
+  return latest;
+}

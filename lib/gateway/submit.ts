@@ -1,0 +1,65 @@
+import { AppError, notFound } from "@/lib/base/errors";
+import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
+import type { LiveTool } from "@/lib/catalog/authority-types";
+import { db } from "@/lib/db/client";
+import { type Call, isFrozen } from "@/lib/gate/call";
+import { clearCall } from "@/lib/gate/clear-call";
+import { freeze } from "@/lib/gate/freeze";
+import { loadRun } from "@/lib/runs/load";
+import { idSchema } from "@/lib/runs/queries/ids";
+import type { RunState } from "@/lib/runs/run-state";
+import type { Client } from "./client";
+import { inClientRun } from "./client-run";
+import { findJoined, keyOfCall } from "./join";
+
+/** A call that a client proposed, in its run as last seen. */
+export interface Submitted {
+  state: RunState;
+  call: Call;
+}
+
+export interface Submission {
+  /** A tool's id or alias. */
+  name: string;
+  /** As the client wrote them, since a parser hides repeated keys and rounds large numbers. */
+  rawArguments: string;
+  /** Why this tool cannot be called this way, if so. */
+  faultOf: (tool: LiveTool) => string | undefined;
+}
+
+export function submittedIn(state: RunState, invocationId: string): Submitted {
+  const call = state.calls.get(invocationId);
+  if (call?.origin.kind !== "client") throw notFound("That invocation");
+  return { state, call };
+}
+
+/** Puts a client's call before the gate, unless it is a retry of one that is there already. */
+export async function submitCall(client: Client, { name, rawArguments, faultOf }: Submission): Promise<Submitted> {
+  let joined: Submitted | undefined;
+  const { state, invocationId } = await inClientRun(client, name, async (draft) => {
+    const tool = draft.scope.tools.get(name) ?? draft.scope.byAlias.get(name);
+    const fault = tool && faultOf(tool);
+    const key = tool && fault === undefined ? keyOfCall(tool.id, rawArguments) : "";
+    joined = key ? await findJoined(draft, key) : undefined;
+    if (joined) return joined.call.id;
+    if (draft.state.open.length >= GATEWAY_LIMITS.openCalls) {
+      throw new AppError("rate_limited", `${GATEWAY_LIMITS.openCalls} calls are open already. Wait for some to end.`);
+    }
+    const call = freeze(draft, { origin: { kind: "client", key }, name, rawArguments, fault });
+    // It is judged in the same commit, so that a retry can never find it without knowing whether it waits.
+    draft.dispatchHold = {};
+    if (isFrozen(call)) await clearCall(draft, call);
+    return call.id;
+  });
+  return joined ?? submittedIn(state, invocationId);
+}
+
+/** One of the calls that this client's token proposed. Any other is not found. */
+export async function findSubmitted({ workspaceId, tokenId }: Client, invocationId: string): Promise<Submitted> {
+  const row =
+    idSchema.safeParse(invocationId).success &&
+    (await db().invocation.findFirst({ where: { id: invocationId, workspaceId }, select: { runId: true } }));
+  const run = row ? await loadRun(workspaceId, row.runId) : undefined;
+  if (run?.state.created.requester.token?.id !== tokenId) throw notFound("That invocation");
+  return submittedIn(run.state, invocationId);
+}
