@@ -15,7 +15,7 @@ import { Untrusted } from "@/components/ui/untrusted";
 import { useAction } from "@/components/ui/use-action";
 import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
 import { shorten } from "@/lib/base/text";
-import type { Approval } from "@/lib/gate/call";
+import { type Approval, type Call, signOffTermsOf } from "@/lib/gate/call";
 import { quorumOf } from "@/lib/policy/terms";
 import type { InboxItem } from "@/lib/runs/queries/inbox-item";
 import { EditDialog } from "./edit-dialog";
@@ -29,6 +29,12 @@ interface DecisionBarProps {
   onDone: () => unknown;
 }
 
+function whyNoGrant(call: Call, { terms }: Approval): string | undefined {
+  if (quorumOf(terms) > 1) return "A grant never stands in for several people.";
+  if (signOffTermsOf(call)) return "A sign-off is given each time.";
+  return call.origin.kind === "edit" ? "A grant cannot be made from an edited call." : undefined;
+}
+
 export function DecisionBar({ item, approval, keys, onDone }: DecisionBarProps): ReactNode {
   const queries = useQueryClient();
   const [asking, setAsking] = useState<"approve" | "reject" | "edit" | "grant">();
@@ -39,23 +45,24 @@ export function DecisionBar({ item, approval, keys, onDone }: DecisionBarProps):
     onSuccess: onDone,
     onError: () => queries.invalidateQueries(),
   });
+  const fixed = item.call.origin.kind === "probe" && "A completion check was fixed when the run started.";
   const close = (): void => setAsking(undefined);
   useKey("a", () => setAsking("approve"), keys);
   useKey("r", () => setAsking("reject"), keys);
-  useKey("e", () => setAsking("edit"), keys);
+  useKey("e", () => setAsking("edit"), keys && !fixed);
 
   return (
     <div className="grid grid-cols-2 gap-x-6 gap-y-1 md:flex md:flex-wrap md:gap-2">
       <Button size="lg" className="max-md:order-1" onClick={() => setAsking("reject")}>
         Reject {keys && <Kbd>R</Kbd>}
       </Button>
-      <Button size="lg" variant="ghost" onClick={() => setAsking("edit")}>
+      <Button size="lg" variant="ghost" disabledReason={fixed} onClick={() => setAsking("edit")}>
         <Pencil /> Edit {keys && <Kbd>E</Kbd>}
       </Button>
       <Button
         size="lg"
         variant="ghost"
-        disabledReason={quorumOf(approval.terms) > 1 && "A grant never stands in for several people."}
+        disabledReason={whyNoGrant(item.call, approval)}
         onClick={() => setAsking("grant")}
       >
         <KeyRound /> Allow similar

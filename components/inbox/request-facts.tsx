@@ -12,7 +12,7 @@ import { formatCount, formatDuration } from "@/components/ui/format";
 import { ArgumentsView } from "@/components/ui/json-view";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { Untrusted } from "@/components/ui/untrusted";
-import { argumentsOf } from "@/lib/gate/call";
+import { argumentsOf, signOffTermsOf } from "@/lib/gate/call";
 import type { InboxItem, Requirement } from "@/lib/runs/queries/inbox-item";
 
 const NAMED_PEOPLE = 5;
@@ -110,7 +110,7 @@ export function RequestFacts({ item, withClaim }: { item: InboxItem; withClaim: 
       )}
       {item.kind === "approval" && (
         <Part title="Why it asks">
-          <RuleMatches call={call} runId={item.run.id} />
+          {signOffTermsOf(call) ? <p>The agent says that it is done, and one of the run's criteria needs people to confirm it.</p> : <RuleMatches call={call} runId={item.run.id} />}
         </Part>
       )}
       {labels.length > 0 && (

@@ -14,7 +14,8 @@ import { RelativeTime } from "@/components/ui/relative-time";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { statusLook } from "@/components/ui/statuses";
 import { Untrusted } from "@/components/ui/untrusted";
-import { isOpen } from "@/lib/gate/call";
+import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
+import { isOpen, signOffTermsOf } from "@/lib/gate/call";
 import type { InboxItem } from "@/lib/runs/queries/inbox-item";
 import { InboxCursor } from "./inbox-cursor";
 import { RequestControls } from "./request-controls";
@@ -35,11 +36,11 @@ function Heading({ item }: { item: InboxItem }): ReactNode {
           <StatusBadge kind="approval" value={call.approval.status} />
         )}
         {kind !== "question" && call.dispatch && <StatusBadge kind="invocation" value={call.status} />}
-        {kind === "approval" && item.open && call.facts && (
+        {kind === "approval" && item.open && call.facts && !signOffTermsOf(call) && (
           <span className="text-muted">{statusLook("effect", call.facts.effect).explanation}</span>
         )}
       </div>
-      <h2 className="text-xl font-semibold tracking-tight">
+      <h2 className={item.headline.length > DASHBOARD_LIMITS.headlineChars ? "text-base font-medium" : "text-xl font-semibold tracking-tight"}>
         <Untrusted text={item.headline} />
       </h2>
       <Facts className="gap-y-1">

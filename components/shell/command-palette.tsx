@@ -1,7 +1,7 @@
 "use client";
 
 import { Command } from "cmdk";
-import { Bot, Keyboard, type LucideIcon, Moon, OctagonX, Play, Search, Settings } from "lucide-react";
+import { Bot, Keyboard, type LucideIcon, Moon, OctagonPause, Play, Search, Settings } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useTheme } from "next-themes";
 import { type ReactNode, useState } from "react";
@@ -71,7 +71,7 @@ export function CommandPalette({ agents, onClose }: CommandPaletteProps): ReactN
       <Command.List className="max-h-[min(24rem,60dvh)] scroll-py-1.5 overflow-y-auto p-1.5">
         {NAVIGATION.map(({ icon, label, href, key }) => item(icon, label, href, key))}
         {item(Play, "Start a run", "/runs/new")}
-        {item(OctagonX, "Stop switch", () => onClose("stop"))}
+        {item(OctagonPause, "Stop switch", () => onClose("stop"))}
         {agents.map((name) => [
           item(Bot, `Agent ${name}`, `/agents/${name}`),
           typed && item(Play, `Start a run of ${name}`, `/runs/new?agent=${name}`),

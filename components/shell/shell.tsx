@@ -1,6 +1,6 @@
 "use client";
 
-import { Inbox, MenuIcon, OctagonX, Search } from "lucide-react";
+import { Inbox, MenuIcon, OctagonPause, Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useHotkeys } from "react-hotkeys-hook";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -83,7 +83,7 @@ export function Shell({ account, workspaceId, attention: rendered, powers, child
             <Inbox className="size-4!" /> <span className="sr-only">Inbox</span> <InboxCount waiting={waiting} />
           </ButtonLink>
           <Button variant="ghost" onClick={() => setOverlay("stop")} className="px-2 hover:text-danger md:gap-2.5">
-            <OctagonX className="size-4!" />{" "}
+            <OctagonPause className="size-4!" />{" "}
             <span>
               Stop<span className="max-md:sr-only"> switch</span>
             </span>

@@ -1,7 +1,7 @@
 "use client";
 
 import { useQueryClient } from "@tanstack/react-query";
-import { OctagonX } from "lucide-react";
+import { OctagonPause } from "lucide-react";
 import type { ReactNode } from "react";
 import { stopAgentAction, stopWorkspaceAction } from "@/app/(dashboard)/actions";
 import { Badge } from "@/components/ui/badge";
@@ -95,7 +95,7 @@ export function StopBanner({ attention, onOpen }: { attention: Attention; onOpen
   const agents = others.length > 0 ? `${formatCount(others.length + 1, "agent")} are` : `The agent ${first?.name} is`;
   return (
     <div role="status" className="flex items-center gap-2 border-b bg-danger-soft px-4 py-1.5 font-medium text-danger">
-      <OctagonX className="size-4 shrink-0" />
+      <OctagonPause className="size-4 shrink-0" />
       <span className="min-w-0 flex-1">
         {attention.stopped ? "This workspace is stopped. No tool call is being sent." : `${agents} stopped.`}
       </span>
