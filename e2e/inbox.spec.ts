@@ -73,6 +73,11 @@ test("a card shows hidden characters, the suffix behind a gap, and where its mar
   );
   await expect(page.getByRole("group", { name: /The agent's claim/ })).toContainText("It is safe.");
   await expectAccessible(page);
+
+  await page.getByRole("article").getByRole("link", { name: "Inbox" }).click();
+  await expect(page.getByRole("list", { name: "Requests" })).toContainText("U+202E");
+  await expect(page.getByRole("list", { name: "Requests" })).toBeVisible();
+  await expectAccessible(page);
 });
 
 test("a card says what happened when someone else decides, when it goes stale, and when nobody can approve", async ({
