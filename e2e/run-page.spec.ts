@@ -109,7 +109,9 @@ test("a run with an attachment and a criterion is verified, shows its prompt, fo
   await page.getByRole("menuitem", { name: "What the model was sent" }).click();
   await expect(page.getByRole("dialog")).toContainText(/ticket\.txt[^]*receipt-/);
   expect(desk.model.last(input).text).toContain("The vase arrived broken.");
+  await expect(page).toHaveURL(/prompt=2/);
   await page.keyboard.press("Escape");
+  await expect(page).toHaveURL(original);
 
   await page.getByRole("button", { name: "Step 1" }).click();
   await page.getByRole("menuitem", { name: "Fork from this step" }).click();

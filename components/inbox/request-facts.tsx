@@ -110,7 +110,11 @@ export function RequestFacts({ item, withClaim }: { item: InboxItem; withClaim: 
       )}
       {item.kind === "approval" && (
         <Part title="Why it asks">
-          {signOffTermsOf(call) ? <p>The agent says that it is done, and one of the run's criteria needs people to confirm it.</p> : <RuleMatches call={call} runId={item.run.id} />}
+          {signOffTermsOf(call) ? (
+            <p>The agent says that it is done, and one of the run's criteria needs people to confirm it.</p>
+          ) : (
+            <RuleMatches call={call} runId={item.run.id} />
+          )}
         </Part>
       )}
       {labels.length > 0 && (

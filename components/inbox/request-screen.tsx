@@ -40,7 +40,13 @@ function Heading({ item }: { item: InboxItem }): ReactNode {
           <span className="text-muted">{statusLook("effect", call.facts.effect).explanation}</span>
         )}
       </div>
-      <h2 className={item.headline.length > DASHBOARD_LIMITS.headlineChars ? "text-base font-medium" : "text-xl font-semibold tracking-tight"}>
+      <h2
+        className={
+          item.headline.length > DASHBOARD_LIMITS.headlineChars
+            ? "text-base font-medium"
+            : "text-xl font-semibold tracking-tight"
+        }
+      >
         <Untrusted text={item.headline} />
       </h2>
       <Facts className="gap-y-1">

@@ -110,7 +110,12 @@ function CallRecord({ call, output }: { call: Call; output: string | undefined }
 }
 
 function StateBadge({ call }: { call: Call }): ReactNode {
-  if (call.approval?.status === "pending") return <Badge tone="warning" className="max-sm:sr-only">Needs approval</Badge>;
+  if (call.approval?.status === "pending")
+    return (
+      <Badge tone="warning" className="max-sm:sr-only">
+        Needs approval
+      </Badge>
+    );
   return awaitsAnswer(call) ? (
     <Badge tone="warning">Needs an answer</Badge>
   ) : (
@@ -178,11 +183,7 @@ export const CallCard = memo(function CallCard({
       </button>
       {expanded && (
         <div className="space-y-4 p-3">
-          {waiting ? (
-            <OpenRequest key={call.status} call={call} />
-          ) : (
-            <CallRecord call={call} output={output} />
-          )}
+          {waiting ? <OpenRequest key={call.status} call={call} /> : <CallRecord call={call} output={output} />}
         </div>
       )}
     </div>

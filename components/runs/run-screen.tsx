@@ -26,6 +26,8 @@ const VIEW = {
   view: parseAsStringLiteral(["transcript", "details"]).withDefault("transcript"),
 };
 
+const NO_PANEL = { call: null, tab: null, prompt: null, fork: null };
+
 export function RunScreen({ around }: { around: RunSurroundings }): ReactNode {
   const { run, canSteer } = around;
   const { journal, connection } = useRunJournal(run.id);
@@ -34,13 +36,13 @@ export function RunScreen({ around }: { around: RunSurroundings }): ReactNode {
   const [{ summaries, run: first }] = useState(around);
   const canFork = canSteer && !run.parentId && run.origin !== "regression";
   const scope = useMemo(
-    (): RunScope => ({ runId: run.id, canFork, summaries, open: (panel) => void setView(panel) }),
+    (): RunScope => ({ runId: run.id, canFork, summaries, open: (panel) => void setView({ ...NO_PANEL, ...panel }) }),
     [run.id, canFork, summaries, setView],
   );
   // The past is not replayed on the screen: it appears at once, when all of it has arrived.
   const state = journal.state && journal.state.seq >= first.seq ? journal.state : undefined;
   const inspected = call ? state?.calls.get(call) : undefined;
-  const close = (): void => void setView({ call: null, tab: null, prompt: null, fork: null });
+  const close = (): void => void setView(NO_PANEL);
   const problemsSwitch = (
     <Switch
       label="Problems only"
@@ -97,8 +99,11 @@ export function RunScreen({ around }: { around: RunSurroundings }): ReactNode {
           </div>
         </div>
       </div>
-      {inspected && <CallInspector call={inspected} events={journal.events} onClose={close} />}
-      {prompt !== null && <PromptSheet runId={run.id} step={prompt} onClose={close} />}
+      {/* The address can name several, and two dialogs would hide each other from a screen reader. */}
+      {inspected && prompt === null && fork === null && (
+        <CallInspector call={inspected} events={journal.events} onClose={close} />
+      )}
+      {prompt !== null && fork === null && <PromptSheet runId={run.id} step={prompt} onClose={close} />}
       {fork !== null && <ForkDialog runId={run.id} step={fork} onClose={close} />}
     </RunContext>
   );

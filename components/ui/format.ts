@@ -1,5 +1,5 @@
 const UNITS: [name: string, ms: number][] = [
-  ["day",  86_400_000],
+  ["day", 86_400_000],
   ["h", 3_600_000],
   ["min", 60_000],
   ["s", 1000],
@@ -7,7 +7,7 @@ const UNITS: [name: string, ms: number][] = [
 
 /** In its largest unit: "340 ms", "4 s", "12 min", "3 days". */
 export function formatDuration(ms: number): string {
-    // Just short of a unit counts as one, so that rounding never gives "60 min".
+  // Just short of a unit counts as one, so that rounding never gives "60 min".
   const [name, size] = UNITS.find(([, unit]) => ms >= unit * 0.992) ?? ["ms", 1];
   const count = Math.round(ms / size);
   return name === "day" ? formatCount(count, name) : `${count} ${name}`;
