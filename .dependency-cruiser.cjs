@@ -13,6 +13,7 @@ const LAYERS = [
   "runs",
   "gateway",
   "audit",
+  "client",
   "cli",
 ];
 
@@ -31,6 +32,11 @@ module.exports = {
     rule("every-lib-folder-is-a-layer", { path: "^lib/", pathNot: `^lib/(${LAYERS.join("|")})/` }, {}),
     rule("lib-imports-no-pages", { path: "^lib/" }, { path: "^(app|components)/" }),
     rule("the-product-imports-no-test-code", {}, { path: "^(e2e|scripts|bench)/" }),
+    rule(
+      "the-client-has-no-server-code",
+      { path: "^lib/client/" },
+      { path: "^lib/", pathNot: "^lib/(client|base|environments/runner)/", ...atRunTime },
+    ),
     rule("policy-has-no-clock", { path: "^lib/policy/" }, { path: "^lib/base/clock\\.ts$" }),
     rule("planners-import-no-environment", { path: "^lib/planners/" }, { path: "^lib/environments/", ...atRunTime }),
     rule(

@@ -43,5 +43,6 @@ async function buildCli() {
 if (!process.argv.includes("--cli")) {
   await import("./generate.mjs");
   buildWeb();
+  await import("./build-exports.mjs");
 }
 await buildCli();
