@@ -21,7 +21,7 @@ export function maskPayload<Value>(value: Value, mask: (text: string) => string,
   if (typeof value === "string") return (WORDS.has(key) ? mask(value) : value) as Value;
   if (typeof value !== "object" || value === null || UNTOUCHED.has(key)) return value;
   if (Array.isArray(value)) return value.map((item: unknown) => maskPayload(item, mask, key)) as Value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [name, maskPayload(item, mask, name)]),
-  ) as Value;
+  const masked = { ...value };
+  for (const name in masked) masked[name] = maskPayload(masked[name], mask, name);
+  return masked;
 }

@@ -43,7 +43,7 @@ export async function eraseSession(
     if (sessions.length > 1 && !forks) {
       throw new AppError(
         "conflict",
-        `Forks continue this session's conversation, and must be erased with it: ${sessions.slice(1, 11).join(", ")}.`,
+        `Forks or regression runs repeat this session's content, and must be erased with it: ${sessions.slice(1, 11).join(", ")}.`,
       );
     }
     const live = await tx.run.findFirst({

@@ -10,15 +10,16 @@ type By = WorkspaceEvent["data"]["by"];
 
 const ERASED_TITLE = "(erased)";
 
-/** For each session, the unerased sessions that were forked from it. */
+/** For each session, the unerased sessions that were forked from it or that repeat it in a regression run. */
 export type Forks = ReadonlyMap<string, string[]>;
 
 export async function readForks(tx: Transaction, workspaceId: string): Promise<Forks> {
   const rows = await tx.$queryRaw<{ payload: string }[]>`
     SELECT e.payload FROM "Run" r JOIN "Event" e ON e."journalId" = r.id AND e.seq = 1
-    WHERE r."workspaceId" = ${workspaceId} AND r.origin = 'fork' AND e.payload IS NOT NULL`;
+    WHERE r."workspaceId" = ${workspaceId} AND r.origin IN ('fork', 'regression') AND e.payload IS NOT NULL`;
   const links = rows.flatMap(({ payload }) => {
     const { sessionId, origin } = JSON.parse(payload) as RunCreated;
+    if (origin.kind === "regression") return [{ sessionId, runId: origin.recorded.runId }];
     return origin.kind === "fork" ? [{ sessionId, runId: origin.head.runId }] : [];
   });
   const sources = await tx.$queryRaw<{ id: string; sessionId: string }[]>`
@@ -88,6 +89,7 @@ export async function eraseSessions(
   }
   await tx.blob.deleteMany({ where: ofSessions });
   await tx.memory.deleteMany({ where: ofSessions });
+  await tx.regressionCase.deleteMany({ where: ofSessions });
   await eraseGrants(change, by, ofSessions);
   await tx.session.updateMany({
     where: { workspaceId, id: { in: sessions } },

@@ -4,7 +4,8 @@ import { call, type Turn } from "@/e2e/support/model-server";
 import { drain, rule, type Scene, useWorld } from "@/e2e/support/world";
 import { db } from "@/lib/db/client";
 import { listInvocations } from "@/lib/runs/queries/invocations";
-import { saveCase } from "./cases";
+import { eraseSession } from "../erasure/erase-session";
+import { listCases, saveCase } from "./cases";
 import { getEvaluation } from "./evaluations";
 import { startEvaluation, startEvaluationSchema } from "./start-evaluation";
 
@@ -102,4 +103,14 @@ test("publishing can require a pass of that very draft, and going back needs non
     await expect(publish(other)).rejects.toMatchObject({ status: 409 });
   expect((await publish(draft("A"))).changes).toMatchObject([{ version: 2 }]);
   expect((await publish(draft(""))).changes).toMatchObject([{ version: 3 }]);
+});
+
+test("erasing a session takes its case, and the regression runs that repeat it", async () => {
+  const { w, run, tryDraft } = await recorded();
+  await tryDraft([look, refund(50)]);
+  await eraseSession(w.owner, { sessionId: run.sessionId, forks: true });
+  const kept = await db().event.count({
+    where: { workspaceId: w.owner.workspaceId, payload: { contains: "receipt-" } },
+  });
+  expect([kept, await listCases(w.owner, { name: "main" })]).toEqual([0, []]);
 });

@@ -79,9 +79,9 @@ export async function startEvaluation(
   };
   const trial = { ...tried, hash: hashJson(tried) };
   const runs = [];
-  for (const { runId, sessionId } of cases) {
+  for (const { runId } of cases) {
     const run = await replayOf(actor, (await loadRun(workspaceId, runId)).state, { ...published, config }, trial);
-    runs.push({ run, row: { runId: run.id, recordedRunId: runId, recordedSessionId: sessionId } });
+    runs.push({ run, row: { runId: run.id, recordedRunId: runId } });
   }
   const policies = new Map([...authority.policies, ...draft.policies.map((policy) => [policy.name, policy] as const)]);
   const subjectHash = subjectHashOf(
@@ -89,7 +89,6 @@ export async function startEvaluation(
     policies,
     cases.map(({ id }) => id),
   );
-  // The rows come first, so that an erasure finds every run that repeats its session.
   const { id } = await db().evaluation.create({
     data: {
       id: newId("eval"),

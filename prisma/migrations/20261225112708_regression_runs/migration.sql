@@ -30,7 +30,6 @@ CREATE TABLE "EvaluationRun" (
     "runId" TEXT NOT NULL,
     "evaluationId" TEXT NOT NULL,
     "recordedRunId" TEXT NOT NULL,
-    "recordedSessionId" TEXT NOT NULL,
 
     CONSTRAINT "EvaluationRun_pkey" PRIMARY KEY ("runId")
 );
@@ -49,9 +48,6 @@ CREATE INDEX "Evaluation_agentId_id_idx" ON "Evaluation"("agentId", "id");
 
 -- CreateIndex
 CREATE INDEX "EvaluationRun_evaluationId_idx" ON "EvaluationRun"("evaluationId");
-
--- CreateIndex
-CREATE INDEX "EvaluationRun_recordedSessionId_idx" ON "EvaluationRun"("recordedSessionId");
 
 -- AddForeignKey
 ALTER TABLE "EvaluationRun" ADD CONSTRAINT "EvaluationRun_evaluationId_fkey" FOREIGN KEY ("evaluationId") REFERENCES "Evaluation"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

@@ -19,7 +19,10 @@ const JSON_HEADERS = {
 };
 
 function json(value: unknown, status: number, headers?: Record<string, string>): Response {
-  return new Response(JSON.stringify(value), { status, headers: { ...JSON_HEADERS, ...headers } });
+  const body = JSON.stringify(value);
+  // Without its length, Next.js would compress even the smallest answer.
+  const length = { "content-length": String(Buffer.byteLength(body)) };
+  return new Response(body, { status, headers: { ...JSON_HEADERS, ...length, ...headers } });
 }
 
 function refuse({ status, ...error }: Failure, headers?: Record<string, string>): Response {
