@@ -19,6 +19,7 @@ import { db } from "@/lib/db/client";
 import type { Trial } from "@/lib/journal/events/run";
 import { policySchema } from "@/lib/policy/schema";
 import { type NewRun, newRun } from "@/lib/runs/create";
+import { refuseErased } from "@/lib/runs/erased";
 import { launchRun } from "@/lib/runs/launch";
 import { loadRun } from "@/lib/runs/load";
 import { agentOf, type RunState } from "@/lib/runs/run-state";
@@ -101,6 +102,6 @@ export async function startEvaluation(
       runs: { createMany: { data: runs.map(({ row }) => row) } },
     },
   });
-  for (const { run } of runs) await launchRun(workspaceId, undefined, () => run);
+  for (const { run, row } of runs) await launchRun(workspaceId, undefined, () => refuseErased(workspaceId, row.recordedRunId).then(() => run));
   return { id };
 }

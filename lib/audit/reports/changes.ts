@@ -57,8 +57,8 @@ const SELECT_CHANGES = `
     (SELECT payload FROM "Event" WHERE i."authorizedBy" = 'grant' AND "journalId" = i."runId" AND seq > i.seq
       AND type = 'call.dispatched' AND strpos(payload, '"id":"' || i.id || '"') > 0 AND strpos(payload, '"grantor":') > 0
       ORDER BY seq LIMIT 1) AS dispatched
-  FROM "Invocation" i JOIN "Run" r ON r.id = i."runId" JOIN "Run" root ON root.id = r.lineage[1]
-  WHERE i."workspaceId" = $1 AND i.effect <> 'read' AND i.attempts > 0 AND root.origin <> 'regression'
+  FROM "Invocation" i JOIN "Run" r ON r.id = i."runId"
+  WHERE i."workspaceId" = $1 AND i.effect <> 'read' AND i.attempts > 0 AND i.origin <> 'regression'
     AND ($2::timestamptz IS NULL OR i."createdAt" >= $2) AND ($3::timestamptz IS NULL OR i."createdAt" < $3)
     AND ($4 = '' OR $4 = ANY (i.tags)) AND strpos(lower(i.tool), lower($5)) > 0 AND $6 IN ('', r."agentName")
     AND $7 IN ('', i."authorizedBy") AND ($8::text IS NULL OR i.id < $8)

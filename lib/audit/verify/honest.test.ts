@@ -3,6 +3,9 @@ import { auditWorkspace, runExport, verifyText } from "@/e2e/support/audit";
 import { SHOP_KEY } from "@/e2e/support/catalog";
 import { call } from "@/e2e/support/model-server";
 import { drain, rule, useWorld } from "@/e2e/support/world";
+import { editApproval } from "@/lib/runs/actions/edit-approval";
+import { forkRun } from "@/lib/runs/actions/fork-run";
+import { createGrant } from "@/lib/runs/actions/grants";
 
 const scene = useWorld();
 const refund = call("shop.refund", { order: "1", amount: 5 });
@@ -34,3 +37,34 @@ test("fifty runs write at once, and every export verifies", async () => {
   for (const exported of await Promise.all(runs.map((run) => runExport(w.owner, run))))
     expect(await verifyText(w.owner, exported)).toMatchObject({ holds: true, runs: 1, dispatches: { policy: 1 } });
 }, 90_000);
+
+test("children, edits, grants, limits, resends, sign-offs, earlier runs and forks all verify after the policy has changed", async () => {
+  const w = await scene({
+    rules: [rule("allow", "shop.refund", 'history.exists(h, h.tool == "shop.get_order")'), rule("allow", "reins.delegate")],
+    limits: [{ id: "total", tools: ["shop.refund"], sum: "args.amount", max: 7, per: "workspace", then: "deny" }],
+    tools: { send: { idempotent: true } },
+    agents: [{ name: "child" }],
+    main: { delegates: ["child"] },
+  });
+  const { sessionId } = await w.play(call("shop.get_order", { id: "1" }));
+  let sent = 0;
+  w.shop.on("/mail", () => (sent++ % 2 === 0 ? { status: 503 } : { body: {} }));
+  const delegate = call("reins.delegate", { agent: "child", goal: w.model.script(refund) });
+  const input = w.model.script(delegate, refund, call("shop.send", { to: "a" }), call("shop.send", { to: "c" }));
+  const run = await w.settle(await w.start(input, { sessionId, criteria: [{ id: "ok", description: "Fine.", signOff: {} }] }));
+  const card = () => w.card(run).then(({ id, inputHash }) => ({ approvalId: id, inputHash }));
+  await editApproval(w.owner, { ...(await card()), arguments: { to: "b" } });
+  await w.settle(run);
+  await createGrant(w.owner, { ...(await card()), scope: "run", seconds: 600, sameArguments: [], maxUses: 1 });
+  await w.settle(run);
+  await w.approve(await w.card(run));
+  expect(await w.settle(run)).toMatchObject({ verification: "verified" });
+  expect(w.shop.hits().map(({ path }) => path)).toEqual(["/orders/1", "/refunds", "/mail", "/mail", "/mail", "/mail"]);
+  const fork = await w.settle(await forkRun(w.owner, { runId: run.id, step: 1, input: w.model.script() }));
+  await w.apply({ policies: [{ name: "main", rules: [rule("deny", "*")] }] });
+
+  const dispatches = { policy: 3, approval: 3, grant: 2 };
+  expect(await verifyText(w.owner, await runExport(w.owner, run))).toMatchObject({ holds: true, runs: 3, dispatches });
+  expect(await verifyText(w.owner, await runExport(w.owner, fork))).toMatchObject({ holds: true, runs: 4 });
+  expect(await auditWorkspace(w.owner)).toMatchObject({ holds: true, runs: 4, dispatches });
+});

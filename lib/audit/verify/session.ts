@@ -21,7 +21,7 @@ export interface Journal {
   /** Those that still have their payloads. */
   events: RunEvent[];
   erased: boolean;
-  dispatches: number;
+  calls: number;
 }
 
 export interface Counts {
@@ -29,7 +29,7 @@ export interface Counts {
   verdicts: number;
   dispatches: { policy: number; approval: number; grant: number };
   erasedRuns: number;
-  /** Dispatches whose run, or the evidence that it could see, has been erased. */
+  /** Calls whose run, or the evidence that it could see, has been erased. */
   uncheckable: number;
 }
 
@@ -60,7 +60,7 @@ export class Auditor {
       counts.runs += 1;
       if (journal.erased) counts.erasedRuns += 1;
       if (journal.erased || !this.auditRun(journal, journals, related, counts))
-        counts.uncheckable += journal.dispatches;
+        counts.uncheckable += journal.calls;
     }
   }
 

@@ -101,7 +101,7 @@ class Verifier {
     const { workspaceId } = this.configuration;
     demand((id === workspaceId) === !this.tip, "missing", "The workspace's journal must come first, and once.");
     demand(!this.session.has(id), "format", `The journal of ${id} comes twice.`);
-    if (this.tip) this.session.set(id, { id, line, events: [], erased: false, dispatches: 0 });
+    if (this.tip) this.session.set(id, { id, line, events: [], erased: false, calls: 0 });
     else this.period?.endLeaves();
     this.tip = { workspaceId, journalId: id, seq: 0, hash: GENESIS_HASH };
   }
@@ -124,7 +124,7 @@ class Verifier {
 
     const journal = this.session.get(tip.journalId);
     if (!journal) return this.configuration.add(event);
-    if (type === "call.dispatched") journal.dispatches += 1;
+    if (type === "call.frozen") journal.calls += 1;
     if (payload === null) {
       demand(
         this.configuration.erasedRuns.has(journal.id),

@@ -9,6 +9,8 @@ import { withConnection } from "@/lib/db/connect";
 import { adoptKeys } from "@/lib/db/key-check";
 import { databaseUrl, pool } from "@/lib/db/pool";
 import { openSession } from "../database-session";
+import { auditKey, readRotations } from "@/lib/audit/log/audit-key";
+import { publicHexOf } from "@/lib/audit/log/statements";
 import { rotateKey } from "./rotate-key";
 
 const { moveTo, folder } = useNewInstall();
@@ -66,4 +68,11 @@ test("every table that holds encrypted values is one that a rotation deals with"
     "SELECT table_name FROM information_schema.columns WHERE column_name = 'ciphertext' ORDER BY 1",
   );
   expect(rows.map((row) => row.table_name)).toEqual(["McpSignIn", "Secret"]);
+});
+
+test("a rotation of the audit key is recorded, from the old key to the new", async () => {
+  const oldKey = publicHexOf(auditKey());
+  await rotateKey("audit", {});
+  await checkKeysAsStartDoes();
+  expect(await readRotations()).toMatchObject([{ oldKey, newKey: publicHexOf(auditKey()) }]);
 });

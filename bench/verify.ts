@@ -1,0 +1,66 @@
+/**
+ * The time and peak memory of `reins verify` on the export of a period. Each run is a copy of the golden export's
+ * first: one allowed call in ten events. Build first, then run `npx tsx bench/verify.ts [EVENTS]`.
+ */
+import { spawnSync } from "node:child_process";
+import { generateKeyPairSync } from "node:crypto";
+import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { REINS_BIN } from "@/e2e/support/command";
+import { chainJournal, journalsOf, linesOf, logOf } from "@/e2e/support/forge";
+import { type Line, signedText } from "@/lib/audit/export/format";
+import type { ChainTip } from "@/lib/journal/chain";
+
+const MAX_MB = 300;
+const wanted = Number(process.argv[2] ?? 1_000_000);
+const golden = linesOf(readFileSync(join(import.meta.dirname, "../lib/audit/verify/golden/v1-run.jsonl"), "utf8"));
+const [own, template] = journalsOf(golden);
+if (!own || !template) throw new Error("The golden export has no run.");
+const [[workspaceId], [templateId, events]] = [own, template];
+const folder = mkdtempSync(join(tmpdir(), "reins-bench-"));
+const [file, keyFile] = [join(folder, "export.jsonl"), join(folder, "key.pem")];
+const { privateKey, publicKey } = generateKeyPairSync("ed25519");
+
+/** Kept as bytes, off the heap, until the log that seals them is known. */
+const journals: Buffer[] = [];
+const heads: ChainTip[] = [];
+function add({ lines, head }: ReturnType<typeof chainJournal>): void {
+  journals.push(Buffer.from(JSON.stringify(lines)));
+  heads.push(head);
+}
+add(chainJournal(workspaceId, ...own));
+const text = JSON.stringify(events);
+for (let n = 0; n * events.length < wanted; n++) {
+  const id = `run_${String(n).padStart(26, "0")}`;
+  add(chainJournal(workspaceId, id, JSON.parse(text.replaceAll(templateId, id)) as typeof events));
+}
+
+function* exportLines(): Generator<Line> {
+  const log = logOf(workspaceId, heads, privateKey);
+  yield log.header({ fromSize: 0, toSize: heads.length, frontier: [] });
+  for (const [index, { journalId, seq, hash }] of heads.entries()) yield { kind: "leaf", index, journalId, seq, hash };
+  for (const [index, journal] of journals.entries()) {
+    if (index > 0) yield { kind: "session" };
+    yield* JSON.parse(journal.toString()) as Line[];
+    yield log.seal(index);
+    if (index === 1) yield* golden.filter(({ kind }) => kind === "offer");
+  }
+}
+
+try {
+  await writeFile(file, signedText(exportLines(), privateKey));
+  await writeFile(keyFile, publicKey.export({ format: "pem", type: "spki" }));
+  const reportUsage = `data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))`;
+  const { status, stdout, stderr } = spawnSync(process.execPath, ["--import", reportUsage, REINS_BIN, "verify", file, "--key", keyFile], { encoding: "utf8" });
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr) as NodeJS.ResourceUsage;
+  const megabytes = (maxRSS * 1024) / 1e6;
+  console.log(stdout);
+  console.log(`File: ${Math.round(statSync(file).size / 1e6)} MB`);
+  console.log(`CPU: ${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s`);
+  console.log(`Peak memory: ${Math.round(megabytes)} MB, of ${MAX_MB} allowed`);
+  process.exitCode = status === 0 && megabytes < MAX_MB ? 0 : 1;
+} finally {
+  rmSync(folder, { recursive: true });
+}
