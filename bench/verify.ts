@@ -53,7 +53,11 @@ try {
   await writeFile(file, signedText(exportLines(), privateKey));
   await writeFile(keyFile, publicKey.export({ format: "pem", type: "spki" }));
   const reportUsage = `data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))`;
-  const { status, stdout, stderr } = spawnSync(process.execPath, ["--import", reportUsage, REINS_BIN, "verify", file, "--key", keyFile], { encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    ["--import", reportUsage, REINS_BIN, "verify", file, "--key", keyFile],
+    { encoding: "utf8" },
+  );
   const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr) as NodeJS.ResourceUsage;
   const megabytes = (maxRSS * 1024) / 1e6;
   console.log(stdout);

@@ -6,13 +6,23 @@ import { test, visit } from "./support/desk";
 import { call } from "./support/model-server";
 
 async function save(page: Page, name: string) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name, exact: true }).click()]);
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name, exact: true }).click(),
+  ]);
   return file.path();
 }
 
 test("an auditor reads a report, flags it and verifies its export, and an owner erases it", async ({ page, desk }) => {
-  const run = await desk.play(call("shop.get_order", { id: "A" }), call("shop.refund", { order: "A-private", amount: 200 }), "Refunded.");
-  await desk.api("POST", `/approvals/${run.approval.id}/decision`, { decision: "approve", inputHash: run.approval.inputHash });
+  const run = await desk.play(
+    call("shop.get_order", { id: "A" }),
+    call("shop.refund", { order: "A-private", amount: 200 }),
+    "Refunded.",
+  );
+  await desk.api("POST", `/approvals/${run.approval.id}/decision`, {
+    decision: "approve",
+    inputHash: run.approval.inputHash,
+  });
   await desk.settled(run.id);
 
   await visit(page, "/audit/proofs");

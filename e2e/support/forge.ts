@@ -6,9 +6,19 @@ import { addLeaf, inclusionPath, rootOf, subtreesOf } from "@/lib/audit/log/merk
 import { leafHashOf, signCheckpoint } from "@/lib/audit/log/statements";
 import { type ChainTip, chain, GENESIS_HASH } from "@/lib/journal/chain";
 
-export const linesOf = (exported: string): Line[] => exported.trimEnd().split("\n").map((line) => JSON.parse(line));
+export const linesOf = (exported: string): Line[] =>
+  exported
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 
-export const signLines = (lines: Line[], key: KeyObject) => text(signedText(lines.filter(({ kind }) => kind !== "end"), key));
+export const signLines = (lines: Line[], key: KeyObject) =>
+  text(
+    signedText(
+      lines.filter(({ kind }) => kind !== "end"),
+      key,
+    ),
+  );
 
 const parseEvent = ({ type, at, payload }: Line<"event">) => ({ type, at, data: JSON.parse(payload ?? "{}") });
 export type LooseEvent = ReturnType<typeof parseEvent>;
@@ -26,7 +36,10 @@ export function journalsOf(lines: Line[]) {
 
 export function chainJournal(workspaceId: string, journalId: string, events: LooseEvent[]) {
   const stored = chain({ workspaceId, journalId, seq: 0, hash: GENESIS_HASH }, events);
-  const lines: Line[] = [{ kind: "journal", id: journalId }, ...stored.map((event) => ({ kind: "event" as const, ...event }))];
+  const lines: Line[] = [
+    { kind: "journal", id: journalId },
+    ...stored.map((event) => ({ kind: "event" as const, ...event })),
+  ];
   return { lines, head: { workspaceId, journalId, seq: stored.length, hash: stored.at(-1)?.hash ?? "" } };
 }
 
@@ -37,7 +50,15 @@ export function logOf(workspaceId: string, heads: ChainTip[], key: KeyObject) {
   const at = new Date().toISOString();
   const checkpoint = signCheckpoint(key, { workspaceId, size: heads.length, root: rootOf(frontier.subtrees), at });
   return {
-    header: (scope: Line<"header">["scope"]): Line => ({ kind: "header", format: EXPORT_FORMAT, version: EXPORT_VERSION, scope, rotations: [], checkpoint, earlier: [] }),
+    header: (scope: Line<"header">["scope"]): Line => ({
+      kind: "header",
+      format: EXPORT_FORMAT,
+      version: EXPORT_VERSION,
+      scope,
+      rotations: [],
+      checkpoint,
+      earlier: [],
+    }),
     seal: (index: number): Line => ({
       kind: "seal",
       index,
@@ -55,7 +76,15 @@ export function forge(exported: string, key: KeyObject, edit: (journals: Map<str
   const journals = journalsOf(lines);
   edit(journals);
   const chained = [...journals].map(([id, events]) => chainJournal(checkpoint.workspaceId, id, events));
-  const log = logOf(checkpoint.workspaceId, chained.map(({ head }) => head), key);
-  const body = chained.flatMap((journal, index): Line[] => [...journal.lines, log.seal(index), ...(index === 0 ? [{ kind: "session" as const }] : [])]);
+  const log = logOf(
+    checkpoint.workspaceId,
+    chained.map(({ head }) => head),
+    key,
+  );
+  const body = chained.flatMap((journal, index): Line[] => [
+    ...journal.lines,
+    log.seal(index),
+    ...(index === 0 ? [{ kind: "session" as const }] : []),
+  ]);
   return signLines([log.header(scope), ...body, ...lines.filter(({ kind }) => kind === "offer")], key);
 }

@@ -25,7 +25,9 @@ export default async function AuditLogPage(props: SearchProps): Promise<ReactNod
     getIntegrity(actor),
     currentAuthority(actor.workspaceId),
   ]);
-  const people = [...members.values()].map(({ email }) => [email, email] as const).sort();
+  const people = [...members.values()]
+    .map(({ email }) => [email, email] as const)
+    .sort(([a], [b]) => a.localeCompare(b));
   const subjects = Object.entries(AUDIT_SUBJECTS).map(([value, { label }]) => [value, label] as const);
   const further = page?.nextCursor ? "The next page searches older entries." : undefined;
   return (

@@ -37,7 +37,10 @@ export function withForks(sessionId: string, forks: Forks): string[] {
 }
 
 /** The unerased regression runs that repeat the content of these sessions. */
-export function readReplays(tx: Transaction, sessions: string[]): Promise<{ source: string; sessionId: string; live: boolean }[]> {
+export function readReplays(
+  tx: Transaction,
+  sessions: string[],
+): Promise<{ source: string; sessionId: string; live: boolean }[]> {
   return tx.$queryRaw`
     SELECT e."recordedSessionId" AS source, r."sessionId", r."endedAt" IS NULL AS live
     FROM "EvaluationRun" e JOIN "Run" r ON r.id = e."runId" JOIN "Session" s ON s.id = r."sessionId"

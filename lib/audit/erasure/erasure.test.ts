@@ -37,7 +37,12 @@ async function tablesHolding(text: string) {
 test("erasure leaves no content in any table, and keeps the proofs and the votes", async () => {
   const w = await scene({ rules: [rule("allow", "reins.*")], main: { tools: ["shop.*", "reins.remember"] } });
   w.shop.on("/refunds", { body: { customer: MARK } });
-  const turns = [call("shop.refund", { order: MARK }), call("shop.send", { to: MARK }), call(MARK), call("reins.remember", { key: "who", text: MARK })];
+  const turns = [
+    call("shop.refund", { order: MARK }),
+    call("shop.send", { to: MARK }),
+    call(MARK),
+    call("reins.remember", { key: "who", text: MARK }),
+  ];
   w.model.scriptFor(`Help ${MARK}`, ...turns, MARK);
   const attachments = [{ name: "note.txt", mediaType: "text/plain", data: btoa(MARK) }];
   const run = await w.settle(await w.start(`Help ${MARK}`, { attachments }));
@@ -47,7 +52,13 @@ test("erasure leaves no content in any table, and keeps the proofs and the votes
   await w.approve(card, w.owner, `For ${MARK}`);
   await w.settle(run);
   const { id: approvalId, inputHash } = await w.card(run);
-  const grant = await createGrant(w.owner, { approvalId, inputHash, scope: "agent", seconds: 600, sameArguments: ["to"] });
+  const grant = await createGrant(w.owner, {
+    approvalId,
+    inputHash,
+    scope: "agent",
+    seconds: 600,
+    sameArguments: ["to"],
+  });
   await w.settle(run);
   await reviewRun(w.owner, { runId: run.id, mark: "flagged", note: MARK });
   const fork = await w.settle(await forkRun(w.owner, { runId: run.id, step: 0, input: w.model.script(MARK) }));
@@ -58,7 +69,10 @@ test("erasure leaves no content in any table, and keeps the proofs and the votes
   expect(await tablesHolding(MARK)).toEqual(["Blob", "Event", "Grant", "Invocation", "Memory", "Review", "Run"]);
 
   await expect(erase(false)).rejects.toThrow(fork.sessionId);
-  expect(await erase()).toEqual({ sessions: [run.sessionId, fork.sessionId, expect.any(String)], runs: [run.id, fork.id, expect.any(String)] });
+  expect(await erase()).toEqual({
+    sessions: [run.sessionId, fork.sessionId, expect.any(String)],
+    runs: [run.id, fork.id, expect.any(String)],
+  });
   expect(await db().regressionCase.count()).toBe(0);
   expect(await getEvaluation(w.owner, evaluation)).toMatchObject({ cases: [{ comparison: null }] });
   expect(await erase()).toEqual({ sessions: [], runs: [] });
@@ -68,8 +82,12 @@ test("erasure leaves no content in any table, and keeps the proofs and the votes
   const exported = await runExport(w.owner, run, held.size);
   expect(await verifyText(w.owner, exported, held)).toMatchObject({ holds: true, erasedRuns: 1, uncheckable: 3 });
   expect(await verifyText(w.owner, await runExport(w.owner, other))).toMatchObject({ holds: true, uncheckable: 0 });
-  expect((await getRunReport(w.owner, run)).votes).toMatchObject([{ email: w.owner.email, tool: "shop.refund", decision: "approve" }]);
-  expect((await listChanges(w.owner, { tool: "refund", limit: 9 })).data).toMatchObject([{ arguments: null, approvers: [w.owner.email] }]);
+  expect((await getRunReport(w.owner, run)).votes).toMatchObject([
+    { email: w.owner.email, tool: "shop.refund", decision: "approve" },
+  ]);
+  expect((await listChanges(w.owner, { tool: "refund", limit: 9 })).data).toMatchObject([
+    { arguments: null, approvers: [w.owner.email] },
+  ]);
   for (const refused of [
     () => getInboxItem(w.owner, card),
     () => w.start("More", { sessionId: run.sessionId }),
@@ -81,7 +99,12 @@ test("erasure leaves no content in any table, and keeps the proofs and the votes
 
 test("retention erases only sessions in which nothing is recent, waiting or continued by a recent fork", async () => {
   const [w, unlimited] = [await scene(), await scene()];
-  const runs = [await w.play("Old."), await w.play("Continued."), await w.play("Forked."), await unlimited.play("Kept.")];
+  const runs = [
+    await w.play("Old."),
+    await w.play("Continued."),
+    await w.play("Forked."),
+    await unlimited.play("Kept."),
+  ];
   clock.advance(20 * DAY_MS);
   await saveCase(w.owner, { runId: runs[0]?.id ?? "" });
   await startEvaluation(w.owner, { name: "main", policies: [] });
@@ -92,7 +115,9 @@ test("retention erases only sessions in which nothing is recent, waiting or cont
   async function erasedAfter(days: number) {
     clock.advance(days * DAY_MS);
     await retentionJob.run({}, { signal: new AbortController().signal, last: true });
-    return Promise.all(runs.map(async (run) => (await w.get(run).catch(() => unlimited.get(run))).title === "(erased)"));
+    return Promise.all(
+      runs.map(async (run) => (await w.get(run).catch(() => unlimited.get(run))).title === "(erased)"),
+    );
   }
   expect(await erasedAfter(9)).toEqual([false, false, false, false, false]);
   expect(await erasedAfter(2)).toEqual([true, false, false, false, false]);

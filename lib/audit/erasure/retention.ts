@@ -33,7 +33,10 @@ function eraseNext(workspaceId: string, cursor: string): Promise<string | undefi
     });
     // Being a test case prolongs nothing: only a regression run that is under way is waited for.
     const replays = await readReplays(tx, families.flat());
-    const kept = new Set([...recent.map(({ sessionId }) => sessionId), ...replays.filter(({ live }) => live).map(({ source }) => source)]);
+    const kept = new Set([
+      ...recent.map(({ sessionId }) => sessionId),
+      ...replays.filter(({ live }) => live).map(({ source }) => source),
+    ]);
     const expired = new Set(families.filter((family) => !family.some((id) => kept.has(id))).flat());
     for (const { source, sessionId } of replays) if (expired.has(source)) expired.add(sessionId);
     const reason = `Past the retention period of ${retentionDays} ${retentionDays === 1 ? "day" : "days"}.`;

@@ -1,6 +1,15 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { addLeaf, consistencyPath, hashLeaf, inclusionPath, isConsistent, isIncluded, rootOf, type Span } from "./merkle";
+import {
+  addLeaf,
+  consistencyPath,
+  hashLeaf,
+  inclusionPath,
+  isConsistent,
+  isIncluded,
+  rootOf,
+  type Span,
+} from "./merkle";
 
 const sha = (...parts: Buffer[]) => createHash("sha256").update(Buffer.concat(parts)).digest();
 
@@ -16,7 +25,10 @@ const DATA = Array.from({ length: 34 }, (_, i) => `leaf ${i}`);
 const hashOf = ([start, end]: Span) => mth(DATA.slice(start, end)).toString("hex");
 const head = (size: number) => ({ size, root: hashOf([0, size]) });
 const OTHER = hashLeaf("other");
-const damaged = (proof: string[]) => [[...proof, OTHER], ...proof.flatMap((_, i) => [proof.with(i, OTHER), proof.toSpliced(i, 1)])];
+const damaged = (proof: string[]) => [
+  [...proof, OTHER],
+  ...proof.flatMap((_, i) => [proof.with(i, OTHER), proof.toSpliced(i, 1)]),
+];
 
 test("a tree that grows leaf by leaf has the RFC's root at every size", () => {
   const frontier = { size: 0, subtrees: [] };
@@ -30,7 +42,8 @@ test("a tree that grows leaf by leaf has the RFC's root at every size", () => {
 
 test("paths are those of the example in RFC 6962, 2.1.3", () => {
   const nodes = { b: "1,2", c: "2,3", d: "3,4", f: "5,6", j: "6,7", g: "0,2", h: "2,4", i: "4,6", k: "0,4", l: "4,7" };
-  const letters = (path: Span[]) => path.map((span) => Object.entries(nodes).find(([, at]) => at === String(span))?.[0]).join("");
+  const letters = (path: Span[]) =>
+    path.map((span) => Object.entries(nodes).find(([, at]) => at === String(span))?.[0]).join("");
   expect([0, 3, 4, 6].map((index) => letters(inclusionPath(index, [0, 7])))).toEqual(["bhl", "cgl", "fjk", "ik"]);
   expect([3, 4, 6].map((size) => letters(consistencyPath(size, [0, 7])))).toEqual(["cdgl", "l", "ijk"]);
 });
@@ -48,7 +61,9 @@ test("every proof holds, and none that is changed, shortened, lengthened or abou
       const earlier = head(index + 1);
       const proof = consistencyPath(earlier.size, [0, size]).map(hashOf);
       expect(isConsistent(earlier, tree, proof)).toBe(true);
-      expect(isConsistent({ ...earlier, root: OTHER }, tree, proof) || isConsistent(earlier, { size, root: OTHER }, proof)).toBe(false);
+      expect(
+        isConsistent({ ...earlier, root: OTHER }, tree, proof) || isConsistent(earlier, { size, root: OTHER }, proof),
+      ).toBe(false);
       expect(damaged(proof).some((bad) => isConsistent(earlier, tree, bad))).toBe(false);
     }
   }

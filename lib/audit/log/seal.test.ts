@@ -73,16 +73,25 @@ test("a period has the runs between its checkpoints, and one that is left out is
   expect(await verifyText(w.owner, exported)).toMatchObject({ holds: true, runs: 2 });
 
   const lines = linesOf(exported);
-  const without = lines.slice(0, lines.findLastIndex(({ kind }) => kind === "session"));
+  const without = lines.slice(
+    0,
+    lines.findLastIndex(({ kind }) => kind === "session"),
+  );
   const noLeaf = without.filter((line) => line.kind !== "leaf" || line.journalId !== second.id);
   const otherLeaf = without.map((line) => (line.kind === "leaf" ? { ...line, seq: 1 } : line));
-  for (const [forged, fault] of [[without, "missing"], [noLeaf, "missing"], [otherLeaf, "inclusion"]] as const)
+  for (const [forged, fault] of [
+    [without, "missing"],
+    [noLeaf, "missing"],
+    [otherLeaf, "inclusion"],
+  ] as const)
     expect(await verifyText(w.owner, await signLines(forged, auditKey()))).toMatchObject({ fault });
 });
 
 test("a webhook is offered the latest checkpoint once", async () => {
   const w = await scene();
-  await saveChannel(w.owner, { channel: channelInputSchema.parse({ kind: "webhook", name: "witness", url: w.shop.url }) });
+  await saveChannel(w.owner, {
+    channel: channelInputSchema.parse({ kind: "webhook", name: "witness", url: w.shop.url }),
+  });
   await getCheckpoint(w.owner);
   await w.play("Done.");
   const latest = await getCheckpoint(w.owner);
@@ -102,7 +111,8 @@ test("after a rotation either key verifies, and the old key can no longer sign f
   expect(await auditWorkspace(w.owner)).toMatchObject({ holds: true });
   await w.play("Done.");
   const exported = await runExport(w.owner, run, held.size);
-  for (const key of [oldPublic, publicKeyOf(w.owner)]) expect(await verifyExport([exported], { key, since: held })).toMatchObject({ holds: true });
+  for (const key of [oldPublic, publicKeyOf(w.owner)])
+    expect(await verifyExport([exported], { key, since: held })).toMatchObject({ holds: true });
   for (const stolen of [await signLines(linesOf(exported), old), await forge(exported, old, () => {})])
     expect(await verifyText(w.owner, stolen)).toMatchObject({ fault: "signature" });
 });

@@ -102,6 +102,7 @@ export async function startEvaluation(
       runs: { createMany: { data: runs.map(({ row }) => row) } },
     },
   });
-  for (const { run, row } of runs) await launchRun(workspaceId, undefined, () => refuseErased(workspaceId, row.recordedRunId).then(() => run));
+  for (const { run, row } of runs)
+    await launchRun(workspaceId, undefined, () => refuseErased(workspaceId, row.recordedRunId).then(() => run));
   return { id };
 }

@@ -29,10 +29,19 @@ test.each([
 });
 
 test("the changes report has one row for each change that was sent, with what allowed it", async () => {
-  const w = await scene({ rules: [rule("allow", "shop.send"), rule("deny", "shop.purge")], tools: { refund: { tags: ["production"] } } });
+  const w = await scene({
+    rules: [rule("allow", "shop.send"), rule("deny", "shop.purge")],
+    tools: { refund: { tags: ["production"] } },
+  });
   const approver = await w.member("approver");
   const refund = (order: string) => call("shop.refund", { order });
-  const run = await w.play(call("shop.get_order", { id: "1" }), call("shop.send", {}), call("shop.purge"), refund("a"), refund("b"));
+  const run = await w.play(
+    call("shop.get_order", { id: "1" }),
+    call("shop.send", {}),
+    call("shop.purge"),
+    refund("a"),
+    refund("b"),
+  );
   await w.approve(await w.card(run), approver);
   await w.settle(run);
   const { id: approvalId, inputHash } = await w.card(run);
@@ -44,7 +53,13 @@ test("the changes report has one row for each change that was sent, with what al
     { arguments: { order: "a" }, allowedBy: "approval", approvers: [approver.email] },
     { tool: "shop.send", allowedBy: "policy", approvers: [] },
   ]);
-  const narrowed = [{ tag: "production" }, { tool: "SEND" }, { allowedBy: "grant" }, { agent: "other" }, { to: "2020-01-01" }];
+  const narrowed = [
+    { tag: "production" },
+    { tool: "SEND" },
+    { allowedBy: "grant" },
+    { agent: "other" },
+    { to: "2020-01-01" },
+  ];
   expect(await Promise.all(narrowed.map(async (query) => (await rows(query)).length))).toEqual([2, 1, 1, 0, 0]);
   expect((await text(changesCsv(w.owner, {}))).trimEnd().split("\r\n")).toHaveLength(4);
 });
@@ -57,17 +72,22 @@ test("the audit log is sentences that can be searched and paged, and it shows an
   await reviewRun(w.owner, { runId: run.id, mark: "flagged", note: "Why?" });
   await reviewRun(w.owner, { runId: run.id, mark: "reviewed" });
   expect((await listReviews(w.owner, { limit: 9 })).data).toMatchObject([{ mark: "reviewed" }]);
-  expect((await listReviews(w.owner, { runId: run.id, limit: 9 })).data).toMatchObject([{ note: null }, { note: "Why?" }]);
+  expect((await listReviews(w.owner, { runId: run.id, limit: 9 })).data).toMatchObject([
+    { note: null },
+    { note: "Why?" },
+  ]);
 
   const list = async (query = {}) => (await listAuditLog(w.owner, { limit: 99, ...query })).data;
   const all = await list();
-  expect(all.slice(0, 5).map(({ sentence, integrity }) => [sentence.replace(w.owner.email, "Ada"), integrity])).toEqual([
-    ["Ada marked a run of main as reviewed.", "unsealed"],
-    ["Ada flagged a run of main.", "unsealed"],
-    ["Ada approved shop.refund in a run of main.", "sealed"],
-    ["Ada started a run of main.", "sealed"],
-    ["Ada published version 1 of the agent main.", "sealed"],
-  ]);
+  expect(all.slice(0, 5).map(({ sentence, integrity }) => [sentence.replace(w.owner.email, "Ada"), integrity])).toEqual(
+    [
+      ["Ada marked a run of main as reviewed.", "unsealed"],
+      ["Ada flagged a run of main.", "unsealed"],
+      ["Ada approved shop.refund in a run of main.", "sealed"],
+      ["Ada started a run of main.", "sealed"],
+      ["Ada published version 1 of the agent main.", "sealed"],
+    ],
+  );
   const { data, nextCursor } = await listAuditLog(w.owner, { limit: 6 });
   expect([...data, ...(await list({ cursor: nextCursor }))]).toEqual(all);
   expect(await list({ q: "REFUND approved" })).toEqual([all[2]]);
@@ -77,7 +97,10 @@ test("the audit log is sentences that can be searched and paged, and it shows an
 
   await inTransaction(async (owner) => {
     await owner.query(`ALTER TABLE "Event" DISABLE TRIGGER "Event_append_only"`);
-    await owner.query(`UPDATE "Event" SET payload = replace(payload, 'refund', 'send') WHERE type = 'approval.voted' AND "journalId" = $1`, [run.id]);
+    await owner.query(
+      `UPDATE "Event" SET payload = replace(payload, 'refund', 'send') WHERE type = 'approval.voted' AND "journalId" = $1`,
+      [run.id],
+    );
     await owner.query(`ALTER TABLE "Event" ENABLE TRIGGER "Event_append_only"`);
   });
   expect((await list())[2]).toMatchObject({ integrity: "broken" });

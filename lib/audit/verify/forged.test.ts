@@ -16,15 +16,24 @@ const drop = (events: LooseEvent[], type: string) => events.splice(events.indexO
 const dispatched = (run: LooseEvent[]) => last(run, "call.dispatched").data;
 
 /** Adds an event to the workspace journal just before the last verdict. */
-const meanwhile = (type: string, target: (run: LooseEvent[]) => string): Edit => (run, workspace) => {
-  const judged = last(run, "call.judged");
-  judged.data.asOf = workspace.push({ type, at: judged.at, data: { target: { id: target(run) } } });
-};
+const meanwhile =
+  (type: string, target: (run: LooseEvent[]) => string): Edit =>
+  (run, workspace) => {
+    const judged = last(run, "call.judged");
+    judged.data.asOf = workspace.push({ type, at: judged.at, data: { target: { id: target(run) } } });
+  };
 
 async function expectRefused(w: World, { id }: { id: string }, cases: [RegExp, Edit][]) {
   const exported = await runExport(w.owner, { id });
   const check = async (edit: Edit) =>
-    verifyText(w.owner, await forge(exported, auditKey(), (journals) => void edit(journals.get(id) ?? [], journals.get(w.owner.workspaceId) ?? [])));
+    verifyText(
+      w.owner,
+      await forge(
+        exported,
+        auditKey(),
+        (journals) => void edit(journals.get(id) ?? [], journals.get(w.owner.workspaceId) ?? []),
+      ),
+    );
   expect(await check(() => {})).toMatchObject({ holds: true });
   for (const [reason, edit] of cases) {
     const result = await check(edit);
@@ -33,19 +42,26 @@ async function expectRefused(w: World, { id }: { id: string }, cases: [RegExp, E
 }
 
 test("a correctly signed export in which a call ran without its quorum is refused", async () => {
-  const w = await scene({ rules: [rule("ask", "shop.refund", undefined, { approval: { quorum: 2, excludeRequester: true } })] });
+  const w = await scene({
+    rules: [rule("ask", "shop.refund", undefined, { approval: { quorum: 2, excludeRequester: true } })],
+  });
   const voters = [await w.member("approver"), await w.member("approver")];
   const builder = await w.member("builder");
   const run = await w.play(refund);
   const card = await w.card(run);
   for (const voter of voters) await w.approve(card, voter);
   await w.settle(run);
-  const votedBy = ({ memberId, email }: typeof builder): Edit => (events) => {
-    last(events, "approval.voted").data.by = { memberId, email };
-    dispatched(events).by.voters[1] = { memberId, email, roles: ["approver"], groups: [] };
-  };
+  const votedBy =
+    ({ memberId, email }: typeof builder): Edit =>
+    (events) => {
+      last(events, "approval.voted").data.by = { memberId, email };
+      dispatched(events).by.voters[1] = { memberId, email, roles: ["approver"], groups: [] };
+    };
   const oneVote: Edit = (events) => [drop(events, "approval.voted"), dispatched(events).by.voters.pop()];
-  const judgedAs = (data: object): Edit => (events) => Object.assign(last(events, "call.judged").data, data);
+  const judgedAs =
+    (data: object): Edit =>
+    (events) =>
+      Object.assign(last(events, "call.judged").data, data);
   await expectRefused(w, run, [
     [/^unauthorized.*without its quorum/, oneVote],
     [/^unauthorized.*did not vote/, (events) => drop(events, "approval.voted")],
@@ -53,7 +69,10 @@ test("a correctly signed export in which a call ran without its quorum is refuse
     [/without its quorum/, votedBy(builder)],
     [/without its quorum/, votedBy(w.owner)],
     [/without its quorum/, meanwhile("member.removed", (events) => dispatched(events).by.voters[0].memberId)],
-    [/without its quorum/, (events) => [oneVote(events, []), (last(events, "approval.requested").data.terms[0].quorum = 1)]],
+    [
+      /without its quorum/,
+      (events) => [oneVote(events, []), (last(events, "approval.requested").data.terms[0].quorum = 1)],
+    ],
     [/stop switch/, meanwhile("workspace.stopped", () => "")],
     [/someone rejected/, (events) => (last(events, "approval.voted").data.decision = "reject")],
     [/had expired/, (events) => (last(events, "approval.requested").data.expiresAt = 0)],
@@ -63,7 +82,10 @@ test("a correctly signed export in which a call ran without its quorum is refuse
     [/^verdict.*give ask, and the journal has allow/, judgedAs({ verdict: "allow", terms: undefined })],
     [/^verdict.*other rules or terms/, (events) => (last(events, "call.judged").data.terms[0].quorum = 1)],
     [/^verdict.*in force/, judgedAs({ policies: [[]] })],
-    [/^verdict.*already been changed/, (events, workspace) => workspace.push({ type: "token.created", at: (events[0]?.at ?? 0) - 3_600_000, data: {} })],
+    [
+      /^verdict.*already been changed/,
+      (events, workspace) => workspace.push({ type: "token.created", at: (events[0]?.at ?? 0) - 3_600_000, data: {} }),
+    ],
     [/^input-hash.*not that of/, (events) => (last(events, "call.frozen").data.frozen.arguments.amount = 500)],
     [
       /^input-hash.*voted on another call/,
@@ -80,10 +102,19 @@ test("so is one that stretches a grant or skips a limit", async () => {
   const w = await scene({ limits: [{ id: "few", tools: ["shop.refund"], max: 5, per: "run", then: "deny" }] });
   const run = await w.play(refund);
   const { id: approvalId, inputHash } = await w.card(run);
-  await createGrant(w.owner, { approvalId, inputHash, scope: "run", seconds: 600, sameArguments: ["order"], maxUses: 1 });
+  await createGrant(w.owner, {
+    approvalId,
+    inputHash,
+    scope: "run",
+    seconds: 600,
+    sameArguments: ["order"],
+    maxUses: 1,
+  });
   await w.settle(run);
-  const granted = (change: object): Edit => (events, workspace) =>
-    (last(workspace, "grant.created").data.after.hash = hashJson(Object.assign(dispatched(events).by.grant, change)));
+  const granted =
+    (change: object): Edit =>
+    (events, workspace) =>
+      (last(workspace, "grant.created").data.after.hash = hashJson(Object.assign(dispatched(events).by.grant, change)));
   await expectRefused(w, run, [
     [/was changed/, (events) => (dispatched(events).by.grant.args = {})],
     [/revoked/, meanwhile("grant.revoked", (events) => dispatched(events).by.grant.id)],
@@ -107,8 +138,13 @@ test("a changed, dropped, moved or cut-off line fails, wherever it is", async ()
   }
   expect(await check([...lines, lines[1] ?? ""])).toMatchObject({ fault: "format" });
 
-  for (const [type, fault] of [["call.frozen", "payload"], ["policy.published", "missing"]]) {
-    const hidden = linesOf(exported).map((line) => (line.kind === "event" && line.type === type ? { ...line, payload: null, salt: null } : line));
+  for (const [type, fault] of [
+    ["call.frozen", "payload"],
+    ["policy.published", "missing"],
+  ]) {
+    const hidden = linesOf(exported).map((line) =>
+      line.kind === "event" && line.type === type ? { ...line, payload: null, salt: null } : line,
+    );
     expect(await verifyText(w.owner, await signLines(hidden, auditKey()))).toMatchObject({ fault });
   }
 });

@@ -40,7 +40,10 @@ test("fifty runs write at once, and every export verifies", async () => {
 
 test("children, edits, grants, limits, resends, sign-offs, earlier runs and forks all verify after the policy has changed", async () => {
   const w = await scene({
-    rules: [rule("allow", "shop.refund", 'history.exists(h, h.tool == "shop.get_order")'), rule("allow", "reins.delegate")],
+    rules: [
+      rule("allow", "shop.refund", 'history.exists(h, h.tool == "shop.get_order")'),
+      rule("allow", "reins.delegate"),
+    ],
     limits: [{ id: "total", tools: ["shop.refund"], sum: "args.amount", max: 7, per: "workspace", then: "deny" }],
     tools: { send: { idempotent: true } },
     agents: [{ name: "child" }],
@@ -51,7 +54,9 @@ test("children, edits, grants, limits, resends, sign-offs, earlier runs and fork
   w.shop.on("/mail", () => (sent++ % 2 === 0 ? { status: 503 } : { body: {} }));
   const delegate = call("reins.delegate", { agent: "child", goal: w.model.script(refund) });
   const input = w.model.script(delegate, refund, call("shop.send", { to: "a" }), call("shop.send", { to: "c" }));
-  const run = await w.settle(await w.start(input, { sessionId, criteria: [{ id: "ok", description: "Fine.", signOff: {} }] }));
+  const run = await w.settle(
+    await w.start(input, { sessionId, criteria: [{ id: "ok", description: "Fine.", signOff: {} }] }),
+  );
   const card = () => w.card(run).then(({ id, inputHash }) => ({ approvalId: id, inputHash }));
   await editApproval(w.owner, { ...(await card()), arguments: { to: "b" } });
   await w.settle(run);

@@ -59,8 +59,7 @@ export class Auditor {
       this.audited.add(journal.id);
       counts.runs += 1;
       if (journal.erased) counts.erasedRuns += 1;
-      if (journal.erased || !this.auditRun(journal, journals, related, counts))
-        counts.uncheckable += journal.calls;
+      if (journal.erased || !this.auditRun(journal, journals, related, counts)) counts.uncheckable += journal.calls;
     }
   }
 

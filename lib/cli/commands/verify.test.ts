@@ -23,7 +23,11 @@ test("the golden export of a run holds", async () => {
 });
 
 test("the golden export of a period, after a key rotation and an erasure, holds with exit 2", async () => {
-  const { code, printed } = await run(golden("v1-period.jsonl"), { key, since: golden("v1-checkpoint.json"), json: true });
+  const { code, printed } = await run(golden("v1-period.jsonl"), {
+    key,
+    since: golden("v1-checkpoint.json"),
+    json: true,
+  });
   expect([code, JSON.parse(printed)]).toMatchObject([2, { holds: true, erasedRuns: 1, uncheckable: 1 }]);
 });
 

@@ -10,7 +10,9 @@ export function download(chunks: AsyncIterable<string> | string[], mediaType: st
       if (next.done) controller.close();
       else controller.enqueue(next.value);
     },
-    cancel: async () => void (await source.return(undefined)),
+    async cancel() {
+      await source.return(undefined);
+    },
   });
   return new Response(body, {
     headers: {
