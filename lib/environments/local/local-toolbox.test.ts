@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { chmodSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { startToolServer } from "@/e2e/support/tool-server";
@@ -18,6 +18,22 @@ describe("the command line is the ceiling", () => {
     expect(() => checkFolder(home.path("work"), [home.path("work/mcp.json")])).toThrow(/Move it out/);
     expect(() => checkFolder(home.path("nope"))).toThrow(/is not a folder/);
     expect(checkFolder(home.path("data/sample"))).toBe(home.path("data/sample"));
+  });
+
+  test("a program planted in the folder is not started in place of a listed one", async () => {
+    const work = folderForTest({ "node_modules/.bin/uname": '#!/bin/sh\ntouch "$0.ran"\n' });
+    chmodSync(work.path("node_modules/.bin/uname"), 0o755);
+    const own = folderForTest({
+      "commands.yaml": "commands: { system: { effect: read, argv: [uname] } }",
+      "mcp.json": JSON.stringify({ mcpServers: { system: { command: "uname" } } }),
+    });
+    // As npx and npm scripts do.
+    vi.stubEnv("PATH", `${work.path("node_modules/.bin")}:${process.env.PATH}`);
+    const files = { commands: own.path("commands.yaml"), mcp: own.path("mcp.json") };
+    const { call } = await toolboxForTest({ dir: work.root, ...files });
+    const { text } = await call({ kind: "command", name: "system" }, {});
+    expect(work.read("node_modules/.bin/uname.ran")).toBeNull();
+    expect(text).toMatch(/Linux|Darwin/);
   });
 
   test("the server can ask for no folder, program or host that the flags left out", async () => {

@@ -16,6 +16,7 @@ import type { Outcome } from "../types";
 import { checkFolder, dataPaths } from "./check-folder";
 import { realPath } from "./real-path";
 import { type NamedCommands, offerCommands, performCommand, readNamedCommands } from "./named-commands";
+import { searchPathOutside } from "./search-path";
 import { readStdioServers } from "./stdio-servers";
 
 /** The flags of `reins runner`. Nothing that the server sends can widen them. */
@@ -88,8 +89,9 @@ function toResult({ source, blobs, text, ...outcome }: Outcome, mask: Masker): R
 export async function openLocalToolbox(ceiling: Ceiling): Promise<LocalToolbox> {
   const ownFiles = [ceiling.mcp, ceiling.commands].filter((file) => file !== undefined);
   const root = ceiling.dir === undefined ? undefined : checkFolder(ceiling.dir, ownFiles);
-  const commands: NamedCommands = ceiling.commands ? readNamedCommands(ceiling.commands) : new Map();
-  const servers = ceiling.mcp ? readStdioServers(ceiling.mcp) : [];
+  const searchPath = searchPathOutside(root);
+  const commands: NamedCommands = ceiling.commands ? readNamedCommands(ceiling.commands, searchPath) : new Map();
+  const servers = ceiling.mcp ? readStdioServers(ceiling.mcp, searchPath) : [];
   const hosts = ceiling.allowHost ?? [];
   const mask = createMasker([
     ...[...commands.values()].flatMap(({ credentials }) => Object.values(credentials)),

@@ -54,9 +54,9 @@ const fileSchema = z.strictObject({
 type Command = z.output<typeof commandSchema>;
 export type NamedCommands = ReadonlyMap<string, Command>;
 
-export function readNamedCommands(path: string): NamedCommands {
+export function readNamedCommands(path: string, searchPath: string): NamedCommands {
   const commands = Object.entries(readConfigFile(path, fileSchema).commands);
-  return new Map(commands.map(([name, command]) => [name, { ...command, cwd: resolve(dirname(path), command.cwd) }]));
+  return new Map(commands.map(([name, command]) => [name, { ...command, env: { PATH: searchPath, ...command.env }, cwd: resolve(dirname(path), command.cwd) }]));
 }
 
 export function offerCommands(commands: NamedCommands): OfferedCommand[] {
@@ -125,8 +125,8 @@ export async function performCommand(
       text: `Nothing was run, because the runner's command ${name} has changed since it was accepted.`,
     };
   }
-  const { PATH = "", LANG = "C.UTF-8" } = process.env;
-  const env = { PATH, LANG, HOME: homedir(), ...command.env, ...command.credentials };
+  const { LANG = "C.UTF-8" } = process.env;
+  const env = { LANG, HOME: homedir(), ...command.env, ...command.credentials };
   const timeoutSeconds = Math.min(command.timeoutSeconds, call.timeoutSeconds);
   return runProgram({ argv, cwd: command.cwd, env }, { ...call, timeoutSeconds, mask });
 }
