@@ -232,3 +232,10 @@ describe("previews", () => {
     expect([show.omitted, show.hunks[0].lines.length]).toEqual([expect.stringMatching(/Only the start/), 199]);
   });
 });
+
+test("an edit does not put UTF-8 into a file of another encoding", async () => {
+  const folder = folderForTest({ "menu.txt": Buffer.from("café: 3\n", "latin1") });
+  const { call } = await toolboxForTest({ dir: folder.root });
+  expect((await call("edit_file", { path: "menu.txt", old: "3", new: "3 à 4" })).text).toContain("is not UTF-8");
+  expect((await call("edit_file", { path: "menu.txt", old: "3", new: "4" })).status).toBe("succeeded");
+});
