@@ -2,12 +2,18 @@ import { z } from "zod";
 import { newBudget } from "./cel/budget";
 import { checkInScope, type Expected, type Scope } from "./cel/check";
 import type { Problem } from "./cel/parse";
+import { readable, readableHistory } from "./cel/readable";
 import { compile, type Outcome } from "./cel/run";
 import { HISTORY_SCHEMA } from "./scope";
+import type { HistoryEntry } from "./types";
 
-/** Evaluates CEL within the work budget. Never throws. Objects must be plain ones, though they may have getters. */
+/** Evaluates CEL within the work budget. Never throws. The variables hold JSON, and `history` holds calls. */
 export function evaluate(source: string, variables: Record<string, unknown>): Outcome {
-  return compile(source)(variables, newBudget());
+  const entries = Object.entries(variables).map(([name, value]) => [
+    name,
+    name === "history" ? readableHistory(value as HistoryEntry[]) : readable(value),
+  ]);
+  return compile(source)(Object.fromEntries(entries), newBudget());
 }
 
 function scopeOf(variables: readonly string[]): Scope {

@@ -1,3 +1,4 @@
+import { readable, readableHistory } from "./cel/readable";
 import type { Variables } from "./cel/run";
 import { type FilePath, normalizePath } from "./file-path";
 import { parseCommand } from "./shell/parse-command";
@@ -14,11 +15,12 @@ class CallVariables {
   readonly #subject: Subject;
   #command?: ShellCommand;
   #file?: FilePath;
-  #history?: Subject["history"];
+  #unsettled?: unknown;
+  #history?: object[];
 
   constructor(subject: Subject, agentName: string, depth: number) {
     this.#subject = subject;
-    this.args = subject.args;
+    this.args = readable(subject.args);
     this.tool = toolVariable(subject.tool);
     this.agent = { name: agentName };
     this.run = { depth: BigInt(depth), requester: subject.run.requester };
@@ -32,12 +34,12 @@ class CallVariables {
     return { labels: this.#subject.labels };
   }
 
-  get history(): Subject["history"] {
-    return (this.#history ??= this.#subject.history);
+  get history(): object[] {
+    return (this.#history ??= readableHistory(this.#subject.history));
   }
 
-  get unsettled(): Subject["unsettled"] {
-    return this.#subject.unsettled;
+  get unsettled(): unknown {
+    return (this.#unsettled ??= readable(this.#subject.unsettled));
   }
 
   get command(): ShellCommand {

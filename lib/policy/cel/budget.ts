@@ -34,6 +34,7 @@ export function spend(steps: number): void {
 
 export function lengthOf(value: unknown): number {
   if (typeof value === "string" || Array.isArray(value) || value instanceof Uint8Array) return value.length;
+  if (value instanceof Map) return value.size;
   return typeof value === "object" && value !== null ? Object.keys(value).length : 0;
 }
 
@@ -44,6 +45,9 @@ export function spendOnSurface(value: unknown): void {
   } else if (Array.isArray(value)) {
     spend(1 + value.length);
     spendOnSurface(value[0]);
+  } else if (value instanceof Map) {
+    spend(1 + value.size);
+    spendOnSurface(value.values().next().value);
   } else if (typeof value === "object" && value !== null) {
     const keys = Object.keys(value);
     spend(1 + keys.length);
@@ -57,5 +61,5 @@ export function spendOnSurface(value: unknown): void {
 export function spendOnWhole(value: unknown): void {
   if (typeof value !== "object" || value === null || value instanceof Uint8Array) return spendOnSurface(value);
   spend(1);
-  for (const item of Array.isArray(value) ? value : Object.values(value)) spendOnWhole(item);
+  for (const item of Array.isArray(value) || value instanceof Map ? value.values() : Object.values(value)) spendOnWhole(item);
 }

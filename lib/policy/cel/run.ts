@@ -18,6 +18,7 @@ function jsonOf(value: unknown): Json {
   if (typeof value === "bigint") return Number(value);
   if (typeof value !== "object" || value === null) return value as Json;
   if (Array.isArray(value)) return value.map(jsonOf);
+  if (value instanceof Map) return jsonOf(Object.fromEntries(value));
   if (value instanceof Date) return value.toISOString();
   const prototype: unknown = Object.getPrototypeOf(value);
   if (prototype !== null && prototype !== Object.prototype) throw new Error("It gives a value that JSON cannot hold");
