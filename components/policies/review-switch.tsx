@@ -10,7 +10,7 @@ export function ReviewSwitch({ on, editable }: { on: boolean; editable: boolean 
   return (
     <Switch
       label="Loosening a policy needs a second person"
-      hint={`A change that might let more through waits until another builder or owner approves it. This holds for manifests too.${editable ? "" : " Only an owner can change this."}`}
+      hint={`A change that might let more through waits until another builder or owner approves it. This holds for manifests too. Taking a guard off an agent or a tool then needs an owner.${editable ? "" : " Only an owner can change this."}`}
       checked={on}
       disabled={!editable || save.pending}
       onChange={({ target }) => save.run({ on: target.checked })}

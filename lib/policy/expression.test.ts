@@ -173,22 +173,25 @@ test("a criterion sees only history", () => {
   );
 });
 
-describe.each(["Ferrari", null, { name: "Ferrari" }])("a key named constructor that holds %j is a key like any other", (held) => {
-  const car = { constructor: held, price: 5 };
-  const history = [{ tool: "shop.find", args: car, result: { cars: [car] } }];
+describe.each(["Ferrari", null, { name: "Ferrari" }])(
+  "a key named constructor that holds %j is a key like any other",
+  (held) => {
+    const car = { constructor: held, price: 5 };
+    const history = [{ tool: "shop.find", args: car, result: { cars: [car] } }];
 
-  test("in an expression", () => {
-    expect(evaluate("result.cars[0]", { result: { cars: [car] } })).toEqual({ ok: true, value: car });
-    expect(evaluate("history[0].result.cars[0].price", { history })).toEqual({ ok: true, value: 5 });
-  });
+    test("in an expression", () => {
+      expect(evaluate("result.cars[0]", { result: { cars: [car] } })).toEqual({ ok: true, value: car });
+      expect(evaluate("history[0].result.cars[0].price", { history })).toEqual({ ok: true, value: 5 });
+    });
 
-  test.each([
-    "args.price == 5 && has(args.constructor) && size(args) == 2",
-    "args.exists(key, key == 'constructor')",
-    "history.exists(h, h.args.price == 5 && args in h.result.cars)",
-    "unsettled.exists(u, u.args == args)",
-  ])("in the rule %s", (when) => {
-    const subject = { ...subjectWith(car), history, unsettled: history };
-    expect(judge([levelOf([{ id: "cheap", when, then: "allow" }])], subject).verdict).toBe("allow");
-  });
-});
+    test.each([
+      "args.price == 5 && has(args.constructor) && size(args) == 2",
+      "args.exists(key, key == 'constructor')",
+      "history.exists(h, h.args.price == 5 && args in h.result.cars)",
+      "unsettled.exists(u, u.args == args)",
+    ])("in the rule %s", (when) => {
+      const subject = { ...subjectWith(car), history, unsettled: history };
+      expect(judge([levelOf([{ id: "cheap", when, then: "allow" }])], subject).verdict).toBe("allow");
+    });
+  },
+);

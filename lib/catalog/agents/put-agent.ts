@@ -3,6 +3,7 @@ import { newId } from "@/lib/base/ids";
 import type { WorkspaceChange } from "@/lib/journal/change-workspace";
 import type { AgentConfig } from "../agent-config";
 import { type Change, recordChange, sameJson } from "../change";
+import { guardPolicyList } from "../policies/review-bindings";
 import { requirePass } from "./require-pass";
 
 /** Publishes a checked agent as a new version, unless it and the tools that `cover` gives it are the current ones. */
@@ -23,6 +24,7 @@ export async function putAgent(
   const after = { ...config, exposed: cover(current?.exposed ?? []) };
   if (row && sameJson(before, after)) return { kind: "agent", name, action: "unchanged", version: row.version };
 
+  if (before) await guardPolicyList(change.tx, actor, before, config);
   if (row && (before?.requirePass || config.requirePass)) await requirePass(change.tx, workspaceId, row.id, config);
 
   const id = row?.id ?? newId("agt");

@@ -5,6 +5,7 @@ import type { WorkspaceChange } from "@/lib/journal/change-workspace";
 import type { LiveTool } from "../authority-types";
 import { type Change, recordChange, refuseIssues, sameJson, under } from "../change";
 import { putCredentials } from "../credentials";
+import { guardMarks } from "../policies/review-bindings";
 import { type ConnectionRow, loadConnections, loadRunners, toolsOfConnection } from "../tools/connection-tools";
 import { guardEffects, recordEffects } from "../tools/effect-floors";
 import { checkOverrides } from "./check-overrides";
@@ -67,7 +68,9 @@ export async function putConnection(
   const toolsOf = (of: ConnectionRow): LiveTool[] => toolsOfConnection(of, runners).map(({ tool }) => tool);
   const tools = toolsOf({ ...saved, pins: withPins(pins, repinned) });
   refuseIssues(under(path, checkOverrides(config, before, tools)));
-  await guardEffects(tx, actor, row ? toolsOf(row) : [], tools);
+  const toolsBefore = row ? toolsOf(row) : [];
+  await guardEffects(tx, actor, toolsBefore, tools);
+  await guardMarks(tx, actor, toolsBefore, tools);
   await recordEffects(tx, workspaceId, tools, { lower: can(actor, "loosen") });
 
   const listed = describePins(pins, repinned);

@@ -3,6 +3,7 @@ import { agent, manifest, newTeam, policy } from "@/e2e/support/catalog";
 import { useDatabase } from "@/e2e/support/database";
 import type { Actor } from "@/lib/access/actor";
 import { updateWorkspace } from "@/lib/access/workspaces";
+import { publishAgent } from "../agents/publish-agent";
 import { applyManifest } from "../apply";
 import { decideProposal, listProposals } from "./proposals";
 import { getPolicy, listPolicyVersions } from "./read-policies";
@@ -90,4 +91,28 @@ test("a policy is deleted only when unused, and its name then continues its vers
   await expect(getPolicy(builder, { name: "support" })).rejects.toMatchObject({ status: 404 });
   await expect(applyManifest(builder, { agents: [agent] })).rejects.toThrow("There is no policy named");
   expect(await save(builder, policy, 0)).toEqual({ outcome: "published", version: 2 });
+});
+
+test("with review on, only an owner takes a guarding policy off an agent, or puts an allowing one on", async () => {
+  const { owner, builder } = await team();
+  const strict = { name: "strict", rules: [{ id: "never", tools: ["shop.refund"], then: "deny" }] };
+  await applyManifest(owner, { policies: [strict] });
+  await updateWorkspace(owner, { settings: { reviewLoosening: true } });
+  const bind = (actor: Actor, ...policies: string[]) => applyManifest(actor, { agents: [{ ...agent, policies }] });
+  await bind(builder, "support", "strict");
+  await expect(bind(builder, "support")).rejects.toThrow('Taking the policy "strict" off support');
+  await expect(publishAgent(builder, { name: "support", version: 1 })).rejects.toMatchObject({ status: 403 });
+  await bind(owner, "strict");
+  await expect(bind(builder, "strict", "support")).rejects.toThrow('Putting support under the policy "support"');
+});
+
+test("with review on, only an owner changes the tags that rules read, or removes a label", async () => {
+  const { owner, builder } = await team(true);
+  const [shop] = manifest.connections;
+  const mark = (actor: Actor, tags: string[], labels: string[]) =>
+    applyManifest(actor, { connections: [{ ...shop, tags, tools: shop.tools.map((tool) => ({ ...tool, labels })) }] });
+  await mark(owner, ["production"], ["untrusted"]);
+  await mark(builder, ["production"], ["untrusted", "private"]);
+  await expect(mark(builder, [], ["untrusted", "private"])).rejects.toThrow("Changing the tags");
+  await expect(mark(builder, ["production"], ["private"])).rejects.toThrow("Removing a label");
 });

@@ -29,6 +29,11 @@ export async function readStoredPolicy(tx: Transaction, workspaceId: string, nam
   return { id: row.id, version: row.version, lastVersion: last.version, document };
 }
 
+export async function reviewsLoosening(tx: Transaction, workspaceId: string): Promise<boolean> {
+  const { settings } = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId }, select: { settings: true } });
+  return workspaceSettingsSchema.parse(settings).reviewLoosening ?? false;
+}
+
 /** Why a change needs a second person. Empty if it does not. */
 export async function reasonsForReview(
   tx: Transaction,
@@ -36,8 +41,7 @@ export async function reasonsForReview(
   stored: StoredPolicy,
   document: PolicyDocument,
 ): Promise<string[]> {
-  const { settings } = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId }, select: { settings: true } });
-  return workspaceSettingsSchema.parse(settings).reviewLoosening ? looseningsOf(stored.document, document) : [];
+  return (await reviewsLoosening(tx, workspaceId)) ? looseningsOf(stored.document, document) : [];
 }
 
 /** Writes the next version. Only `putPolicy`, and the approval of a proposal, may call this. */

@@ -47,7 +47,9 @@ export function edited({ path, before }: Target, edit: FolderArguments<"edit_fil
     throw new Error(`The text to replace occurs more than once in ${path}. Include more of the lines around it.`);
   }
   if (!isUtf8(before) && !isAscii(Buffer.from(edit.new))) {
-    throw new Error(`${path} is not UTF-8, so the new text may hold only ASCII. Anything else would mix two encodings.`);
+    throw new Error(
+      `${path} is not UTF-8, so the new text may hold only ASCII. Anything else would mix two encodings.`,
+    );
   }
   const replacement = Buffer.from(asGiven ? edit.new : withCrlf(edit.new));
   return Buffer.concat([before.subarray(0, at), replacement, before.subarray(at + old.length)]);

@@ -56,7 +56,12 @@ export type NamedCommands = ReadonlyMap<string, Command>;
 
 export function readNamedCommands(path: string, searchPath: string): NamedCommands {
   const commands = Object.entries(readConfigFile(path, fileSchema).commands);
-  return new Map(commands.map(([name, command]) => [name, { ...command, env: { PATH: searchPath, ...command.env }, cwd: resolve(dirname(path), command.cwd) }]));
+  return new Map(
+    commands.map(([name, command]) => [
+      name,
+      { ...command, env: { PATH: searchPath, ...command.env }, cwd: resolve(dirname(path), command.cwd) },
+    ]),
+  );
 }
 
 export function offerCommands(commands: NamedCommands): OfferedCommand[] {

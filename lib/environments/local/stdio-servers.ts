@@ -94,5 +94,12 @@ export class StdioServer {
 export function readStdioServers(path: string, searchPath: string): StdioServer[] {
   return Object.entries(readConfigFile(path, fileSchema).mcpServers)
     .filter(([, entry]) => !entry.disabled)
-    .map(([name, entry]) => new StdioServer(name, { ...entry, env: { PATH: searchPath, ...entry.env }, cwd: resolve(dirname(path), entry.cwd) }));
+    .map(
+      ([name, entry]) =>
+        new StdioServer(name, {
+          ...entry,
+          env: { PATH: searchPath, ...entry.env },
+          cwd: resolve(dirname(path), entry.cwd),
+        }),
+    );
 }

@@ -61,5 +61,6 @@ export function spendOnSurface(value: unknown): void {
 export function spendOnWhole(value: unknown): void {
   if (typeof value !== "object" || value === null || value instanceof Uint8Array) return spendOnSurface(value);
   spend(1);
-  for (const item of Array.isArray(value) || value instanceof Map ? value.values() : Object.values(value)) spendOnWhole(item);
+  for (const item of Array.isArray(value) || value instanceof Map ? value.values() : Object.values(value))
+    spendOnWhole(item);
 }
