@@ -1,9 +1,11 @@
 import type { Metadata } from "next";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import type { SearchProps } from "@/app/_server/search";
 import { requireActor } from "@/app/_server/session";
 import { Checklist } from "@/components/overview/checklist";
 import { NeedsYou } from "@/components/overview/needs-you";
+import { QualitySection } from "@/components/quality/quality-section";
 import { QuickStart } from "@/components/runners/quick-start";
 import { NewRunButton } from "@/components/runs/new-run-button";
 import { RunTable } from "@/components/runs/run-table";
@@ -11,14 +13,21 @@ import { LiveRefresh } from "@/components/shell/live-refresh";
 import { Section } from "@/components/ui/card";
 import { Page, PageHeader } from "@/components/ui/page";
 import { can } from "@/lib/access/actor";
+import { getQuality, qualityQuerySchema } from "@/lib/audit/metrics/quality";
+import { currentAuthority } from "@/lib/catalog/authority";
 import { getOverview } from "@/lib/runs/queries/overview";
 import { getStarters } from "@/lib/runs/starters/starters";
 
 export const metadata: Metadata = { title: "Overview" };
 
-export default async function OverviewPage(): Promise<ReactNode> {
+export default async function OverviewPage({ searchParams }: SearchProps): Promise<ReactNode> {
   const actor = await requireActor();
-  const overview = await getOverview(actor);
+  const query = qualityQuerySchema.safeParse(await searchParams).data ?? qualityQuerySchema.parse({});
+  const [overview, quality, { agents }] = await Promise.all([
+    getOverview(actor),
+    getQuality(actor, query),
+    currentAuthority(actor.workspaceId),
+  ]);
   const { progress, live, finished } = overview;
   const builds = can(actor, "configure");
   return (
@@ -40,6 +49,9 @@ export default async function OverviewPage(): Promise<ReactNode> {
       )}
       {builds && <QuickStart starters={await getStarters(actor)} progress={progress} />}
       {builds && <Checklist progress={progress} />}
+      {finished.length > 0 && (
+        <QualitySection quality={quality} query={query} agents={[...agents.values()].map(({ name }) => name)} />
+      )}
       {finished.length > 0 && (
         <Section
           title="Finished lately"

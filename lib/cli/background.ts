@@ -1,6 +1,8 @@
 import { retentionJob } from "@/lib/audit/erasure/retention";
 import { announceCheckpointsJob } from "@/lib/audit/log/checkpoints";
 import { sealJob } from "@/lib/audit/log/seal";
+import { countRunsJob } from "@/lib/audit/metrics/count-runs";
+import { traceRunsJob } from "@/lib/audit/metrics/trace-runs";
 import { refreshToolsJob } from "@/lib/catalog/connections/refresh";
 import type { Job } from "@/lib/db/jobs";
 import { deliverJob, pruneDeliveriesJob } from "@/lib/notify/deliver";
@@ -18,6 +20,8 @@ export const JOBS: Job<never>[] = [
   announceCheckpointsJob,
   retentionJob,
   sealJob,
+  countRunsJob,
+  traceRunsJob,
   deleteManagedSessionsJob,
   deliverJob,
   pruneDeliveriesJob,

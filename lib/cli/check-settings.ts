@@ -1,12 +1,23 @@
 import proxyAddr from "proxy-addr";
 import { loadAccessSettings } from "@/lib/access/access-settings";
+import { tracesAreOn } from "@/lib/audit/metrics/settings";
 import { AppError, messageOf } from "@/lib/base/errors";
+import { METRICS_LIMITS } from "@/lib/base/limits/metrics";
 import { MIN_OPERATOR_TOKEN_CHARS } from "@/lib/base/limits/operations";
 import { LOG_LEVELS, listIn } from "@/lib/base/settings";
 
 type Check = (value: string) => string | undefined;
 
 const unless = (holds: boolean, problem: string): string | undefined => (holds ? undefined : problem);
+
+// These may be set for other programs, so they matter only while traces are on.
+const checkCollector: Check = (value) =>
+  unless(
+    !tracesAreOn() || /^https?:$/.test(URL.parse(value)?.protocol ?? ""),
+    "must be an http or https URL, such as http://collector:4318",
+  );
+const checkProtocol: Check = (value) =>
+  unless(!tracesAreOn() || value === "http/protobuf", "must be http/protobuf, which is all that Reins sends");
 
 /** No message repeats its value, which may hold a password. */
 const CHECKS: Record<string, Check> = {
@@ -25,6 +36,17 @@ const CHECKS: Record<string, Check> = {
     unless(/^postgres(ql)?:\/\//.test(value), "must look like postgresql://user:password@host:5432/database"),
   REINS_OPERATOR_TOKEN: (value) =>
     unless(value.length >= MIN_OPERATOR_TOKEN_CHARS, `must have at least ${MIN_OPERATOR_TOKEN_CHARS} characters`),
+  REINS_METRICS_TOKEN: (value) =>
+    unless(
+      value.length >= METRICS_LIMITS.tokenChars && !/\s/.test(value),
+      `must have at least ${METRICS_LIMITS.tokenChars} characters, and no space`,
+    ),
+  REINS_TRACES: (value) => unless(["otlp", "off"].includes(value), "must be otlp or off"),
+  OTEL_EXPORTER_OTLP_ENDPOINT: checkCollector,
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: checkCollector,
+  OTEL_EXPORTER_OTLP_PROTOCOL: (value) =>
+    process.env.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL ? undefined : checkProtocol(value),
+  OTEL_EXPORTER_OTLP_TRACES_PROTOCOL: checkProtocol,
   REINS_SMTP_URL: (value) =>
     unless(/^smtps?:$/.test(URL.parse(value)?.protocol ?? ""), "must look like smtp://user:password@host:587"),
   REINS_LOG_LEVEL: (value) => unless(LOG_LEVELS.includes(value), `must be one of ${LOG_LEVELS.join(", ")}`),

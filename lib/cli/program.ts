@@ -39,6 +39,18 @@ program
   .action(async () => (await import("./commands/worker")).worker());
 
 program
+  .command("run")
+  .description(
+    "start a run and follow it: exit 0 if it completes, 1 if it fails, 2 if it is unverified, 3 if it is cancelled",
+  )
+  .argument("<agent>")
+  .argument("<input>", "or - for standard input")
+  .option("--session <id>", "continue this session")
+  .option("--idempotency-key <key>", "the same key follows the same run instead of starting another")
+  .option("--json", "print the ended run as JSON instead of its output")
+  .action(async (agent, input, options) => (await import("./commands/run")).run(agent, input, options));
+
+program
   .command("apply")
   .description("apply a YAML or JSON manifest to REINS_URL, with REINS_TOKEN")
   .argument("<file>", "or - for standard input")

@@ -2,6 +2,7 @@ import { Activity, SearchX } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requireActor } from "@/app/_server/session";
+import { NarrowingChips } from "@/components/runs/narrowing-chips";
 import { NewRunButton } from "@/components/runs/new-run-button";
 import { RunFilters } from "@/components/runs/run-filters";
 import { RunTable } from "@/components/runs/run-table";
@@ -31,6 +32,7 @@ export default async function RunsPage({ searchParams }: { searchParams: Promise
       <PageHeader title="Runs" actions={start} />
       <div className="space-y-3">
         {(filtered || data.length > 0) && <RunFilters agents={[...agents.values()].map(({ name }) => name).sort()} />}
+        <NarrowingChips filters={filters} />
         {data.length > 0 && <RunTable label="Runs" runs={data} />}
         {data.length === 0 && filtered && (
           <EmptyState

@@ -24,7 +24,7 @@ export interface Overview {
   offlineRunners: string[];
   /** Connections with a tool that is held back until its change is accepted. */
   changedConnections: string[];
-  /** This calendar month, in UTC. */
+  /** This calendar month, in UTC. It is summed only where there is a budget. */
   spend: { usd: number; budgetUsd: number | undefined };
 }
 
@@ -34,13 +34,14 @@ export async function getOverview(actor: Actor): Promise<Overview> {
   const now = new Date(clock.now());
   const runs = (where: Prisma.RunWhereInput): Promise<RunLine[]> =>
     db().run.findMany({
-      where: { workspaceId, ...where },
+      where: { workspaceId, origin: { not: "regression" }, ...where },
       select: RUN_LINE,
       orderBy: { id: "desc" },
       take: DASHBOARD_LIMITS.runsOnOverview,
     });
-  const [authority, inbox, stuck, failed, live, finished, decided, runners, changed, spend] = await Promise.all([
-    currentAuthority(workspaceId),
+  const authority = await currentAuthority(workspaceId);
+  const budgetUsd = authority.settings.monthlyBudgetUsd;
+  const [inbox, stuck, failed, live, finished, decided, runners, changed, spend] = await Promise.all([
     listInbox(actor),
     runs({ status: "waiting", waitingOn: { in: ["runner", "budget"] } }),
     runs({ status: "failed", parentId: null, endedAt: { gt: new Date(now.getTime() - DAY_MS) } }),
@@ -56,10 +57,12 @@ export async function getOverview(actor: Actor): Promise<Overview> {
       select: { name: true },
       orderBy: { name: "asc" },
     }),
-    db().spend.aggregate({
-      where: { workspaceId, day: { gte: new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth())) } },
-      _sum: { usd: true },
-    }),
+    budgetUsd === undefined
+      ? undefined
+      : db().spend.aggregate({
+          where: { workspaceId, day: { gte: new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth())) } },
+          _sum: { usd: true },
+        }),
   ]);
   const tools = [...authority.tools.values()];
   const neededRunners = new Set(tools.map(({ runner }) => runner?.id));
@@ -82,6 +85,6 @@ export async function getOverview(actor: Actor): Promise<Overview> {
       )
       .map(({ name }) => name),
     changedConnections: changed.map(({ name }) => name),
-    spend: { usd: spend._sum.usd ?? 0, budgetUsd: authority.settings.monthlyBudgetUsd },
+    spend: { usd: spend?._sum.usd ?? 0, budgetUsd },
   };
 }

@@ -4,8 +4,9 @@ import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
 import { type Page, pageQuerySchema, toPage } from "@/lib/base/page";
 import { storable } from "@/lib/base/text";
 import { db } from "@/lib/db/client";
-import type { Prisma } from "@/lib/db/generated/client";
+import { Prisma } from "@/lib/db/generated/client";
 import { RUN_STATUSES } from "@/lib/journal/events/run";
+import { conditionOf } from "./run-conditions";
 
 export const RUN_LINE = {
   id: true,
@@ -29,6 +30,11 @@ export const RUN_LINE = {
 export type RunLine = Prisma.RunGetPayload<{ select: typeof RUN_LINE }>;
 
 const text = z.string().max(200).transform(storable).optional().catch(undefined);
+const day = z.iso
+  .date()
+  .refine((date) => date >= "1970")
+  .optional()
+  .catch(undefined);
 
 /** These come from the address bar, so a value that makes no sense is dropped instead of refused. */
 export const runFiltersSchema = z.object({
@@ -37,35 +43,33 @@ export const runFiltersSchema = z.object({
     .optional()
     .catch(undefined),
   agent: text,
+  version: z.coerce.number().pipe(z.int32().min(1)).optional().catch(undefined),
+  /** The first and the last day, in UTC, on which the run may have ended. */
+  from: day,
+  through: day,
+  with: z.enum(["criteria", "invalid", "denied", "failed", "retried", "decided"]).optional().catch(undefined),
+  tool: text,
   q: text,
   mine: z.literal("true").optional().catch(undefined),
   cursor: pageQuerySchema.shape.cursor.catch(undefined),
 });
 export type RunFilters = z.infer<typeof runFiltersSchema>;
 
-/** Newest first. Children are left to their parent's page, unless a filter asks for an agent or an id. */
+const COLUMNS = Prisma.raw(
+  Object.keys(RUN_LINE)
+    .map((name) => `"${name}"`)
+    .join(", "),
+);
+
+/** Newest first. */
 export async function searchRuns(
   actor: Actor,
-  { status, agent, q, mine, cursor }: RunFilters,
+  filters: RunFilters,
   limit: number = DASHBOARD_LIMITS.runsInList,
 ): Promise<Page<RunLine>> {
   requirePermission(actor, "read");
-  const runs = await db().run.findMany({
-    where: {
-      workspaceId: actor.workspaceId,
-      status: status === "live" ? { in: ["queued", "running", "waiting"] } : status,
-      agentName: agent || undefined,
-      requesterId: mine && actor.memberId,
-      parentId: agent || q ? undefined : null,
-      id: cursor ? { lt: cursor } : undefined,
-      // Prisma passes the wildcards of LIKE through.
-      OR: q
-        ? [{ title: { contains: q.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } }, { id: q }, { sessionId: q }]
-        : undefined,
-    },
-    select: RUN_LINE,
-    orderBy: { id: "desc" },
-    take: limit + 1,
-  });
+  const runs = await db().$queryRaw<RunLine[]>`
+    SELECT ${COLUMNS} FROM "Run" r WHERE "workspaceId" = ${actor.workspaceId} AND ${conditionOf(filters, actor.memberId)}
+    ORDER BY id DESC LIMIT ${limit + 1}`;
   return toPage(runs, limit, ({ id }) => id);
 }

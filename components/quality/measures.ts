@@ -1,0 +1,111 @@
+import { formatCount, formatDuration, formatUsd } from "@/components/ui/format";
+import type { Figures } from "@/lib/audit/metrics/figures";
+import type { RunFilters } from "@/lib/runs/queries/run-list";
+
+export interface Measure {
+  label: string;
+  /** Undefined where there is nothing to divide by. */
+  value(figures: Figures): number | undefined;
+  format(value: number): string;
+  /** What the value rests on. */
+  basis(figures: Figures): string;
+  /** Narrows a period's runs to those behind the value. */
+  filters?: RunFilters;
+  /** The top of the chart, if that is fixed. */
+  top?: number;
+  tone?: "success" | "warning";
+}
+
+const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
+const compact = (value: number): string => COMPACT.format(value);
+export const whole = (value: number): string => value.toLocaleString("en-US");
+const ratio = (part: number, all: number): number | undefined => (all > 0 ? part / all : undefined);
+
+/** Rounding never makes "all" out of "nearly all", or "none" out of "a few". */
+function percent(share: number): string {
+  return `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(share * 100))) : share * 100}%`;
+}
+
+const RUNS: Measure = {
+  label: "Runs",
+  value: ({ runs }) => runs,
+  format: whole,
+  basis: ({ failed, cancelled }) => `${whole(failed)} failed, ${whole(cancelled)} cancelled`,
+};
+
+export const MEASURES: Measure[] = [
+  RUNS,
+  {
+    label: "Verified",
+    value: ({ verified, unverified }) => ratio(verified, verified + unverified),
+    format: percent,
+    basis: ({ verified, unverified }) =>
+      verified + unverified > 0
+        ? `${whole(verified)} of ${whole(verified + unverified)} with criteria`
+        : "No run had criteria",
+    filters: { with: "criteria" },
+    top: 1,
+    tone: "success",
+  },
+  {
+    label: "Steps per run",
+    value: ({ steps, runs }) => ratio(steps, runs),
+    format: compact,
+    basis: ({ steps }) => `${formatCount(steps, "step")} in all`,
+  },
+  {
+    label: "Invalid calls",
+    value: ({ invalid }) => invalid,
+    format: whole,
+    basis: ({ calls }) => `of ${formatCount(calls, "call")}`,
+    filters: { with: "invalid" },
+    tone: "warning",
+  },
+  {
+    label: "Denied calls",
+    value: ({ denied }) => denied,
+    format: whole,
+    basis: ({ calls }) => `of ${formatCount(calls, "call")}`,
+    filters: { with: "denied" },
+    tone: "warning",
+  },
+  {
+    label: "Retries",
+    value: ({ retries }) => retries,
+    format: whole,
+    basis: ({ calls }) => `in ${formatCount(calls, "call")}`,
+    filters: { with: "retried" },
+    tone: "warning",
+  },
+  {
+    label: "Tokens",
+    value: ({ inputTokens, outputTokens }) => inputTokens + outputTokens,
+    format: compact,
+    basis: ({ inputTokens, outputTokens }) => `${compact(inputTokens)} in, ${compact(outputTokens)} out`,
+  },
+  {
+    label: "Cost",
+    value: ({ costUsd }) => costUsd,
+    format: formatUsd,
+    basis: ({ costUsd, runs, unpriced }) =>
+      unpriced > 0 ? `${formatCount(unpriced, "run")} unpriced` : `${formatUsd(ratio(costUsd, runs) ?? 0)} per run`,
+  },
+  {
+    label: "Duration",
+    value: ({ durationMs, runs }) => ratio(durationMs, runs),
+    format: formatDuration,
+    basis: () => "Mean, waits included",
+  },
+  {
+    label: "Time to decide",
+    value: ({ decisionMs, decisions }) => ratio(decisionMs, decisions),
+    format: formatDuration,
+    basis: ({ decisions }) => (decisions > 0 ? `Mean of ${formatCount(decisions, "decision")}` : "No decisions"),
+    filters: { with: "decided" },
+  },
+];
+
+export function shown(measure: Measure, figures: Figures): string {
+  const value = measure.value(figures);
+  return value === undefined ? "–" : measure.format(value);
+}

@@ -1,0 +1,62 @@
+"use client";
+
+import { parseAsString, useQueryStates } from "nuqs";
+import type { ReactNode } from "react";
+import { Select } from "@/components/ui/input";
+import { Segments } from "@/components/ui/segments";
+import type { QualityQuery } from "@/lib/audit/metrics/quality";
+
+const PERIODS = [7, 30, 90].map((days) => ({ value: String(days), label: `${days} days` }));
+const PARAMETERS = { days: parseAsString, agent: parseAsString, version: parseAsString };
+
+export function QualityControls({
+  query,
+  agents,
+  versions,
+}: {
+  query: QualityQuery;
+  agents: string[];
+  versions: number[];
+}): ReactNode {
+  const [, change] = useQueryStates(PARAMETERS, { shallow: false, history: "push" });
+  const { days, agent = "", version } = query;
+  return (
+    <>
+      <Select
+        aria-label="Agent"
+        value={agent}
+        onChange={(event) => void change({ agent: event.target.value || null, version: null })}
+        className="w-36"
+      >
+        <option value="">All agents</option>
+        {[...new Set([...agents, agent])]
+          .filter(Boolean)
+          .sort()
+          .map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+      </Select>
+      {agent && (
+        <Select
+          aria-label="Version"
+          value={version ?? ""}
+          onChange={(event) => void change({ version: event.target.value || null })}
+          className="w-32"
+        >
+          <option value="">All versions</option>
+          {[...new Set([...versions, version])].filter(Boolean).map((number) => (
+            <option key={number} value={number}>
+              Version {number}
+            </option>
+          ))}
+        </Select>
+      )}
+      <Segments
+        label="Period"
+        value={String(days)}
+        onChange={(value) => void change({ days: value })}
+        options={PERIODS}
+      />
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+export const METRICS_LIMITS = {
+  /** The longest period that one request covers. */
+  days: 366,
+  /** Agents, versions and tools in each list of an answer. */
+  rows: 100,
+  /** Runs that one transaction adds to the daily totals, and that one job traces. */
+  runsPerBatch: 500,
+  /** How long that transaction may take. */
+  batchMs: 120_000,
+  /** Spans in one request to the collector. It is the SDKs' own default. */
+  spansPerRequest: 512,
+  /** Further tries while the collector is away. With doubling waits from 5 s they span over an hour. */
+  traceRetries: 10,
+  /** The shortest token that may guard the Prometheus metrics. */
+  tokenChars: 16,
+} as const;

@@ -1,0 +1,81 @@
+import { text } from "node:stream/consumers";
+import { AppError, messageOf } from "@/lib/base/errors";
+import { CLIENT_LIMITS } from "@/lib/base/limits/client";
+import { settings } from "@/lib/base/settings";
+import { Reins, ReinsError, type Run } from "@/lib/client/reins";
+import { Narrator } from "../run/narrator";
+import { printable } from "../run/printable";
+
+export interface RunOptions {
+  session?: string;
+  idempotencyKey?: string;
+  json?: boolean;
+}
+
+const INTERRUPTED = 130;
+
+function outcomeOf({ status, stopReason, verification }: Run): { words: string; code: number } {
+  if (status === "cancelled") return { words: "Cancelled", code: 3 };
+  if (status !== "completed") return { words: `Failed (${stopReason})`, code: 1 };
+  if (verification === "unverified") return { words: "Completed, but not verified", code: 2 };
+  return {
+    words: verification === "verified" ? "Completed and verified" : "Completed, with no criteria to check",
+    code: 0,
+  };
+}
+
+async function follow(reins: Reins, id: string, narrator: Narrator): Promise<void> {
+  // A child's requests are in its own journal. A look that fails is made up for by the next.
+  async function pointAtApprovals(): Promise<void> {
+    const { data } = await reins.api.GET("/approvals", { params: { query: { runId: id, status: "pending" } } });
+    for (const approval of data?.data ?? []) narrator.point(approval.id, `${approval.tool} needs approval`);
+  }
+  function cancel(): void {
+    narrator.say("Cancelling the run. Press Ctrl+C again to leave without waiting.");
+    process.once("SIGINT", () => process.exit(INTERRUPTED));
+    reins.cancel(id).catch((error: unknown) => narrator.say(`The run could not be cancelled. ${messageOf(error)}`));
+  }
+  let looking: NodeJS.Timeout | undefined;
+  process.once("SIGINT", cancel);
+  try {
+    for await (const item of reins.stream(id, { onCut: () => narrator.say("Lost the connection. Trying again.") })) {
+      narrator.tell(item);
+      if (item.type === "call.dispatched" && item.data?.venue.kind === "child")
+        looking ??= setInterval(() => void pointAtApprovals().catch(() => undefined), CLIENT_LIMITS.childPollMs);
+    }
+  } finally {
+    clearInterval(looking);
+    process.off("SIGINT", cancel);
+  }
+}
+
+function connect(): Reins {
+  try {
+    return new Reins({ url: settings().url });
+  } catch (error) {
+    throw new AppError("invalid", `${messageOf(error)} The page /settings/tokens makes tokens.`);
+  }
+}
+
+/** The story goes to standard error, so that standard output holds only the answer. */
+export async function run(agent: string, input: string, { session, idempotencyKey, json }: RunOptions): Promise<void> {
+  const reins = connect();
+  const narrator = new Narrator(reins.url, (told) => void process.stderr.write(told));
+  try {
+    const body = { agent, input: input === "-" ? await text(process.stdin) : input, sessionId: session };
+    const { id } = await reins.start(body, { idempotencyKey });
+    narrator.say(`Started ${reins.url}/runs/${id}`);
+    await follow(reins, id, narrator);
+    const ended = await reins.get(id);
+    const { words, code } = outcomeOf(ended);
+    narrator.say(
+      `${words}. Steps: ${ended.steps}. Cost: ${ended.unpriced ? "at least " : ""}$${ended.costUsd.toFixed(4)}. Session: ${ended.sessionId}`,
+    );
+    // Its escapes are JSON's own, so the value stays exact.
+    if (json) console.log(printable(JSON.stringify(ended)));
+    else if (ended.output && !(process.stdout.isTTY && process.stderr.isTTY)) console.log(printable(ended.output));
+    process.exitCode = code;
+  } catch (error) {
+    throw error instanceof ReinsError ? new AppError("unavailable", printable(error.message)) : error;
+  }
+}

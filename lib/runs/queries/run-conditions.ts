@@ -1,0 +1,51 @@
+import { Prisma } from "@/lib/db/generated/client";
+import { COUNTED_CALL, DECIDED } from "./counted";
+import type { RunFilters } from "./run-list";
+
+const { sql, raw } = Prisma;
+
+const CALL_CONDITIONS = {
+  invalid: sql`i.status = 'invalid'`,
+  denied: sql`i.status = 'denied'`,
+  failed: sql`i.status = 'failed'`,
+  retried: sql`i.attempts > 1`,
+  decided: sql`EXISTS (SELECT FROM "Approval" a WHERE ${raw(DECIDED)})`,
+};
+
+function allOf(conditions: (Prisma.Sql | false | undefined | "")[]): Prisma.Sql {
+  return Prisma.join(
+    conditions.flatMap((condition) => condition || []),
+    " AND ",
+  );
+}
+
+function hasCall({ tool, with: having }: RunFilters): Prisma.Sql | undefined {
+  const ofKind = having === undefined || having === "criteria" ? undefined : CALL_CONDITIONS[having];
+  if (!ofKind && !tool) return undefined;
+  const ofTool = tool && sql`i.tool = ${tool} AND i.status <> 'invalid'`;
+  return sql`EXISTS (SELECT FROM "Invocation" i WHERE ${allOf([sql`i."runId" = r.id`, raw(COUNTED_CALL), ofKind, ofTool])})`;
+}
+
+/**
+ * On a Run `r`. Children are left to their parent's page, unless a filter asks for an agent, an id or a period. A
+ * period selects just the runs that the quality figures count.
+ */
+export function conditionOf(filters: RunFilters, memberId: string): Prisma.Sql {
+  const { status, agent, version, q, mine, from, through, cursor } = filters;
+  const inPeriod = from !== undefined || through !== undefined;
+  return allOf([
+    sql`true`,
+    status && (status === "live" ? sql`status IN ('queued', 'running', 'waiting')` : sql`status = ${status}`),
+    agent && sql`"agentName" = ${agent}`,
+    version !== undefined && sql`"agentVersion" = ${version}`,
+    mine && sql`"requesterId" = ${memberId}`,
+    !agent && !q && !inPeriod && sql`"parentId" IS NULL`,
+    cursor && sql`id < ${cursor}`,
+    q && sql`(strpos(lower(title), lower(${q})) > 0 OR id = ${q} OR "sessionId" = ${q})`,
+    inPeriod && sql`origin <> 'regression'`,
+    from && sql`"endedAt" >= ${new Date(from)}`,
+    through && sql`"endedAt" <= ${new Date(`${through}T23:59:59.999Z`)}`,
+    filters.with === "criteria" && sql`verification <> 'none'`,
+    hasCall(filters),
+  ]);
+}
