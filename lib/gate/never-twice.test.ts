@@ -81,6 +81,19 @@ describe("never twice", () => {
     expect(w.bodies()).toEqual([CHARGE]);
   });
 
+  test.each([
+    [[409, 200], "succeeded"],
+    [[409, 409, 409], "unknown"],
+    [[401], "unknown"],
+    [[403], "unknown"],
+    [[402], "failed"],
+  ])("an idempotent charge whose answer was lost, and which then gets %j, is %s", async (answers, status) => {
+    const w = await scene({ rules: allowAll, tools: { refund: { idempotent: true } } });
+    w.shop.on("/refunds", () => ({ status: [504, ...answers][w.bodies().length - 1] }));
+    const run = await w.play(call("shop.refund", CHARGE));
+    expect([await w.statuses(run), w.bodies().length]).toEqual([[status], answers.length + 1]);
+  });
+
   test("whoever has lost the lease cannot commit an intent", async () => {
     const w = await scene({ rules: allowAll });
     const waiting = await w.start(w.model.script(call("shop.refund", CHARGE)));

@@ -13,6 +13,8 @@ export interface Report extends Omit<Outcome, "blobs">, Pick<Evidence, "labels" 
   invocationId: string;
   attempt: number;
   blobs?: BlobRef[];
+  /** With `failed`: this attempt was refused, which leaves open what became of an earlier one. */
+  inconclusive?: true;
 }
 
 function addEvidence(gate: Gate, report: Report, status: Evidence["status"]): void {
@@ -57,10 +59,22 @@ function mayRetry(gate: Gate, call: Call, report: Report): boolean {
   return (!isChange(call) || tool.idempotent) && (report.status === "unknown" || report.busy === true);
 }
 
+/**
+ * Some refusals of a repeated change say nothing of the attempt whose answer was lost: 409 is how an idempotent API says
+ * that it is still at work on it, and a refused credential never gets as far as the key.
+ */
+function inViewOfEarlierAttempts(call: Call, report: Report): Report {
+  if (!call.mayHaveHappened || !isChange(call) || report.status !== "failed") return report;
+  const code = report.source.kind === "http" ? report.source.status : undefined;
+  if (code === 409) return { ...report, busy: true };
+  return report.credentialRefused || code === 403 ? { ...report, inconclusive: true } : report;
+}
+
 /** Decides what an attempt's outcome means for its call. A report may be given more than once. */
-export function recordOutcome(gate: Gate, report: Report): void {
-  const call = gate.state.calls.get(report.invocationId);
+export function recordOutcome(gate: Gate, given: Report): void {
+  const call = gate.state.calls.get(given.invocationId);
   if (!call?.dispatch) return;
+  const report = inViewOfEarlierAttempts(call, given);
   const { status, text, attempt } = report;
   if (!isInFlight(call) || attempt !== call.dispatch.attempt) {
     recordLateOutcome(gate, call, report);
@@ -76,7 +90,7 @@ export function recordOutcome(gate: Gate, report: Report): void {
     gate.add("call.closed", { id: call.id, status: "withdrawn", reason: text, stale: true });
   } else if (
     isChange(call) &&
-    (status === "unknown" || (call.mayHaveHappened && (status === "not_sent" || report.busy)))
+    (status === "unknown" || (call.mayHaveHappened && (status === "not_sent" || report.busy || report.inconclusive)))
   ) {
     gate.add("call.unknown", { id: call.id, reason: text });
   } else {
@@ -95,6 +109,6 @@ function recordLateOutcome(gate: Gate, call: Call, report: Report): void {
     )
   )
     return;
-  if (status === "succeeded" || (status === "failed" && !report.busy)) addEvidence(gate, report, status);
+  if (status === "succeeded" || (status === "failed" && !report.busy && !report.inconclusive)) addEvidence(gate, report, status);
   else if (status !== "unknown" && awaitsResolution(call) && !call.mayHaveHappened) addEvidence(gate, report, "failed");
 }
