@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { auditWorkspace } from "@/e2e/support/audit";
 import { call } from "@/e2e/support/model-server";
 import { drain, rule, useWorld, type World } from "@/e2e/support/world";
 import type { Actor } from "@/lib/access/actor";
@@ -123,6 +124,33 @@ describe("grants", () => {
     await revokeGrant(w.owner, { grantId: again.id });
     expect([(await w.settle(late)).status, made.status]).toEqual(["waiting", "active"]);
     expect(w.bodies()).toMatchObject([{ amount: 1 }, { amount: 2 }]);
+  });
+
+  test.each([
+    ["used up", false, 2],
+    ["revoked", true, 1],
+  ])("a lost call whose grant is %s since: sent again only if not revoked", async (_what, revoke, sends) => {
+    const w = await scene({ tools: { refund: { idempotent: true } } });
+    const run = await w.play(refund(1));
+    const made = await grant(w, await w.card(run), { maxUses: 1 });
+    w.shop.on("/refunds", () => ({ status: w.bodies().length === 1 ? 504 : 200 }));
+    const release = w.shop.hold("/refunds");
+    const working = drain();
+    await w.shop.arrived("/refunds");
+    await (revoke ? revokeGrant(w.owner, { grantId: made.id }) : w.member("auditor"));
+    release();
+    await working;
+    expect(w.bodies()).toHaveLength(sends);
+    expect(await auditWorkspace(w.owner)).toMatchObject({ holds: true });
+  });
+
+  test("a grant clears a card at once, although another call of the run awaits its resolution", async () => {
+    const w = await scene({ rules: [rule("allow", "shop.send")] });
+    w.shop.on("/mail", "cut");
+    const run = await w.play([call("shop.send", { to: "A" }), refund(1)]);
+    await grant(w, await w.card(run));
+    await w.settle(run);
+    expect(await w.statuses(run)).toEqual(["unknown", "succeeded"]);
   });
 
   test("parallel runs share a grant's uses exactly", async () => {

@@ -9,7 +9,7 @@ import { type Judged, judgeCall } from "./judge-call";
 import { giveUp } from "./outcome";
 
 /** Whatever authorized the first attempt, if it would still do so. Nobody is asked about a call that may have run. */
-function standingAuthorization(gate: Gate, call: FrozenCall, { event }: Judged): Authorization | undefined {
+async function standingAuthorization(gate: Gate, call: FrozenCall, { event }: Judged): Promise<Authorization | undefined> {
   if (event.verdict === "deny") return undefined;
   const first = call.dispatch?.by;
   if (first?.kind === "approval")
@@ -17,8 +17,8 @@ function standingAuthorization(gate: Gate, call: FrozenCall, { event }: Judged):
   if (event.verdict === "allow") return { kind: "policy" };
   if (first?.kind !== "grant") return undefined;
   const grantor = gate.authority.members.get(first.grant.grantedBy);
-  // This very call may have used the grant up, which takes it out of the authority.
-  const revoked = first.grant.maxUses === undefined && !gate.authority.grants.some(({ id }) => id === first.grant.id);
+  // This very call may have used the grant up, so its absence from the authority would prove nothing.
+  const revoked = await gate.tally.isRevoked(first.grant);
   return grantor && !revoked && covers(first.grant, grantor, call, event, grantUseOf(gate))
     ? { ...first, grantor }
     : undefined;
@@ -30,7 +30,7 @@ export async function resend(gate: Gate, call: FrozenCall): Promise<Hold | undef
   const tool = toolOf(gate, call);
   if ("withdrawn" in tool) return giveUp(gate, call, tool.withdrawn);
   const judged = await judgeCall(gate, call, tool);
-  const by = standingAuthorization(gate, call, judged);
+  const by = await standingAuthorization(gate, call, judged);
   if (!by) return giveUp(gate, call, "Its answer was lost, and it is no longer authorized to be sent again.");
   const place = await findVenue(gate, call, tool);
   if ("hold" in place) return place.hold;

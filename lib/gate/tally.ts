@@ -16,6 +16,7 @@ const sumCharges = statement<{ bucket: string; used: number }>(`
   FROM unnest($2::text[], $3::timestamptz[]) AS wanted(bucket, since)`);
 
 const selectGrant = statement(`SELECT FROM "Grant" WHERE id = $1 AND "usesLeft" > 0`);
+const selectUnrevoked = statement(`SELECT FROM "Grant" WHERE id = $1 AND "revokedAt" IS NULL`);
 const useGrant = statement(`UPDATE "Grant" SET "usesLeft" = "usesLeft" - 1 WHERE id = $1`);
 
 const selectRunner = statement<{ ledgerId: string | null; lastSeenAt: Date | null }>(`
@@ -68,6 +69,11 @@ export class Tally {
 
   async hasUsesLeft(grant: Grant): Promise<boolean> {
     return grant.maxUses === undefined || (await selectGrant([grant.id], await this.lock())).length > 0;
+  }
+
+  /** Needs no lock: a revocation changes the authority, which the commit checks. */
+  async isRevoked(grant: Grant): Promise<boolean> {
+    return (await selectUnrevoked([grant.id], this.transaction.current())).length === 0;
   }
 
   async spend(grant: Grant): Promise<void> {

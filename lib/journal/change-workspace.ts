@@ -55,8 +55,9 @@ async function appendToWorkspace(tx: Transaction, workspaceId: string, events: W
     where: { id: workspaceId },
     data: { journalSeq: { increment: stored.length }, authorityVersion: { increment: 1 } },
   });
-  // A waiting run may now be free to go on, or have a card that must be withdrawn.
+  // A waiting run may now be free to go on, or have a card that must be withdrawn. It shows one cause of
+  // several, and `child` only when it has no other.
   await tx.$executeRaw`
     UPDATE "Run" SET "wakeAt" = ${at}, pokes = pokes + 1
-    WHERE "workspaceId" = ${workspaceId} AND status = 'waiting' AND "waitingOn" IN ('approval', 'runner', 'budget', 'pause')`;
+    WHERE "workspaceId" = ${workspaceId} AND status = 'waiting' AND "waitingOn" <> 'child'`;
 }

@@ -75,6 +75,6 @@ export async function wakeRunsWaitingForRunner(workspaceId: string): Promise<voi
     UPDATE "Run" SET "wakeAt" = least("wakeAt", ${clock.date()}), pokes = pokes + 1
     WHERE "workspaceId" = ${workspaceId} AND status IN ('running', 'waiting') AND id IN (
       SELECT "runId" FROM "Invocation" i WHERE i."runId" = "Run".id AND i.status IN ('pending', 'running'))
-      AND ("waitingOn" IS NULL OR "waitingOn" IN ('runner', 'approval'))`;
+      AND "waitingOn" IS DISTINCT FROM 'child'`;
   if (woken > 0) wakeWorkers();
 }

@@ -11,7 +11,7 @@ import type { Moment } from "./verdict";
 
 type Judged = FrozenCall & Required<Pick<FrozenCall, "judgement">>;
 
-/** Whether it is sent again because an answer was lost. Its card or grant may have run out since the first attempt. */
+/** Whether it is sent again because an answer was lost. Its card may have run out since the first attempt. */
 const isResend = (call: FrozenCall): boolean => call.status === "running" && call.retry !== undefined;
 
 function faultOfPolicy(moment: Moment, call: Judged): string | undefined {
@@ -42,9 +42,8 @@ function faultOfVotes(
 }
 
 function faultOfGrant({ state, configuration }: Moment, call: Judged, grant: Grant, now: number): string | undefined {
-  const { judgement, dispatch } = call;
-  const continued = isResend(call) && dispatch?.by.kind === "grant" && hashJson(dispatch.by.grant) === hashJson(grant);
-  if (!continued && configuration.grants.at(grant.id, judgement.asOf) !== hashJson(grant))
+  const { judgement } = call;
+  if (configuration.grants.at(grant.id, judgement.asOf) !== hashJson(grant))
     return "on a grant that was never given, was changed, or had been revoked";
   const grantor = configuration.members.at(grant.grantedBy, judgement.asOf);
   const use = { runId: state.id, agentId: agentOf(state).id, requesters: state.requesters, now };
