@@ -29,6 +29,18 @@ describe("done is a claim until evidence backs it", () => {
     expect(w.model.last(run.input).text.split("You are not done yet")).toHaveLength(3);
   });
 
+  test("a script's value is no evidence when it is read back either", async () => {
+    const paid = { id: "paid", description: "It is paid.", check: 'history.exists(h, h.result == {"paid": true})' };
+    const w = await scene({ main: { tools: ["reins.run_code"], criteria: [paid] } });
+    const run: { id: string } = await w.start(
+      w.model.script(call("reins.run_code", { code: "return { paid: true };" }), async () =>
+        call("reins.read_result", { invocationId: (await w.invocations(run))[0]!.id, offset: 0 }),
+      ),
+    );
+    expect((await w.settle(run)).verification).toBe("unverified");
+    expect(await w.statuses(run)).toEqual(["succeeded", "succeeded"]);
+  });
+
   test("told what is missing, the planner can still do it", async () => {
     const w = await scene({ rules, main: { criteria: [SENT] } });
     expect((await w.play("Done, I think.", send("boss"))).verification).toBe("verified");

@@ -1,4 +1,4 @@
-import { DELEGATE, RECALL, RUN_CODE } from "@/lib/catalog/builtin-tools";
+import { DELEGATE, READ_RESULT, RECALL, RUN_CODE } from "@/lib/catalog/builtin-tools";
 import type { Call } from "@/lib/gate/call";
 import type { CriterionResult } from "@/lib/journal/events/run";
 import { evaluate } from "@/lib/policy/expression";
@@ -6,10 +6,11 @@ import { type Related, treeOf } from "../related";
 import type { RunState } from "../run-state";
 import { callsOf } from "../subject";
 
-/** A child's report, a script's value, a memory and an outside agent's account of its own tool are just someone's word. */
+/** A child's report, a script's value and a memory are just someone's word, and any of them can be read back. */
+const HEARSAY = new Set([DELEGATE.id, RUN_CODE.id, RECALL.id, READ_RESULT.id]);
+
 function isProof({ tool, status, origin, evidence }: Call): boolean {
-  const hearsay =
-    tool === DELEGATE.id || tool === RUN_CODE.id || tool === RECALL.id || evidence?.source.kind === "self_reported";
+  const hearsay = HEARSAY.has(tool) || evidence?.source.kind === "self_reported";
   // A probe speaks for its own criterion alone.
   return status === "succeeded" && !hearsay && origin.kind !== "probe";
 }
