@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { POLICY_LIMITS } from "@/lib/base/limits/policy";
 import type { JsonObject } from "@/lib/base/json";
+import { storable } from "@/lib/base/text";
 import { expressionSchema } from "./expression";
 import { ruleScope } from "./scope";
 import { DEFAULT_TERMS } from "./terms";
@@ -25,7 +26,7 @@ const peopleSchema = z
     nameSchema.regex(
       /^(role:(owner|builder|approver|auditor)|group:.+|[^\s@:]+@[^\s@]+)$/,
       "Use role:NAME, group:NAME or an email address.",
-    ),
+    ).refine((name) => storable(name) === name, "A name cannot hold NUL or half of a surrogate pair."),
   )
   .min(1)
   .max(POLICY_LIMITS.listItems);
