@@ -131,13 +131,16 @@ describe("arguments are never repaired", () => {
     expect(w.model.last(run.input).results[1]?.text).toContain("cut off");
   });
 
-  test.each(["group:a\0", "group:a\uD800"])("%j is refused as an approver, before a card must hold it", async (name) => {
-    const w = await scene();
-    const criteria = [{ id: "ok", description: "Fine.", signOff: { from: [name] } }];
-    expect(() => w.start("Go.", { criteria })).toThrow("NUL");
-    const rules = [rule("ask", "*", undefined, { approval: { from: [name] } })];
-    await expect(w.apply({ policies: [{ name: "main", rules }] })).rejects.toMatchObject({ status: 422 });
-  });
+  test.each(["group:a\0", "group:a\uD800"])(
+    "%j is refused as an approver, before a card must hold it",
+    async (name) => {
+      const w = await scene();
+      const criteria = [{ id: "ok", description: "Fine.", signOff: { from: [name] } }];
+      expect(() => w.start("Go.", { criteria })).toThrow("NUL");
+      const rules = [rule("ask", "*", undefined, { approval: { from: [name] } })];
+      await expect(w.apply({ policies: [{ name: "main", rules }] })).rejects.toMatchObject({ status: 422 });
+    },
+  );
 
   test("NUL and broken Unicode end no run", async () => {
     const w = await scene({ rules: [rule("allow", "shop.*")] });

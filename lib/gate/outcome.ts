@@ -109,6 +109,7 @@ function recordLateOutcome(gate: Gate, call: Call, report: Report): void {
     )
   )
     return;
-  if (status === "succeeded" || (status === "failed" && !report.busy && !report.inconclusive)) addEvidence(gate, report, status);
+  if (status === "succeeded" || (status === "failed" && !report.busy && !report.inconclusive))
+    addEvidence(gate, report, status);
   else if (status !== "unknown" && awaitsResolution(call) && !call.mayHaveHappened) addEvidence(gate, report, "failed");
 }

@@ -9,7 +9,11 @@ import { type Judged, judgeCall } from "./judge-call";
 import { giveUp } from "./outcome";
 
 /** Whatever authorized the first attempt, if it would still do so. Nobody is asked about a call that may have run. */
-async function standingAuthorization(gate: Gate, call: FrozenCall, { event }: Judged): Promise<Authorization | undefined> {
+async function standingAuthorization(
+  gate: Gate,
+  call: FrozenCall,
+  { event }: Judged,
+): Promise<Authorization | undefined> {
   if (event.verdict === "deny") return undefined;
   const first = call.dispatch?.by;
   if (first?.kind === "approval")

@@ -30,6 +30,8 @@ export interface Scope extends Exposure {
   localOnly: boolean;
 }
 
+/** A model chooses how it narrows each child, so there is no end of different exposures. */
+const KEPT_EXPOSURES = 200;
 const exposures = new WeakMap<Authority, Map<string, Exposure>>();
 
 export function scopeOf(lineage: readonly Ancestor[], authority: Authority): Scope {
@@ -37,6 +39,7 @@ export function scopeOf(lineage: readonly Ancestor[], authority: Authority): Sco
   if (!own) throw new Error("A run's lineage ends with the run itself.");
   const known = exposures.get(authority) ?? new Map<string, Exposure>();
   const key = JSON.stringify(lineage.map(({ version, tools }) => [version.versionId, tools]));
+  if (!known.has(key) && known.size >= KEPT_EXPOSURES) known.clear();
   const exposure = known.get(key) ?? exposureOf(lineage, own, authority);
   exposures.set(authority, known.set(key, exposure));
   return {

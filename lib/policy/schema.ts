@@ -23,10 +23,12 @@ const toolsSchema = z
 
 const peopleSchema = z
   .array(
-    nameSchema.regex(
-      /^(role:(owner|builder|approver|auditor)|group:.+|[^\s@:]+@[^\s@]+)$/,
-      "Use role:NAME, group:NAME or an email address.",
-    ).refine((name) => storable(name) === name, "A name cannot hold NUL or half of a surrogate pair."),
+    nameSchema
+      .regex(
+        /^(role:(owner|builder|approver|auditor)|group:.+|[^\s@:]+@[^\s@]+)$/,
+        "Use role:NAME, group:NAME or an email address.",
+      )
+      .refine((name) => storable(name) === name, "A name cannot hold NUL or half of a surrogate pair."),
   )
   .min(1)
   .max(POLICY_LIMITS.listItems);

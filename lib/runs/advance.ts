@@ -6,7 +6,7 @@ import { isInFlight } from "@/lib/gate/call";
 import { openCalls } from "@/lib/gate/gate";
 import { giveUp } from "@/lib/gate/outcome";
 import { withdrawCalls } from "@/lib/gate/pass";
-import { actOnRun, readVersions } from "./act-on-run";
+import { actOnRun, openCurrentRun, readVersions } from "./act-on-run";
 import { cancelTree } from "./cancel";
 import { type Committed, commit } from "./commit";
 import { decide } from "./decide";
@@ -16,6 +16,7 @@ import { askHarness, heedHarness, releaseHarness } from "./harness";
 import { keepLease, type Lease } from "./lease";
 import type { Next } from "./next";
 import { type OpenRun, openRun } from "./open";
+import { isInterrupted } from "./run-state";
 import { sessionTurnOf } from "./session-turn";
 import { wakeWorkers } from "./wake";
 import { recordArrivals, Work } from "./work";
@@ -60,7 +61,7 @@ async function loop(lease: Lease, work: Work, mayPlan: () => boolean, opened: Op
       const { decision } = committed;
       run = committed.run;
       work.start(committed);
-      if (decision.abort === "everything") await cancelChildren(run);
+      if (decision.abort === "everything" || isInterrupted(run.state)) await cancelChildren(run);
       if (run.state.ended) await releaseHarness(run);
       if (decision.sleep) return decision.until <= run.state.at || work.poked ? wakeWorkers() : undefined;
       await work.pause(decision.until);
@@ -129,7 +130,7 @@ async function persevere(lease: Lease, work: Work, mayPlan: () => boolean): Prom
       run = retries === 0 ? await openRun(workspaceId, runId, lease) : await reopen(lease, work);
       return await loop(lease, work, mayPlan, run);
     } catch (err) {
-      if (isAppError(err) || retries >= MAX_RETRIES) throw err;
+      if ((isAppError(err) && !run) || retries >= MAX_RETRIES) throw err;
       log.warn({ err, runId }, "A step failed, and is tried again");
       faults = run ? faults + 1 : 0;
       if (faults >= FAULTS_BEFORE_ENDING && !work.busy) return endAfterFault(lease, err);
@@ -140,8 +141,10 @@ async function persevere(lease: Lease, work: Work, mayPlan: () => boolean): Prom
 
 async function endAfterFault({ workspaceId, runId }: Lease, err: unknown): Promise<void> {
   const reason = `Reins could not go on with this run: ${messageOf(err)}`;
+  await cancelChildren(await openCurrentRun(workspaceId, runId));
   await actOnRun(workspaceId, runId, (draft) => {
     if (draft.state.ended) return;
+    draft.reservedUsd = 0;
     withdrawCalls(draft, reason);
     for (const call of openCalls(draft).filter(isInFlight)) giveUp(draft, call, reason);
     endRun(draft, { stopReason: "errors", reason });

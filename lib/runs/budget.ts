@@ -3,6 +3,7 @@ import type { Hold } from "@/lib/gate/gate";
 import type { PlannedStep } from "@/lib/planners/types";
 import type { Draft } from "./draft";
 import { spentBy } from "./rows";
+import type { Stop } from "./stops";
 
 /** Sums of prices are not exact in binary. */
 const TOLERANCE_USD = 1e-9;
@@ -26,6 +27,8 @@ const selectMonthUse = statement<Use>(`
 interface Budget {
   name: string;
   usd: number;
+  /** The part of it that a parent set when it delegated, which nobody can raise. */
+  share?: number;
   /** Absent when no other run draws on it, so that the run's own journal has the answer. */
   sharedUse?: () => Promise<Use[]>;
   renewsAt?: number;
@@ -35,6 +38,7 @@ function budgetsOf({ state, authority, tally, now }: Draft): Budget[] {
   const budgets: Budget[] = state.created.lineage.map(({ runId, agent, usd = Infinity }) => ({
     name: runId === state.id ? "This run's budget" : `The budget of the ${agent.name} run above it`,
     usd: Math.min(usd, authority.agents.get(agent.id)?.config.limits.usd ?? Infinity),
+    share: usd,
     sharedUse:
       runId === state.id
         ? undefined
@@ -54,7 +58,7 @@ function budgetsOf({ state, authority, tally, now }: Draft): Budget[] {
 const dollars = (usd: number): string => `$${Number(usd.toPrecision(4))}`;
 
 /** Sets aside the most that a step can cost under every budget that covers it, or says which one has no room. */
-export async function reserveBudget(draft: Draft, step: PlannedStep): Promise<Hold | undefined> {
+export async function reserveBudget(draft: Draft, step: PlannedStep): Promise<Hold | Stop | undefined> {
   const budgets = budgetsOf(draft);
   const cost = budgets.length > 0 ? step.maxCostUsd() : 0;
   if (cost === 0) return undefined;
@@ -64,12 +68,15 @@ export async function reserveBudget(draft: Draft, step: PlannedStep): Promise<Ho
       reason: "The model has no known price, so no budget can be kept. Give its provider a price for it.",
     };
   }
-  for (const { name, usd, sharedUse, renewsAt } of budgets) {
+  for (const { name, usd, share = Infinity, sharedUse, renewsAt } of budgets) {
     const [shared] = sharedUse ? await sharedUse() : [];
     const spent = shared ? shared.spent + spentBy(draft.events) : draft.state.costUsd;
     const fits = (reserved: number): boolean => spent + reserved + cost <= usd + TOLERANCE_USD;
     if (fits(shared?.reserved ?? 0)) continue;
-    const reason = `${name} of ${dollars(usd)} has no room for a step that can cost up to ${dollars(cost)}. Raise it to go on.`;
+    const noRoom = `has no room for a step that can cost up to ${dollars(cost)}.`;
+    if (spent + cost > share + TOLERANCE_USD)
+      return { stopReason: "tokens", reason: `The delegated share of ${dollars(share)} ${noRoom}` };
+    const reason = `${name} of ${dollars(usd)} ${noRoom} Raise it to go on.`;
     return { on: "budget", reason, until: fits(0) ? draft.now + RECHECK_MS : renewsAt };
   }
   if (budgets.some(({ sharedUse }) => sharedUse)) draft.reservedUsd = cost;

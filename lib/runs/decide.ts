@@ -10,7 +10,7 @@ import { startChildren } from "./delegation";
 import type { Draft } from "./draft";
 import { ASLEEP, type Next, type Situation, wait } from "./next";
 import { planRequestOf } from "./plan-request";
-import { queuedMessages } from "./run-state";
+import { isInterrupted, queuedMessages } from "./run-state";
 import { deadlineOf, identicalTurns, limitStop, urgentStop } from "./stops";
 import { acceptOutput } from "./structured-output";
 import { windDown } from "./wind-down";
@@ -29,7 +29,7 @@ export async function decide(draft: Draft, situation: Situation): Promise<Next> 
   const stop = urgentStop(state, draft.scope.agent.config.limits, now);
   if (stop) return windDown(draft, situation, stop);
 
-  const interrupted = queuedMessages(state).some(({ mode }) => mode === "interrupt");
+  const interrupted = isInterrupted(state);
   if (interrupted) withdrawCalls(draft, "A person interrupted the run.");
   if (situation.planning) {
     const outdated = interrupted || situation.planning.model !== state.model;
@@ -44,6 +44,9 @@ async function moveOn(draft: Draft, situation: Situation): Promise<Next> {
   const holds = await passGate(draft);
   startChildren(draft);
   if (state.open.length > 0) return wait(draft, situation, holds);
+  // Were a paused run to end, its followups would start.
+  const pause = state.paused && pauseOf(draft);
+  if (pause) return wait(draft, situation, [pause]);
 
   // An outside client never says that it is done, so being quiet for a while counts as its claim.
   const external = state.created.origin.kind === "gateway";
@@ -81,7 +84,7 @@ async function ask(draft: Draft, situation: Situation, prepare: () => NonNullabl
   if (hold || !situation.mayPlan) return wait(draft, situation, [hold ?? { until: now }]);
   const request = prepare();
   const noRoom = await reserveBudget(draft, request.step);
-  if (noRoom) return wait(draft, situation, [noRoom]);
+  if (noRoom) return "stopReason" in noRoom ? windDown(draft, situation, noRoom) : wait(draft, situation, [noRoom]);
   if (state.waiting) draft.add("run.continued", {});
   return { ask: request, until: deadlineOf(state, draft.scope.agent.config.limits, now), sleep: false };
 }

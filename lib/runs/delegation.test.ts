@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { call } from "@/e2e/support/model-server";
 import { rule, useWorld } from "@/e2e/support/world";
+import { authorOf } from "@/lib/access/actor";
+import { actOnRun } from "./act-on-run";
 import { cancelRun } from "./actions/control-run";
 import { listRuns } from "./queries/run";
 
@@ -56,6 +58,19 @@ describe("a child never exceeds its parent", () => {
     expect((await listRuns(w.owner, { limit: 100 })).data.map(({ status }) => status)).toEqual(
       Array(4).fill("completed"),
     );
+  });
+
+  test("an interrupt cancels the children even if the process that took it dies at once", async () => {
+    const w = await scene({ ...lax, main: { delegates: ["child"] } });
+    const run = await w.play(delegate(w.model.script(call("shop.purge"))));
+    const card = await w.card(run);
+    await actOnRun(w.owner.workspaceId, run.id, (draft) =>
+      draft.add("message.queued", { id: "msg_1", mode: "interrupt", text: "Stop.", by: authorOf(w.owner) }),
+    );
+    expect([(await w.settle(run)).status, (await w.get({ id: card.runId })).status]).toEqual([
+      "completed",
+      "cancelled",
+    ]);
   });
 
   test("cancelling a parent cancels its children and their cards", async () => {

@@ -63,7 +63,7 @@ export async function reportsOfChildren({ workspaceId, state, related }: OpenRun
         status,
         text: reportOf(child),
         source: { kind: "child", runId },
-        child: { ...head, costUsd: child.costUsd },
+        child: { ...head, costUsd: child.costUsd, ...(child.unpriced && { unpriced: true }) },
       },
     ];
   });

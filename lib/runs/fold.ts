@@ -180,6 +180,7 @@ function applyCallEvent(state: RunState, event: CallEvent): void {
   if (event.type === "call.evidence") {
     const { text, child, credentialRefused } = event.data;
     state.costUsd += child?.costUsd ?? 0;
+    if (child?.unpriced) state.unpriced = true;
     if (credentialRefused) state.refusedTool ??= call.tool;
     if (!isLook(call)) state.longestResultChars = Math.max(state.longestResultChars, text.length);
     if (call.tool === "reins.search_tools") state.searches = [...state.searches, id];

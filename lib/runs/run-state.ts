@@ -98,6 +98,10 @@ export function queuedMessages({ messages }: RunState): Message[] {
   return [...messages.values()].filter(({ delivered, mode }) => !delivered && mode !== "followup");
 }
 
+export function isInterrupted(state: RunState): boolean {
+  return queuedMessages(state).some(({ mode }) => mode === "interrupt");
+}
+
 export function messageStatus(message: Message, runEnded: boolean): "queued" | "delivered" | "undelivered" {
   if (message.delivered) return "delivered";
   return runEnded ? "undelivered" : "queued";

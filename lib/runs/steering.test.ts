@@ -1,11 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { call, hold } from "@/e2e/support/model-server";
 import { drain, rule, useWorld, type World } from "@/e2e/support/world";
+import { authorOf } from "@/lib/access/actor";
+import { db } from "@/lib/db/client";
 import type { MessageMode } from "@/lib/journal/events/run";
+import { openCurrentRun } from "./act-on-run";
 import { cancelRun, pauseRun, switchModel } from "./actions/control-run";
 import { forkRun } from "./actions/fork-run";
 import { sendMessage } from "./actions/send-message";
 import { startRun } from "./actions/start-run";
+import { commit } from "./commit";
 import { followRun } from "./queries/events";
 import { listMessages } from "./queries/messages";
 import { getPrompt } from "./queries/prompt";
@@ -116,6 +120,46 @@ describe("control", () => {
     expect([(await w.settle(run)).waitingOn, w.bodies()]).toEqual(["pause", []]);
     await pauseRun(w.owner, { runId: run.id, paused: false });
     expect((await w.settle(run)).status).toBe("completed");
+  });
+
+  test("a run paused in its last step does not end, so its followup does not start", async () => {
+    const w = await scene({ rules: [rule("allow", "*")] });
+    const last = hold("Done.");
+    const run = await w.start(w.model.script(last.turn));
+    const working = drain();
+    await last.asked;
+    await tell(w, run, "followup", w.model.script(refund));
+    await pauseRun(w.owner, { runId: run.id, paused: true });
+    last.release();
+    await working;
+    expect([(await w.get(run)).waitingOn, w.model.requests.length]).toEqual(["pause", 1]);
+    await pauseRun(w.owner, { runId: run.id, paused: false });
+    expect([(await w.settle(run)).status, await receipts(w, run)]).toEqual(["completed", ["delivered"]]);
+  });
+
+  test("a turn of the old model that crosses the switch dispatches nothing", async () => {
+    const w = await scene({ rules: [rule("allow", "*")] });
+    const turn = hold(refund);
+    const run = await w.start(w.model.script(turn.turn));
+    const working = drain();
+    await turn.asked;
+    // As from another process, whose hint has not arrived yet.
+    await commit(await openCurrentRun(w.owner.workspaceId, run.id), (draft) =>
+      draft.add("run.model_switched", { model: "mock/large", by: authorOf(w.owner) }),
+    );
+    turn.release();
+    await working;
+    expect([await w.statuses(run), w.bodies()]).toEqual([["withdrawn"], []]);
+  });
+
+  test("a refused message leaves no file behind", async () => {
+    const w = await scene();
+    const run = await w.play("Done.");
+    const attachments = [{ name: "a.txt", mediaType: "text/plain", data: "YQ==" }];
+    await expect(
+      sendMessage(w.owner, { runId: run.id, mode: "note", text: "Late.", attachments }),
+    ).rejects.toMatchObject({ status: 409 });
+    expect(await db().blob.count({ where: { sessionId: run.sessionId } })).toBe(0);
   });
 
   test("switching the model withdraws the old one's calls", async () => {

@@ -95,6 +95,23 @@ describe("budgets", () => {
     expect([run.waitingOn, w.model.requests.length]).toEqual(["child", 6]);
   });
 
+  test("a child that has used up its share stops and its parent is told, since nobody can raise a share", async () => {
+    const w = await scene({
+      agents: [{ name: "child", limits: { maxOutputTokens: 1000 } }],
+      main: { delegates: ["child"] },
+    });
+    await w.apply({ providers: [{ ...w.model.provider, prices }] });
+    const run = await w.play(call("reins.delegate", { agent: "child", goal: w.model.always(dime), usd: 0.25 }));
+    expect([run.status, w.shop.hits().length]).toEqual(["completed", 2]);
+    expect(w.model.last(run.input).results[0]?.text).toContain("share of $0.25");
+  });
+
+  test("a child's unpriced steps show in its parent's cost", async () => {
+    const w = await scene({ agents: [{ name: "child", model: "mock/unheard-of" }], main: { delegates: ["child"] } });
+    const run = await w.play(call("reins.delegate", { agent: "child", goal: w.model.script("Done.") }));
+    expect(run).toMatchObject({ status: "completed", unpriced: true });
+  });
+
   test("a model with no known price is not free", async () => {
     const w = await scene({ main: { model: "mock/unheard-of", limits: { usd: 1 } } });
     expect(await w.play()).toMatchObject({ waitingOn: "budget", reason: expect.stringContaining("no known price") });

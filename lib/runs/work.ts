@@ -5,6 +5,7 @@ import { MAX_HINT_TEXT_CHARS, publish } from "@/lib/db/live";
 import { type Call, type FrozenCall, isChange, isFrozen } from "@/lib/gate/call";
 import { executeCall } from "@/lib/gate/execute";
 import { type Report, recordOutcome } from "@/lib/gate/outcome";
+import { withdrawCalls } from "@/lib/gate/pass";
 import { readBlob } from "@/lib/journal/blobs";
 import type { PlanHooks, PlanResult } from "@/lib/planners/types";
 import { runBuiltin } from "./builtins/run-builtin";
@@ -21,9 +22,24 @@ import { type Round, recordRound, scriptOf, scriptsReady } from "./scripts/scrip
 /** The longest delay that a timer takes. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** What has come back and is not yet committed. A turn notes how long the timeline was when it was asked for. */
-export type Arrival =
-  { report: Report } | { round: Round } | { plan: PlanResult; offer: string; after: number; criterion?: string };
+/** A model's answer, with the length of the timeline and the run's model at the time when it was asked for. */
+interface Planned {
+  plan: PlanResult;
+  offer: string;
+  after: number;
+  model: string | undefined;
+  criterion?: string;
+}
+
+/** What has come back and is not yet committed. */
+export type Arrival = { report: Report } | { round: Round } | Planned;
+
+/** An answer can cross a switch of model. It is paid for, but neither its calls nor its failure count. */
+function recordPlanned(draft: Draft, { plan, offer, model }: Planned): void {
+  const switched = model !== draft.state.model;
+  recordPlan(draft, switched && plan.kind === "failed" ? { ...plan, cause: "aborted" } : plan, offer);
+  if (switched) withdrawCalls(draft, "A person switched the run to another model.");
+}
 
 /** Adds arrivals to a draft. One that an earlier commit already holds adds nothing. */
 export function recordArrivals(draft: Draft, arrivals: readonly Arrival[]): void {
@@ -31,7 +47,7 @@ export function recordArrivals(draft: Draft, arrivals: readonly Arrival[]): void
     if ("report" in arrival) recordOutcome(draft, arrival.report);
     else if ("round" in arrival) recordRound(draft, arrival.round);
     else if (draft.state.timeline.length !== arrival.after || draft.state.ended) continue;
-    else if (arrival.criterion === undefined) recordPlan(draft, arrival.plan, arrival.offer);
+    else if (arrival.criterion === undefined) recordPlanned(draft, arrival);
     else recordJudgement(draft, arrival.criterion, arrival.plan);
   }
 }
@@ -141,7 +157,7 @@ export class Work {
     const abort = new AbortController();
     this.planner = { model: run.state.model, abort };
     const after = run.state.timeline.length;
-    let arrival: Extract<Arrival, { plan: unknown }>;
+    let arrival: Omit<Planned, "model">;
     try {
       arrival = {
         after,
@@ -158,7 +174,7 @@ export class Work {
       arrival = { after, offer: "", plan: { kind: "failed", model, cause: "transient", reason: messageOf(err) } };
     }
     this.planner = undefined;
-    this.arrive({ ...arrival, criterion });
+    this.arrive({ ...arrival, criterion, model: run.state.model });
   }
 }
 

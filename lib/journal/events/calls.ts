@@ -74,7 +74,7 @@ export interface Evidence {
   files?: { path: string; before: string | null; after: string | null }[];
   blobs?: BlobRef[];
   /** For `delegate`: the child's journal as it ended, and what the child and its own children cost. */
-  child?: JournalHead & { costUsd: number };
+  child?: JournalHead & { costUsd: number; unpriced?: true };
 }
 
 export type Preview =

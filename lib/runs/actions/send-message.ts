@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
+import { requireRunQuota } from "@/lib/access/quotas";
 import { AppError, invalidInput } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
@@ -12,7 +13,6 @@ import { actOnRun, requireUnfinished } from "../act-on-run";
 import { cancelTree } from "../cancel";
 import { unfinishedChildren } from "../delegation";
 import type { Draft } from "../draft";
-import { loadRun } from "../load";
 import { idSchema } from "../queries/ids";
 import { type MessageView, messageView } from "../queries/messages";
 import type { Message } from "../run-state";
@@ -28,7 +28,9 @@ export const messageSchema = z.strictObject({
 
 export const sendMessageSchema = messageSchema.extend({ runId: idSchema });
 
-function requireRoomFor({ state }: Draft, mode: Message["mode"]): void {
+function requireRoomFor(draft: Draft, mode: Message["mode"]): void {
+  const { state } = draft;
+  requireUnfinished(draft);
   if (state.created.origin.kind === "gateway")
     throw new AppError("conflict", "An outside client plans this run, so Reins cannot steer it.");
   if (mode === "followup" && (state.created.lineage.length > 1 || state.created.origin.kind === "regression")) {
@@ -58,11 +60,15 @@ export async function sendMessage(actor: Actor, input: z.output<typeof sendMessa
   const { runId, text, mode, invocationId, pinned } = input;
   if (mode === "answer" && input.attachments?.length)
     throw invalidInput([{ path: "attachments", message: "An answer is text alone. Send files in a note." }]);
-  const { sessionId } = (await loadRun(workspaceId, runId, 1)).state.created;
+  // Asked first without adding anything, so that a refused message leaves no file behind.
+  const { decision: sessionId } = await actOnRun(workspaceId, runId, (draft) => {
+    requireRoomFor(draft, mode);
+    return draft.state.created.sessionId;
+  });
+  if (mode === "followup") await requireRunQuota(workspaceId);
   const attachments = await storeAttachments({ workspaceId, sessionId }, input.attachments);
   const id = newId("msg");
   const { run, decision } = await actOnRun(workspaceId, runId, (draft) => {
-    requireUnfinished(draft);
     requireRoomFor(draft, mode);
     draft.add("message.queued", { id, mode, text, by: authorOf(actor), pinned: pinned || undefined, attachments });
     const message = (): Message => draft.state.messages.get(id) as Message;
