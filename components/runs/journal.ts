@@ -6,7 +6,7 @@ import type { RunState } from "@/lib/runs/run-state";
 export type StreamItem =
   | { kind: "message"; data: RunEvent }
   | { kind: "delta"; data: { step: number; kind: "text" | "reasoning"; text: string } }
-  | { kind: "output"; data: { invocationId: string; text: string } };
+  | { kind: "output"; data: { invocationId: string; text: string; replaces?: true } };
 
 export function parseItem(kind: StreamItem["kind"], json: string): StreamItem {
   const data = JSON.parse(json) as { at: string };
@@ -46,9 +46,8 @@ export function withItems(journal: Journal, runId: string, items: StreamItem[]):
       // Deltas travel apart from the journal, so one can arrive after its turn.
       if (data.step === (state?.steps ?? 0) + 1) draft = { ...draft, [data.kind]: draft[data.kind] + data.text };
     } else if (kind === "output") {
-      outputs[data.invocationId] = ((outputs[data.invocationId] ?? "") + data.text).slice(
-        -DASHBOARD_LIMITS.liveOutputChars,
-      );
+      const earlier = data.replaces ? "" : (outputs[data.invocationId] ?? "");
+      outputs[data.invocationId] = (earlier + data.text).slice(-DASHBOARD_LIMITS.liveOutputChars);
     } else if (data.seq > (state?.seq ?? 0)) {
       if (state) applyEvent(state, data);
       else state = foldJournal(runId, [data]);

@@ -18,7 +18,7 @@ export interface Topics {
     | { seq: number; settled?: true }
     | { poked: true }
     | { delta: { step: number; kind: "text" | "reasoning"; text: string } }
-    | { output: { invocationId: string; text: string } };
+    | { output: { invocationId: string; text: string; part: number } };
   [workspace: `workspace:${string}`]: { changed: "configuration" | "runs" | "inbox" | "runners" };
   [runner: `runner:${string}`]: Record<string, never>;
   /** A client of this gateway token has given up on the request whose id has this hash. */

@@ -91,6 +91,7 @@ export async function eraseSessions(
     // The name of a tool that does not exist is the model's own text.
     `UPDATE "Invocation" SET "needsPerson" = false, tool = CASE WHEN status = 'invalid' THEN '${ERASED_TITLE}' ELSE tool END
       WHERE ${ofRuns} AND ("needsPerson" OR status = 'invalid')`,
+    `DELETE FROM "LiveOutput" WHERE ${ofRuns}`,
     `UPDATE "Review" SET note = NULL, salt = NULL WHERE ${ofRuns}`,
     `UPDATE "Delivery" SET reason = NULL WHERE ${ofRuns} AND reason IS NOT NULL`,
     `UPDATE "ManagedSession" SET "retiredReason" = '${ERASED_TITLE}' WHERE ${ofRuns} AND "retiredReason" IS NOT NULL`,

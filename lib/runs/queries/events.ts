@@ -5,6 +5,7 @@ import { type Page, type PageQuery, toPage } from "@/lib/base/page";
 import { statement } from "@/lib/db/sql";
 import type { StoredEvent } from "@/lib/journal/chain";
 import { readJournal } from "@/lib/journal/read";
+import { type Output, outputSoFar } from "../live-output";
 import { type RunHint, watchRun } from "../watch";
 import { seqOfCursor, timeSchema } from "./ids";
 
@@ -49,7 +50,10 @@ export async function listEvents(actor: Actor, runId: string, { cursor, limit }:
 
 /** A journal event, text as it streams, or a sign of life. */
 export type LiveItem =
-  { event: EventView } | Extract<RunHint, { delta: unknown } | { output: unknown }> | { idle: true };
+  | { event: EventView }
+  | Extract<RunHint, { delta: unknown }>
+  | { output: Output & { replaces?: true } }
+  | { idle: true };
 
 /** Every event after `after`, with no gap or repeat, until the run's last. It reads only as fast as it is read. */
 export async function followRun(
@@ -75,9 +79,15 @@ async function* follow(actor: Actor, runId: string, after: number, signal: Abort
     },
     { signal },
   );
+  const earlier = await outputSoFar(actor.workspaceId, runId);
+  if (earlier.length > 0) yield earlier.map((output) => ({ output: { ...output, replaces: true } }));
+  // A hint travels more slowly than the row, so it may repeat what was just read.
+  const sent = new Map(earlier.map(({ invocationId, part }) => [invocationId, part]));
+  const isNew = (item: LiveItem): boolean =>
+    !("output" in item) || item.output.part > (sent.get(item.output.invocationId) ?? 0);
   let seq = after;
   do {
-    const hints = live.splice(0);
+    const hints = live.splice(0).filter(isNew);
     yield hints.length > 0 ? hints : [{ idle: true }];
     if (hints.length > 0 && !grown && performance.now() - lookedAt < 1000) continue;
     grown = false;

@@ -10,6 +10,7 @@ import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { db } from "@/lib/db/client";
 import { subscribe } from "@/lib/db/live";
 import { cancelRun } from "../actions/control-run";
+import { followRun } from "../queries/events";
 import { revokeRunner } from "./revoke-runner";
 
 const setScene = useWorld();
@@ -151,6 +152,23 @@ test("output streams to the run with stored secrets masked, and a cancel ends th
   await cancelRun(world.owner, { runId: run.id });
   await reach(world, run, { status: "cancelled" });
   await expect.poll(() => statuses(run), { timeout: 10_000 }).toEqual(["failed"]);
+});
+
+test("whoever opens a run late gets its command's output so far, and then the rest once", async () => {
+  const { world, folder, midCommand } = await folderScene();
+  const run = await midCommand(`echo early; ${COUNTED}; until [ -e end ]; do sleep 0.02; done`);
+  const kept = () => db().liveOutput.count({ where: { runId: run.id } });
+  await expect.poll(kept, { timeout: 10_000 }).toBe(1);
+  const outputs = [];
+  for await (const batch of await followRun(world.owner, run.id, 0, new AbortController().signal)) {
+    outputs.push(...batch.flatMap((item) => item.output ?? []));
+    folder.write("go", "");
+    if (outputs.length > 1) break;
+  }
+  expect(outputs).toMatchObject([{ text: "early\n", replaces: true }, { text: "the-result\n" }]);
+  folder.write("end", "");
+  await reach(world, run, COMPLETED);
+  await expect.poll(kept, { timeout: 10_000 }).toBe(0);
 });
 
 test("allowing git status allows nothing chained to it", async () => {

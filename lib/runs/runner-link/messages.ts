@@ -8,8 +8,9 @@ import { announceRunner } from "@/lib/catalog/runners/announce";
 import { answerLookup } from "@/lib/catalog/runners/ask-runner";
 import { db } from "@/lib/db/client";
 import type { Runner } from "@/lib/db/generated/client";
-import { MAX_HINT_TEXT_CHARS, publish } from "@/lib/db/live";
+import { publish } from "@/lib/db/live";
 import { type Answer, MESSAGES, type MessageName, type Received } from "@/lib/environments/runner/protocol";
+import { addOutput, forgetOutput } from "../live-output";
 import { reportFromRunner } from "../runner-calls";
 import { answerPoll, presenceChanged } from "./poll";
 
@@ -19,8 +20,6 @@ type Handler<Name extends RunnerMessage> = (
   message: Received<Name>,
   disconnected: AbortSignal,
 ) => Promise<Answer<Name> | void>;
-
-const PIECES = new RegExp(`[^]{1,${MAX_HINT_TEXT_CHARS}}`, "gu");
 
 export async function authenticateRunner(token: string | undefined): Promise<Runner> {
   const runner = token && (await db().runner.findFirst({ where: { tokenHash: sha256Hex(token), revokedAt: null } }));
@@ -44,14 +43,8 @@ const HANDLERS: { [Name in RunnerMessage]: Handler<Name> } = {
   poll: answerPoll,
 
   async output({ id: runnerId, workspaceId }, { invocationId, text }) {
-    const call = await db().invocation.findFirst({
-      where: { id: invocationId, workspaceId, runnerId, status: "running" },
-      select: { runId: true },
-    });
-    if (!call) return;
     const { mask } = await currentAuthority(workspaceId);
-    for (const [piece] of mask(text).matchAll(PIECES))
-      publish(`run:${call.runId}`, { output: { invocationId, text: piece } });
+    await addOutput(runnerId, invocationId, mask(text));
   },
 
   async report({ id, name }, { invocationId, attempt, result: { source = { kind: "runner" }, blobs, ...result } }) {
@@ -61,6 +54,7 @@ const HANDLERS: { [Name in RunnerMessage]: Handler<Name> } = {
       blobs: blobs?.map(({ base64, ...blob }) => ({ ...blob, data: Buffer.from(base64, "base64") })),
     };
     await reportFromRunner(id, { invocationId, attempt, outcome });
+    await forgetOutput(id, invocationId);
   },
 
   found: (runner, { id, answer }) => answerLookup(runner.id, id, answer),
