@@ -29,7 +29,7 @@ export function ChangesTable({ changes }: { changes: ChangeRow[] }): ReactNode {
       <tbody>
         {changes.map((change) => (
           <Tr key={change.id}>
-            <Td className="w-1/3">
+            <Td className="min-w-56">
               <div className="flex flex-wrap items-center gap-1.5">
                 <RowLink href={`/runs/${change.runId}?call=${change.id}`}>{change.tool}</RowLink>
                 {change.effect === "destructive" && <StatusBadge kind="effect" value={change.effect} />}
@@ -48,11 +48,11 @@ export function ChangesTable({ changes }: { changes: ChangeRow[] }): ReactNode {
             <Td>
               <StatusBadge kind="invocation" value={change.status} />
             </Td>
-            <Td className="wrap-anywhere">
+            <Td>
               {allowedBy(change)}
               <p className="text-xs text-muted">{change.rules.join(", ")}</p>
             </Td>
-            <Td className="wrap-anywhere">
+            <Td>
               {change.agent} v{change.agentVersion}
               <p className="text-xs text-muted">{change.requester}</p>
             </Td>

@@ -33,11 +33,11 @@ export function FilterBar({ search, choices, children }: FilterBarProps): ReactN
         aria-label={search.label}
         placeholder={search.label}
         maxLength={AUDIT_LIMITS.searchChars}
-        className="md:w-44"
+        className="md:w-36"
         {...bind(search.name, true)}
       />
       {choices.map(({ name, label, any, options }) => (
-        <Select key={name} aria-label={label} className="min-w-32 flex-1 md:w-36 md:flex-none" {...bind(name)}>
+        <Select key={name} aria-label={label} className="min-w-32 flex-1 md:w-32 md:flex-none" {...bind(name)}>
           <option value="">{any}</option>
           {values[name] && !options.some(([value]) => value === values[name]) && <option>{values[name]}</option>}
           {options.map(([value, text]) => (
@@ -47,10 +47,10 @@ export function FilterBar({ search, choices, children }: FilterBarProps): ReactN
           ))}
         </Select>
       ))}
-      <div className="flex items-center gap-1.5 text-muted">
-        <Input type="date" aria-label="First day (UTC)" className="w-34" {...bind("from", true)} />
+      <div className="flex items-center gap-1.5 text-muted max-md:w-full">
+        <Input type="date" aria-label="First day (UTC)" className="md:w-34" {...bind("from", true)} />
         to
-        <Input type="date" aria-label="Last day (UTC)" className="w-34" {...bind("to", true)} />
+        <Input type="date" aria-label="Last day (UTC)" className="md:w-34" {...bind("to", true)} />
       </div>
       <div className="ml-auto">{children}</div>
     </div>

@@ -58,7 +58,8 @@ export function Requests(props: Props): ReactNode {
   );
 }
 
-function authorityOf({ dispatch, status }: Call): string {
+function authorityOf({ dispatch, status, evidence }: Call): string {
+  if (!dispatch && evidence) return "Never sent: it was answered from a recording.";
   if (!dispatch)
     return status === "pending"
       ? "Not sent yet."
@@ -149,7 +150,7 @@ export function Sources({ runId, calls }: Props): ReactNode {
     <Section title="5. Where did each result come from?">
       <CallList
         runId={runId}
-        calls={calls.filter(({ dispatch }) => dispatch)}
+        calls={calls.filter(({ dispatch, evidence }) => dispatch ?? evidence)}
         none="No call was sent."
         badge={({ status }) => <StatusBadge kind="invocation" value={status} />}
         body={(call) => <Source call={call} />}

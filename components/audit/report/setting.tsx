@@ -46,7 +46,7 @@ export function Sight({ content: { state, offers, earlier, labels } }: { content
   return (
     <Section
       title="2. What could the agent see?"
-      description="Besides the goal and the results below. The run's page has the exact prompt of each step."
+      description="Besides the goal and the results of its own calls. The run's page has the exact prompt of each step."
     >
       <Facts>
         <Fact label="Planner">{models.join(", ") || none}</Fact>

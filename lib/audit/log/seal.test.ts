@@ -41,6 +41,8 @@ test("the sealer covers a run again when it grows, adds nothing when idle, and w
   expect(await getIntegrity(w.owner)).toMatchObject({ holds: false });
   await w.play("Done.");
   await expect(getCheckpoint(w.owner)).rejects.toThrow(/no longer matches/);
+  await db().leaf.deleteMany({ where: { workspaceId: w.owner.workspaceId } });
+  expect(await getIntegrity(w.owner)).toMatchObject({ holds: false });
 });
 
 test("a checkpoint that someone holds shows a rewritten past", async () => {

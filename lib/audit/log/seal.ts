@@ -1,4 +1,5 @@
 import { clock } from "@/lib/base/clock";
+import { AppError } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { processWide } from "@/lib/base/process-wide";
 import type { Job } from "@/lib/db/jobs";
@@ -56,7 +57,10 @@ async function extendLog(workspaceId: string, heads: readonly Head[], on: Connec
   const frontier = await frontierAt(workspaceId, latest?.size ?? 0, on);
   // Signing a log that was changed behind our back would vouch for the change.
   if (latest && rootOf(frontier.subtrees) !== latest.root)
-    throw new Error(`The log of ${workspaceId} no longer matches its latest checkpoint.`);
+    throw new AppError(
+      "unavailable",
+      "The workspace's log no longer matches its latest checkpoint, so nothing more is sealed.",
+    );
   const leaves = heads.map((head) => ({
     ...head,
     index: frontier.size,

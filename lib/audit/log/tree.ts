@@ -1,3 +1,4 @@
+import { AppError } from "@/lib/base/errors";
 import { type Connection, statement } from "@/lib/db/sql";
 import { consistencyPath, type Frontier, inclusionPath, rootOf, type Span, subtreesOf } from "./merkle";
 import type { Checkpoint } from "./statements";
@@ -16,7 +17,7 @@ async function hashesOf(workspaceId: string, nodes: readonly Span[], on?: Connec
   const stored = ([start, end]: Span): string => {
     const offset = Math.round(Math.log2(end - start)) * HEX_CHARS;
     const hash = byLeaf.get(end - 1)?.slice(offset, offset + HEX_CHARS);
-    if (!hash) throw new Error(`Leaf ${end - 1} of the log of ${workspaceId} is missing.`);
+    if (!hash) throw new AppError("unavailable", `Leaf ${end - 1} of the workspace's log is missing or damaged.`);
     return hash;
   };
   return parts.map((subtrees) => rootOf(subtrees.map(stored)));

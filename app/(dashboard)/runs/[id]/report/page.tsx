@@ -20,11 +20,21 @@ import { Untrusted } from "@/components/ui/untrusted";
 import { type Actor, can } from "@/lib/access/actor";
 import { verifyRun } from "@/lib/audit/reports/integrity";
 import { getRunReport } from "@/lib/audit/reports/run-report";
+import { isAppError } from "@/lib/base/errors";
 
 export const metadata: Metadata = { title: "Run report" };
 
 async function RecordCheck({ actor, runId }: { actor: Actor; runId: string }): Promise<ReactNode> {
-  return <VerificationResult result={await verifyRun(actor, { runId })} />;
+  const result = await verifyRun(actor, { runId }).catch((error: unknown) => {
+    if (isAppError(error)) return error.message;
+    throw error;
+  });
+  if (typeof result !== "string") return <VerificationResult result={result} />;
+  return (
+    <Callout tone="danger" title="The record could not be checked">
+      {result}
+    </Callout>
+  );
 }
 
 export default async function ReportPage(props: SearchProps & { params: Promise<{ id: string }> }): Promise<ReactNode> {
