@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { useWorld } from "@/e2e/support/world";
 import { clock } from "@/lib/base/clock";
 import { db } from "@/lib/db/client";
+import { sendMessage } from "@/lib/runs/actions/send-message";
 import { loadAccessSettings } from "./access-settings";
 
 const scene = useWorld();
@@ -13,6 +14,8 @@ test("only a workspace from open sign-up is held to the run quotas", async () =>
 
   const first = await hosted.start(hosted.model.script());
   await expect(hosted.play()).rejects.toThrow("quota of 1 unfinished runs");
+  const followup = sendMessage(hosted.owner, { runId: first.id, mode: "followup", text: "And again." });
+  await expect(followup).rejects.toThrow("quota of 1 unfinished runs");
   await hosted.settle(first);
   await hosted.play();
   await expect(hosted.play()).rejects.toThrow("quota of 2 runs in 24 hours");

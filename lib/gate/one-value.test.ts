@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { call } from "@/e2e/support/model-server";
+import { startReplayServer } from "@/e2e/support/replay-server";
 import { loseLeases, rule, useWorld } from "@/e2e/support/world";
 import { hashJson } from "@/lib/base/hash";
 
@@ -36,6 +37,26 @@ describe("what was approved is what runs", () => {
     await w.settle(run);
     expect(w.bodies()).toEqual([{ to: "A" }]);
     expect(w.model.requestsFor(run.input)).toHaveLength(2);
+  });
+
+  test("a reasoning signature outlives a restart, and the model gets the tool's result", async () => {
+    const reasoning = { text: "A refund is due.", signature: "c2lnbmVk+/Zm9yIHlvdQ==" };
+    const gated = { name: "shop__refund", args: '{"order":"A1","amount":5}' };
+    await using provider = await startReplayServer("anthropic", { reasoning, call: gated });
+    const w = await scene();
+    await w.apply({
+      providers: [{ name: "signing", kind: "anthropic", baseUrl: provider.url, apiKey: "a-key-for-tests" }],
+      agents: [w.agent({ model: "signing/claude-sonnet-4-5" })],
+    });
+    const run = await w.settle(await w.start("Refund A1."));
+    await loseLeases();
+    await w.approve(await w.card(run));
+    await loseLeases();
+    expect((await w.settle(run)).status).toBe("completed");
+    const [, second] = provider.requests.map(({ raw }) => raw);
+    expect(second).toContain(reasoning.signature);
+    expect(second).toContain("receipt-1");
+    expect(second).not.toMatch(/approved/i);
   });
 
   test("an old tab cannot approve what the model proposed next", async () => {
