@@ -52,6 +52,7 @@ export function AgentHeader({ actor, agent }: { actor: Actor; agent: AgentView }
           tabs={[
             { href, label: "Settings" },
             { href: `${href}/tools`, label: "View as this agent" },
+            { href: `${href}/connect`, label: "Connect" },
             { href: `${href}/memory`, label: "Memory" },
             { href: `${href}/tests`, label: "Tests" },
             { href: `${href}/versions`, label: "Versions" },

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { ChangedFiles } from "@/components/runners/changed-files";
 import { HostShellWarning } from "@/components/runners/sandbox-facts";
 import { TerminalOutput } from "@/components/runners/terminal-output";
+import { Callout } from "@/components/ui/callout";
 import type { Evidence } from "@/lib/journal/events/calls";
 import { Attachments } from "./attachments";
 import { ResultText } from "./result-text";
@@ -10,6 +11,11 @@ import { ResultText } from "./result-text";
 export function EvidenceView({ evidence, runId }: { evidence: Evidence; runId: string }): ReactNode {
   return (
     <div className="space-y-2">
+      {evidence.source.kind === "self_reported" && (
+        <Callout tone="warning" title="Self-reported">
+          The outside agent ran this itself, and Reins has only its word. It satisfies no criterion.
+        </Callout>
+      )}
       {evidence.source.sandbox === "host" && <HostShellWarning />}
       {evidence.exitCode === undefined ? <ResultText text={evidence.text} /> : <TerminalOutput text={evidence.text} />}
       {evidence.exitCode !== undefined && <p className="text-xs text-muted">Exit code {evidence.exitCode}</p>}

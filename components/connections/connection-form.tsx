@@ -17,11 +17,15 @@ import type { JsonObject } from "@/lib/base/json";
 import type { ConnectionView } from "@/lib/catalog/connections/read-connections";
 import { CONNECTION_KINDS, type KindName, type RunnerChoice } from "./connection-kinds";
 import { type HeaderRow, HeaderRows, headersOf } from "./header-rows";
+import { OwnToolFields } from "./own-tool-fields";
 
 export type ConnectionSettings = Pick<ConnectionView, "name" | "kind" | "runner" | "tags" | "headerNames"> & {
   address: string;
   server: string;
   guarded: boolean;
+  harness: string;
+  /** The tools that a connection of the kind client lists. */
+  ownTools: JsonObject[];
 };
 
 const BLANK: ConnectionSettings = {
@@ -33,6 +37,8 @@ const BLANK: ConnectionSettings = {
   address: "",
   server: "",
   guarded: true,
+  harness: "claude-code",
+  ownTools: [],
 };
 
 /** Another page can suggest a connection with `?kind=`, `runner=` and `server=`. */
@@ -45,10 +51,11 @@ function suggestedBy(search: URLSearchParams, runners: RunnerChoice[]): Connecti
 
 /** The keys of a manifest's connection that this form sets. Null stands for one that is absent. */
 function keysOf(
-  { kind, runner, tags, address, server, guarded, headerNames }: ConnectionSettings,
+  { kind, runner, tags, address, server, guarded, headerNames, harness, ownTools }: ConnectionSettings,
   rows: HeaderRow[],
 ): JsonObject {
   if (kind === "folder") return { runner, tags, guarded: guarded || null };
+  if (kind === "client") return { tags, harness: harness || null, tools: ownTools };
   if (kind === "commands") return { runner, tags };
   const headers = headersOf(rows, headerNames);
   if (kind === "http") return { runner, tags, baseUrl: address.trim(), headers };
@@ -122,7 +129,8 @@ export function ConnectionForm({ connection, runners, onDone }: ConnectionFormPr
           first.
         </Callout>
       )}
-      {runners.length > 0 && (
+      {kind === "client" && <OwnToolFields {...draft} onChange={change} />}
+      {kind !== "client" && runners.length > 0 && (
         <Field
           label={onRunner ? "Runner" : "Reach it from"}
           name="runner"
@@ -152,7 +160,7 @@ export function ConnectionForm({ connection, runners, onDone }: ConnectionFormPr
           </Select>
         </Field>
       )}
-      {!onRunner && !server && (
+      {kind !== "client" && !onRunner && !server && (
         <>
           <Field
             label={kind === "mcp" ? "Server URL" : "Base URL"}

@@ -3,6 +3,7 @@ export const CONNECTION_KINDS = {
   http: { label: "HTTP API", hint: "You describe each endpoint as a tool." },
   folder: { label: "Folder", hint: "Files and a shell, on a runner." },
   commands: { label: "Commands", hint: "Named commands that a runner offers." },
+  client: { label: "An outside agent's own tools", hint: "Reins decides, and that agent runs them." },
 } as const;
 
 export type KindName = keyof typeof CONNECTION_KINDS;

@@ -10,6 +10,7 @@ export const AUDIENCES = {
   deciders: ["owner", "approver"],
   loosening: ["owner", "service token"],
   owners: ["owner"],
+  clients: ["gateway token"],
   operator: ["operator"],
   anyone: ["stranger"],
 } as const;

@@ -160,6 +160,18 @@ export const ROUTE_CASES: Record<string, Case> = {
   "POST /tokens": onOwn("people", () => ({ kind: "person" })),
   "DELETE /tokens/{id}": onThing("people", async (t, caller) => ({ at: [await t.token(caller)] })),
 
+  // The agent here has no tools of its own, and the token no calls. own-tools.test.ts has both, and a second token.
+  "GET /gateway": onOwn("clients"),
+  "POST /gateway/calls": onOwn("clients", () => ({ tool: "Bash", arguments: {} }), { gives: 409 }),
+  "POST /gateway/calls/{id}/release": onOwn("clients", async (t) => ({ at: [(await t.card()).invocationId] }), {
+    gives: 404,
+  }),
+  "POST /gateway/calls/{id}/result": onOwn(
+    "clients",
+    async (t) => ({ at: [(await t.card()).invocationId], status: "succeeded", text: "" }),
+    { gives: 404 },
+  ),
+
   "GET /health": onOwn("anyone"),
   "GET /health/live": onOwn("anyone"),
   "GET /openapi.json": onOwn("anyone"),

@@ -131,10 +131,18 @@ function reachOf(actor: Actor): { workspaceId: string; revokedAt: null; memberId
   return { workspaceId: actor.workspaceId, revokedAt: null, ...mine };
 }
 
-export async function listTokens(actor: Actor, { limit, cursor }: PageQuery): Promise<Page<TokenView>> {
+/** With `agentName`, only that agent's gateway tokens. */
+export async function listTokens(
+  actor: Actor,
+  { limit, cursor }: PageQuery,
+  agentName?: string,
+): Promise<Page<TokenView>> {
   requirePermission(actor, "read");
+  const named =
+    agentName && (await db().agent.findFirst({ where: { workspaceId: actor.workspaceId, name: agentName } }));
+  if (named === null) throw notFound("That agent");
   const rows = await db().token.findMany({
-    where: { ...reachOf(actor), ...(cursor && { id: { lt: cursor } }) },
+    where: { ...reachOf(actor), ...(named && { agentId: named.id }), ...(cursor && { id: { lt: cursor } }) },
     include: { member: { select: { user: { select: { email: true } } } } },
     orderBy: { id: "desc" },
     take: limit + 1,

@@ -47,7 +47,9 @@ export interface LiveTool extends ToolFacts {
   target: string;
   credentialVersion: number;
   runner?: { id: string; name: string; folder: string | null };
-  /** Absent for built-in tools. */
+  /** An outside agent runs it in its own process, and Reins only decides. */
+  inClient?: true;
+  /** Absent for built-in tools and those of a client. */
   route?: ToolRoute;
 }
 

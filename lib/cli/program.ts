@@ -65,6 +65,23 @@ program
   .action(async (agent, options) => (await import("./commands/eval")).evaluate(agent, options));
 
 program
+  .command("connect")
+  .description("put an outside agent's own tools before Reins; the token is in REINS_GATEWAY_TOKEN")
+  .addArgument(new Argument("<agent>").choices(["claude-code"]))
+  .option("--url <url>", "the address of Reins (default: REINS_URL)")
+  .option("--user", "install the hooks for all your projects, not only this folder")
+  .option("--wait <seconds>", "how long a call waits for people before it is blocked", "600")
+  .option("--remove", "take the hooks out again")
+  .action(async (_agent, options) => (await import("./commands/connect")).connect(options));
+
+program
+  .command("hook", { hidden: true })
+  .description("answer one hook event on standard input; `reins connect` installs it")
+  .addArgument(new Argument("<agent>").choices(["claude-code"]))
+  .requiredOption("--link <file>", "the file that `reins connect` wrote")
+  .action(async (_agent, options) => (await import("./commands/hook")).hook(options));
+
+program
   .command("export")
   .description("print the workspace of REINS_TOKEN as a manifest, without secrets")
   .option("--json", "print JSON instead of YAML")

@@ -162,6 +162,56 @@ export type GetAgentsByNameVersionsAnswer_Schema1 =
   | {
       [k: string]: GetAgentsByNameVersionsAnswer_Schema1;
     };
+export type PostGatewayCallsAnswer =
+  | {
+      status: "released";
+      invocationId: string;
+      /**
+       * Run the tool with exactly these. They are given only once.
+       */
+      arguments: {
+        [k: string]: unknown;
+      };
+      /**
+       * Whether a person changed them.
+       */
+      edited: boolean;
+      authorizedBy: "policy" | "approval" | "grant";
+    }
+  | {
+      status: "pending";
+      invocationId: string;
+    }
+  | {
+      status: "refused";
+      invocationId: string;
+      reason: string;
+    };
+export type PostGatewayCallsByIdReleaseAnswer =
+  | {
+      status: "released";
+      invocationId: string;
+      /**
+       * Run the tool with exactly these. They are given only once.
+       */
+      arguments: {
+        [k: string]: unknown;
+      };
+      /**
+       * Whether a person changed them.
+       */
+      edited: boolean;
+      authorizedBy: "policy" | "approval" | "grant";
+    }
+  | {
+      status: "pending";
+      invocationId: string;
+    }
+  | {
+      status: "refused";
+      invocationId: string;
+      reason: string;
+    };
 export type PostTriggersBody =
   | {
       name: string;
@@ -582,6 +632,85 @@ export type PostConnectionsBody =
        * The runner whose named commands or functions these are.
        */
       runner: string;
+      /**
+       * By tool name.
+       */
+      effects?: {
+        [k: string]: "read" | "write" | "destructive";
+      };
+      /**
+       * By tool name.
+       */
+      overrides?: {
+        [k: string]: {
+          description?: string;
+          /**
+           * Help for each parameter, by name.
+           */
+          parameters?: {
+            [k: string]: string;
+          };
+          /**
+           * @maxItems 50
+           */
+          tags?: string[];
+          /**
+           * Added to session.labels once the tool has run.
+           *
+           * @maxItems 50
+           */
+          labels?: string[];
+          /**
+           * Whether sending a call twice is harmless.
+           */
+          idempotent?: boolean;
+          retries?: number;
+          timeoutSeconds?: number;
+          /**
+           * How a call reads on a card, such as: Refund {amount:usd} on order {order}
+           */
+          summary?: string;
+          precheck?: {
+            /**
+             * A read tool, whose result is shown on the card and read again at dispatch.
+             */
+            tool: string;
+            args?: {
+              [k: string]: string;
+            };
+            /**
+             * The part that must not change. By default, the whole result.
+             */
+            watch?: string;
+          };
+        };
+      };
+    }
+  | {
+      name: string;
+      /**
+       * Rules see them in tool.tags, on every tool of the connection.
+       *
+       * @maxItems 50
+       */
+      tags?: string[];
+      kind: "client";
+      /**
+       * Adds that agent's built-in tools.
+       */
+      harness?: "claude-code";
+      /**
+       * @maxItems 5000
+       */
+      tools?: {
+        name: string;
+        description?: string;
+        effect?: "read" | "write" | "destructive";
+        /**
+         * Gives rules `command`, from the argument command, or `file`, from the argument path.
+         */
+        kind?: "shell" | "file";
+      }[];
       /**
        * By tool name.
        */
@@ -2680,6 +2809,118 @@ export interface Paths {
         path: {
           name: string;
           key: string;
+        };
+      };
+      responses: {
+        204: {
+          content: {};
+        };
+        default: {
+          content: {
+            "application/json": Refusal;
+          };
+        };
+      };
+    };
+  };
+  "/gateway": {
+    /**
+     * Describe a gateway token's agent
+     */
+    get: {
+      parameters: {};
+      responses: {
+        200: {
+          content: {
+            "application/json": GetGatewayAnswer;
+          };
+        };
+        default: {
+          content: {
+            "application/json": Refusal;
+          };
+        };
+      };
+    };
+  };
+  "/gateway/calls": {
+    /**
+     * Ask to run a tool in the client's own process
+     */
+    post: {
+      parameters: {
+        query?: {
+          /**
+           * How long to hold a call that waits for people.
+           */
+          waitSeconds?: number;
+        };
+        header?: {
+          "Reins-Session"?: string;
+        };
+      };
+      requestBody: {
+        content: {
+          "application/json": PostGatewayCallsBody;
+        };
+      };
+      responses: {
+        200: {
+          content: {
+            "application/json": PostGatewayCallsAnswer;
+          };
+        };
+        default: {
+          content: {
+            "application/json": Refusal;
+          };
+        };
+      };
+    };
+  };
+  "/gateway/calls/{id}/release": {
+    /**
+     * Wait again for a pending call's release
+     */
+    post: {
+      parameters: {
+        path: {
+          id: string;
+        };
+        query?: {
+          /**
+           * How long to hold a call that waits for people.
+           */
+          waitSeconds?: number;
+        };
+      };
+      responses: {
+        200: {
+          content: {
+            "application/json": PostGatewayCallsByIdReleaseAnswer;
+          };
+        };
+        default: {
+          content: {
+            "application/json": Refusal;
+          };
+        };
+      };
+    };
+  };
+  "/gateway/calls/{id}/result": {
+    /**
+     * Report what a released call did
+     */
+    post: {
+      parameters: {
+        path: {
+          id: string;
+        };
+      };
+      requestBody: {
+        content: {
+          "application/json": PostGatewayCallsByIdResultBody;
         };
       };
       responses: {
@@ -6273,6 +6514,85 @@ export interface PostApplyBody {
           };
         };
       }
+    | {
+        name: string;
+        /**
+         * Rules see them in tool.tags, on every tool of the connection.
+         *
+         * @maxItems 50
+         */
+        tags?: string[];
+        kind: "client";
+        /**
+         * Adds that agent's built-in tools.
+         */
+        harness?: "claude-code";
+        /**
+         * @maxItems 5000
+         */
+        tools?: {
+          name: string;
+          description?: string;
+          effect?: "read" | "write" | "destructive";
+          /**
+           * Gives rules `command`, from the argument command, or `file`, from the argument path.
+           */
+          kind?: "shell" | "file";
+        }[];
+        /**
+         * By tool name.
+         */
+        effects?: {
+          [k: string]: "read" | "write" | "destructive";
+        };
+        /**
+         * By tool name.
+         */
+        overrides?: {
+          [k: string]: {
+            description?: string;
+            /**
+             * Help for each parameter, by name.
+             */
+            parameters?: {
+              [k: string]: string;
+            };
+            /**
+             * @maxItems 50
+             */
+            tags?: string[];
+            /**
+             * Added to session.labels once the tool has run.
+             *
+             * @maxItems 50
+             */
+            labels?: string[];
+            /**
+             * Whether sending a call twice is harmless.
+             */
+            idempotent?: boolean;
+            retries?: number;
+            timeoutSeconds?: number;
+            /**
+             * How a call reads on a card, such as: Refund {amount:usd} on order {order}
+             */
+            summary?: string;
+            precheck?: {
+              /**
+               * A read tool, whose result is shown on the card and read again at dispatch.
+               */
+              tool: string;
+              args?: {
+                [k: string]: string;
+              };
+              /**
+               * The part that must not change. By default, the whole result.
+               */
+              watch?: string;
+            };
+          };
+        };
+      }
   )[];
   /**
    * @maxItems 500
@@ -7942,6 +8262,33 @@ export interface PutAgentsByNameMemoriesByKeyAnswer {
   runId: string | null;
   editedBy: string | null;
   updatedAt: string;
+}
+export interface GetGatewayAnswer {
+  agent: string;
+  /**
+   * The agent's connections of the kind client.
+   */
+  connections: {
+    name: string;
+    harness: string | null;
+  }[];
+}
+export interface PostGatewayCallsBody {
+  /**
+   * The client's own name for it, such as Bash.
+   */
+  tool: string;
+  arguments: {
+    [k: string]: unknown;
+  };
+  /**
+   * Needed only if the agent has several connections of the kind client.
+   */
+  connection?: string;
+}
+export interface PostGatewayCallsByIdResultBody {
+  status: "succeeded" | "failed";
+  text: string;
 }
 export interface GetSkillsAnswer {
   data: {

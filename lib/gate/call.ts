@@ -104,9 +104,14 @@ export function awaitsAnswer(call: Call): boolean {
   return call.status === "running" && call.dispatch?.venue.kind === "person";
 }
 
+/** A client's own call that was never reported stays unknown, but no planner here waits to hear what became of it. */
+export function mustBeResolved(call: Call): boolean {
+  return awaitsResolution(call) && call.dispatch?.venue.kind !== "client";
+}
+
 /** Whether the run still waits for this call. */
 export function isOpen(call: Call): boolean {
-  return call.status === "pending" || call.status === "running" || awaitsResolution(call);
+  return call.status === "pending" || call.status === "running" || mustBeResolved(call);
 }
 
 /** Whether an attempt is under way, as opposed to being due again later. */

@@ -4,6 +4,7 @@ import type { LiveTool } from "@/lib/catalog/authority-types";
 import { ASK_USER, DELEGATE, RUN_CODE } from "@/lib/catalog/builtin-tools";
 import type { Authorization, Venue } from "@/lib/journal/events/calls";
 import { type FrozenCall, isInFlight } from "./call";
+import { findClient } from "./client-calls";
 import { close, type Gate, type Hold, openCalls } from "./gate";
 import type { Judged } from "./judge-call";
 import { workPackageOf } from "./work-package";
@@ -33,7 +34,7 @@ export async function findVenue(
 ): Promise<{ venue: Venue } | { hold: Hold | undefined }> {
   const pause = pauseOf(gate) ?? gate.dispatchHold;
   if (pause) return { hold: pause };
-  if (call.origin.kind === "client" && call.origin.runsItself) return { venue: { kind: "client" } };
+  if (tool.inClient) return findClient(gate, call);
   if (tool.id === ASK_USER.id) return { venue: { kind: "person" } };
   if (tool.id === RUN_CODE.id) return { venue: { kind: "script" } };
   if (tool.id === DELEGATE.id) return findChild(gate, call);

@@ -42,6 +42,13 @@ export function frozenOf(workspaceId: string, tool: LiveTool, args: JsonObject):
   };
 }
 
+/** Reins never runs a client's own tool, and never leaves any other to a client. An edit keeps its call's tool. */
+function whyMisplaced(tool: LiveTool, origin: CallOrigin): string | undefined {
+  const runsItself = origin.kind === "client" && origin.runsItself;
+  if (origin.kind === "edit" || runsItself === tool.inClient) return undefined;
+  return tool.inClient ? `${tool.id} runs only inside an outside agent.` : `Only Reins can run ${tool.id}.`;
+}
+
 function checkArguments(gate: Gate, tool: LiveTool, raw: string): ReturnType<typeof parseArguments> {
   const parsed = parseArguments(raw);
   if ("fault" in parsed) return parsed;
@@ -56,10 +63,11 @@ function checkArguments(gate: Gate, tool: LiveTool, raw: string): ReturnType<typ
 export function freeze(gate: Gate, { id = newId("inv"), origin, name, rawArguments, fault }: Proposal): Call {
   const tool = findTool(gate, name, origin);
   const asked = shorten(name, KEPT_NAME_CHARS);
+  const refusal = fault ?? (tool && whyMisplaced(tool, origin));
   const checked =
-    fault === undefined && tool
+    refusal === undefined && tool
       ? checkArguments(gate, tool, rawArguments)
-      : { fault: fault ?? `You have no tool named ${JSON.stringify(asked)}.` };
+      : { fault: refusal ?? `You have no tool named ${JSON.stringify(asked)}.` };
   if (tool && "value" in checked) {
     const frozen = frozenOf(gate.authority.workspaceId, tool, checked.value);
     const { effect, tags, kind, labels } = tool;

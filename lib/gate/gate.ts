@@ -20,6 +20,8 @@ export interface Gate {
   readonly recording?: ReadonlyMap<string, Call>;
   /** Keeps cleared calls from being dispatched for now. */
   readonly dispatchHold?: Hold;
+  /** The call whose client is asking, in this very commit, to run it itself. */
+  readonly releasing?: string;
   /** Always includes the events added so far. */
   readonly state: {
     readonly id: string;

@@ -1,6 +1,7 @@
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { type Call, isFrozen, isInFlight, isOpen } from "./call";
 import { clearCall } from "./clear-call";
+import { watchClient } from "./client-calls";
 import { awaitRunner } from "./dispatch";
 import { close, current, type Gate, type Hold, openCalls } from "./gate";
 import { giveUp, recordOutcome } from "./outcome";
@@ -41,6 +42,7 @@ export async function watchCall(gate: Gate, call: Call): Promise<Hold | undefine
   const venue = call.dispatch?.venue;
   if (venue?.kind === "person") return { on: "answer" };
   if (venue?.kind === "child") return { on: "child" };
+  if (venue?.kind === "client") return watchClient(gate, call);
   if (venue?.kind !== "runner") return {};
   const presence = await gate.tally.presenceOf(venue.runnerId, gate.now);
   if (presence.kind === "revoked") return giveUp(gate, call, "Its runner was revoked before it reported.");

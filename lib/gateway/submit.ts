@@ -2,6 +2,7 @@ import { AppError, notFound } from "@/lib/base/errors";
 import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
 import type { LiveTool } from "@/lib/catalog/authority-types";
 import { db } from "@/lib/db/client";
+import { publish } from "@/lib/db/live";
 import { type Call, isFrozen } from "@/lib/gate/call";
 import { clearCall } from "@/lib/gate/clear-call";
 import { freeze } from "@/lib/gate/freeze";
@@ -23,8 +24,10 @@ export interface Submission {
   name: string;
   /** As the client wrote them, since a parser hides repeated keys and rounds large numbers. */
   rawArguments: string;
+  /** The client will run the tool in its own process. */
+  runsItself?: true;
   /** Why this tool cannot be called this way, if so. */
-  faultOf: (tool: LiveTool) => string | undefined;
+  faultOf?: (tool: LiveTool) => string | undefined;
 }
 
 export function submittedIn(state: RunState, invocationId: string): Submitted {
@@ -34,23 +37,26 @@ export function submittedIn(state: RunState, invocationId: string): Submitted {
 }
 
 /** Puts a client's call before the gate, unless it is a retry of one that is there already. */
-export async function submitCall(client: Client, { name, rawArguments, faultOf }: Submission): Promise<Submitted> {
+export async function submitCall(client: Client, submission: Submission): Promise<Submitted> {
+  const { name, rawArguments, runsItself, faultOf } = submission;
   let joined: Submitted | undefined;
   const { state, invocationId } = await inClientRun(client, name, async (draft) => {
     const tool = draft.scope.tools.get(name) ?? draft.scope.byAlias.get(name);
-    const fault = tool && faultOf(tool);
-    const key = tool && fault === undefined ? keyOfCall(tool.id, rawArguments) : "";
+    const fault = tool && faultOf?.(tool);
+    const key = tool && tool.inClient === runsItself && fault === undefined ? keyOfCall(tool.id, rawArguments) : "";
     joined = key ? await findJoined(draft, key) : undefined;
     if (joined) return joined.call.id;
     if (draft.state.open.length >= GATEWAY_LIMITS.openCalls) {
       throw new AppError("rate_limited", `${GATEWAY_LIMITS.openCalls} calls are open already. Wait for some to end.`);
     }
-    const call = freeze(draft, { origin: { kind: "client", key }, name, rawArguments, fault });
+    const call = freeze(draft, { origin: { kind: "client", key, runsItself }, name, rawArguments, fault });
     // It is judged in the same commit, so that a retry can never find it without knowing whether it waits.
     draft.dispatchHold = {};
     if (isFrozen(call)) await clearCall(draft, call);
     return call.id;
   });
+  // A run's status does not change when its first call arrives, and someone may be watching for just that.
+  if (state.calls.size === 1) publish(`workspace:${client.workspaceId}`, { changed: "runs" });
   return joined ?? submittedIn(state, invocationId);
 }
 

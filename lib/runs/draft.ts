@@ -31,6 +31,7 @@ export class Draft implements Gate {
   /** Replaces what is set aside for the run's model call. */
   reservedUsd?: number;
   dispatchHold?: Hold;
+  releasing?: string;
 
   constructor(run: OpenRun, now: number, transaction: LateTransaction) {
     this.now = now;

@@ -39,7 +39,7 @@ function offeredTools(scope: Scope, conversation: readonly RunState[]): LiveTool
 }
 
 export function makeOffer({ tools, byAlias, agent }: Scope, found: readonly string[], canReadOn: boolean): LiveTool[] {
-  const all = [...tools.values()].filter((tool) => tool !== SEARCH_TOOLS && tool !== READ_RESULT);
+  const all = [...tools.values()].filter((tool) => tool !== SEARCH_TOOLS && tool !== READ_RESULT && !tool.inClient);
   const builtins = all.filter(({ kind }) => kind === "builtin");
   const listed =
     all.length - builtins.length > RUN_LIMITS.toolsOfferedAtOnce && agent.config.model !== undefined

@@ -1,7 +1,7 @@
 import { newId } from "@/lib/base/ids";
 import { shorten, storable } from "@/lib/base/text";
 import type { Prisma } from "@/lib/db/generated/client";
-import { awaitsAnswer, awaitsResolution, type Call } from "@/lib/gate/call";
+import { awaitsAnswer, mustBeResolved, type Call } from "@/lib/gate/call";
 import { isCallEvent } from "@/lib/gate/fold-call";
 import type { RunChange } from "@/lib/journal/append";
 import type { RunEvent } from "@/lib/journal/events";
@@ -110,7 +110,7 @@ function invocationRow(workspaceId: string, state: RunState, call: Call): Prisma
     venue: dispatch?.venue.kind,
     runnerId: dispatch?.venue.kind === "runner" ? dispatch.venue.runnerId : undefined,
     attempts: dispatch?.attempt ?? 0,
-    needsPerson: awaitsResolution(call) || awaitsAnswer(call),
+    needsPerson: mustBeResolved(call) || awaitsAnswer(call),
     resultSeq: settled?.seq,
     createdAt: new Date(call.at),
     settledAt: dateOf(settled?.at),

@@ -12,6 +12,8 @@ export const GATEWAY_LIMITS = {
   taskPollMs: 2000,
   /** The name in a `Reins-Session` header. */
   sessionNameChars: 200,
+  /** The name of a tool that a client runs itself. */
+  toolNameChars: 300,
   /** Calls after which a run ends at its next quiet moment. The session goes on in a new one. */
   callsPerRun: 500,
   /** Calls of one run that are open at once. */
@@ -24,4 +26,10 @@ export const GATEWAY_LIMITS = {
   reportSeconds: 1800,
   /** A result that a client reports. */
   reportChars: 200_000,
+  /** How long Claude Code's hook can be told to wait for people. */
+  hookWaitSeconds: 86_400,
+  /** Calls that an agent's Connect tab shows. */
+  callsOnPage: 5,
+  /** Tokens that an agent's Connect tab shows. */
+  tokensOnPage: 100,
 } as const;

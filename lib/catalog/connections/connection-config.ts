@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ConnectionKind } from "./kind";
+import { clientConnectionSchema, clientKind } from "./kinds/client";
 import { commandsConnectionSchema, commandsKind } from "./kinds/commands";
 import { folderConnectionSchema, folderKind } from "./kinds/folder";
 import { httpConnectionSchema, httpKind } from "./kinds/http";
@@ -10,6 +11,7 @@ export const connectionSchema = z.discriminatedUnion("kind", [
   mcpConnectionSchema,
   folderConnectionSchema,
   commandsConnectionSchema,
+  clientConnectionSchema,
 ]);
 
 /** Once stored, it has no `headers`. A connection that names a `runner` is reached through it. */
@@ -23,6 +25,7 @@ const KINDS: { [Kind in ConnectionConfig["kind"]]: ConnectionKind<Extract<Connec
   mcp: mcpKind,
   folder: folderKind,
   commands: commandsKind,
+  client: clientKind,
 };
 
 export function kindOf(config: ConnectionConfig): ConnectionKind<ConnectionConfig> {

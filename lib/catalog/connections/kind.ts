@@ -1,5 +1,5 @@
 import type { JsonObject } from "@/lib/base/json";
-import type { TokenSource, ToolRoute } from "@/lib/environments/types";
+import type { TokenSource } from "@/lib/environments/types";
 import type { LiveTool } from "../authority-types";
 
 /** A tool as a server describes it. This is what gets pinned. */
@@ -19,9 +19,8 @@ type Optional =
 /** What a kind says of one tool. The id, alias, hash and defaults are added to it. */
 export interface ToolSpec
   extends Pick<LiveTool, "description" | "input" | "effect">,
-    Partial<Pick<LiveTool, Optional>> {
+    Partial<Pick<LiveTool, Optional | "inClient" | "route">> {
   name: string;
-  route: ToolRoute;
 }
 
 /** What connections of one kind have in particular. To add a kind, list it and its schema in `connection-config.ts`. */

@@ -16,7 +16,7 @@ export const AWAIT_RESULT = {
 const SERVED_BUILTINS = new Set([LOAD_SKILL, RECALL, REMEMBER, FORGET].map(({ id }) => id));
 
 export function whyNotServed(tool: LiveTool): string | undefined {
-  const served = tool.kind !== "builtin" || SERVED_BUILTINS.has(tool.id);
+  const served = tool.kind === "builtin" ? SERVED_BUILTINS.has(tool.id) : !tool.inClient;
   return served ? undefined : `${tool.id} cannot be called through the MCP gateway.`;
 }
 

@@ -20,7 +20,7 @@ function indexOf(tools: Scope["tools"]): MiniSearch<LiveTool> {
   let index = indexes.get(tools);
   if (!index) {
     index = new MiniSearch<LiveTool>({ idField: "id", fields: ["id", "description"], tokenize: words });
-    index.addAll([...tools.values()].filter(({ kind }) => kind !== "builtin"));
+    index.addAll([...tools.values()].filter(({ kind, inClient }) => kind !== "builtin" && !inClient));
     indexes.set(tools, index);
   }
   return index;

@@ -16,7 +16,7 @@ import { Page, PageHeader } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { Untrusted } from "@/components/ui/untrusted";
 import { can } from "@/lib/access/actor";
-import type { Json } from "@/lib/base/json";
+import { isJsonObject, type Json } from "@/lib/base/json";
 import { type ConnectionView, getConnection } from "@/lib/catalog/connections/read-connections";
 import { BUILTIN_CONNECTION } from "@/lib/catalog/names";
 import { redirectUri, signInHost } from "@/lib/catalog/oauth/sign-in";
@@ -42,6 +42,8 @@ function settingsOf({ name, kind, runner, tags, headerNames, config }: Connectio
     address: text(config.baseUrl ?? config.url),
     server: text(config.server),
     guarded: config.guarded === true,
+    harness: text(config.harness),
+    ownTools: kind === "client" && Array.isArray(config.tools) ? config.tools.filter(isJsonObject) : [],
   };
 }
 

@@ -4,6 +4,7 @@ import { approvalRoutes, invocationRoutes } from "./approvals";
 import { auditRoutes } from "./audit";
 import { mcpSignInRoutes, openApiImportRoutes } from "./connect";
 import { connectionRoutes } from "./connections";
+import { gatewayRoutes } from "./gateway";
 import { inboxRoutes } from "./inbox";
 import { manifestRoutes } from "./manifest";
 import { providerRoutes } from "./providers";
@@ -30,6 +31,7 @@ export const routeTable: Record<string, Route[]> = {
   Audit: auditRoutes,
   Manifest: manifestRoutes,
   Agents: [...agentRoutes, ...memoryRoutes],
+  Gateway: gatewayRoutes,
   Skills: skillRoutes,
   Triggers: triggerRoutes,
   "Regression runs": regressionRoutes,

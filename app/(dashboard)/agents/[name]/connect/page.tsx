@@ -1,0 +1,49 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { orErrorPage, requireActor } from "@/app/_server/session";
+import { TokenTable } from "@/components/access/token-table";
+import { AgentHeader } from "@/components/agents/agent-header";
+import { ConnectSteps } from "@/components/gateway/connect-steps";
+import { LatestCalls } from "@/components/gateway/latest-calls";
+import { LiveRefresh } from "@/components/shell/live-refresh";
+import { Section } from "@/components/ui/card";
+import { Page } from "@/components/ui/page";
+import { can } from "@/lib/access/actor";
+import { listTokens } from "@/lib/access/tokens";
+import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
+import { settings } from "@/lib/base/settings";
+import { getAgent } from "@/lib/catalog/agents/read-agents";
+import { getConnectView } from "@/lib/gateway/connect-view";
+
+export const metadata: Metadata = { title: "Connect" };
+
+export default async function ConnectPage({ params }: { params: Promise<{ name: string }> }): Promise<ReactNode> {
+  const actor = await requireActor();
+  const agent = await orErrorPage(getAgent(actor, await params));
+  const { name } = agent;
+  const [{ connections, calls }, tokens] = await Promise.all([
+    getConnectView(actor, { name }),
+    listTokens(actor, { limit: GATEWAY_LIMITS.tokensOnPage }, name),
+  ]);
+  return (
+    <Page>
+      <LiveRefresh on={["runs"]} />
+      <AgentHeader actor={actor} agent={agent} />
+      <ConnectSteps
+        origin={settings().url}
+        agent={name}
+        connections={connections}
+        mayMakeTokens={can(actor, "configure")}
+      >
+        <Section title="3. See its calls">
+          <LatestCalls calls={calls} />
+        </Section>
+      </ConnectSteps>
+      {tokens.data.length > 0 && (
+        <Section title="Tokens">
+          <TokenTable tokens={tokens.data} />
+        </Section>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,128 @@
+"use client";
+
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { createTokenAction } from "@/app/(dashboard)/settings/actions";
+import { Callout } from "@/components/ui/callout";
+import { Card, Section } from "@/components/ui/card";
+import { Code, CodeBlock, SecretOnce } from "@/components/ui/code-block";
+import { Field } from "@/components/ui/field";
+import { Form, SubmitButton, textOf } from "@/components/ui/form";
+import { Checkbox, Input, Select } from "@/components/ui/input";
+import { Tabs } from "@/components/ui/tabs";
+import { useAction } from "@/components/ui/use-action";
+import type { ConnectView } from "@/lib/gateway/connect-view";
+import { gatewayUrlOf, mcpSetUpsOf, ownToolsSetUpOf, type SetUp } from "./set-ups";
+
+const EXPIRY_DAYS = [7, 30, 90, 365];
+
+function TokenForm({ agent, onMade }: { agent: string; onMade: (token: string) => void }): ReactNode {
+  const create = useAction(createTokenAction, { onSuccess: ({ token }) => onMade(token) });
+  function submit(data: FormData): void {
+    create.run({
+      kind: "gateway",
+      agent,
+      name: textOf(data, "name"),
+      sessions: data.has("sessions"),
+      expiresInDays: Number(textOf(data, "expiresInDays")) || undefined,
+    });
+  }
+  return (
+    <Form status={create} onSubmit={submit}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Name" name="name">
+          <Input required autoComplete="off" placeholder="Claude Code on my laptop" />
+        </Field>
+        <Field label="Expires" name="expiresInDays">
+          <Select defaultValue={90}>
+            {EXPIRY_DAYS.map((days) => (
+              <option key={days} value={days}>
+                In {days} days
+              </option>
+            ))}
+            <option value="">Never</option>
+          </Select>
+        </Field>
+      </div>
+      <Checkbox
+        name="sessions"
+        label="Let the client name its sessions"
+        hint="Each has its own history and labels, so the client can start afresh at will. Otherwise the token is one session."
+      />
+      <div>
+        <SubmitButton>Create token</SubmitButton>
+      </div>
+    </Form>
+  );
+}
+
+function SetUpTabs({ label, param, setUps }: { label: string; param: string; setUps: SetUp[] }): ReactNode {
+  const tabs = setUps.map((setUp) => ({
+    ...setUp,
+    content: (
+      <div className="space-y-2">
+        <p className="text-muted">{setUp.place}</p>
+        <CodeBlock label={`${label}: ${setUp.label}`} code={setUp.code} />
+      </div>
+    ),
+  }));
+  return <Tabs label={label} param={param} tabs={tabs} />;
+}
+
+interface ConnectStepsProps extends Pick<ConnectView, "connections"> {
+  origin: string;
+  agent: string;
+  mayMakeTokens: boolean;
+  /** Shown after the set-up. */
+  children: ReactNode;
+}
+
+export function ConnectSteps({ origin, agent, connections, mayMakeTokens, children }: ConnectStepsProps): ReactNode {
+  const [token, setToken] = useState<string>();
+  const door = { origin, agent, token: token ?? "YOUR_TOKEN" };
+  const form = mayMakeTokens ? (
+    <TokenForm agent={agent} onMade={setToken} />
+  ) : (
+    <p className="text-muted">You need the role builder or owner to create one.</p>
+  );
+  return (
+    <>
+      <Section
+        title="1. Create a gateway token"
+        description="It calls this agent's tools under this agent's policies. It never sees a credential, and cannot approve."
+      >
+        <Card className="p-4">{token ? <SecretOnce label="Token" value={token} /> : form}</Card>
+      </Section>
+      <Section
+        title="2. Set up the client"
+        description={
+          <>
+            Any MCP client that speaks Streamable HTTP can use <Code>{gatewayUrlOf(door)}</Code>.
+          </>
+        }
+      >
+        <SetUpTabs label="Set-up" param="client" setUps={mcpSetUpsOf(door)} />
+      </Section>
+      {children}
+      <Section
+        title="The client's own tools"
+        description="Tools such as Claude Code's Bash and Edit never reach an MCP server. Reins can still decide on each call, but has only the client's word for what happened."
+      >
+        {connections.length > 0 ? (
+          <SetUpTabs label="Own tools" param="own" setUps={connections.map((each) => ownToolsSetUpOf(door, each))} />
+        ) : (
+          <Callout tone="info">
+            <Link href="/connections?kind=client" className="link">
+              Add a connection for them
+            </Link>
+            , then give this agent its tools in{" "}
+            <Link href={`/agents/${agent}`} className="link">
+              Settings
+            </Link>
+            . The set-up then appears here.
+          </Callout>
+        )}
+      </Section>
+    </>
+  );
+}

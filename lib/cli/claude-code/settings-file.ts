@@ -1,0 +1,43 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { z } from "zod";
+import { AppError, messageOf } from "@/lib/base/errors";
+
+const hookSchema = z.looseObject({ command: z.string().optional() });
+const groupsSchema = z.array(z.looseObject({ hooks: z.array(hookSchema) }));
+const settingsSchema = z.looseObject({ hooks: z.record(z.string(), groupsSchema).optional() });
+
+type Settings = z.output<typeof settingsSchema>;
+export type Hook = z.output<typeof hookSchema>;
+
+/** How Reins knows its own hooks again. */
+export const HOOK_WORDS = "hook claude-code --link";
+
+export function readSettings(file: string): Settings {
+  const text = existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : "";
+  try {
+    const settings: unknown = JSON.parse(text.trim() || "{}");
+    settingsSchema.parse(settings);
+    // The parsed copy would have its keys in another order.
+    return settings as Settings;
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    throw new AppError("invalid", `${file} was left as it is, because it could not be read: ${cause}`);
+  }
+}
+
+/** Replaces Reins' hooks with these, by event, and leaves all else in the file alone. */
+export function writeHooks(file: string, settings: Settings, ours: Record<string, Hook>): void {
+  const isOurs = ({ command }: Hook): boolean => command?.includes(HOOK_WORDS) ?? false;
+  const events = [...new Set([...Object.keys(settings.hooks ?? {}), ...Object.keys(ours)])];
+  const hooks = events.flatMap((event) => {
+    const theirs = (settings.hooks?.[event] ?? [])
+      .map((group) => ({ ...group, hooks: group.hooks.filter((hook) => !isOurs(hook)) }))
+      .filter((group) => group.hooks.length > 0);
+    const groups = ours[event] ? [...theirs, { matcher: "*", hooks: [ours[event]] }] : theirs;
+    return groups.length > 0 ? [[event, groups] as const] : [];
+  });
+  mkdirSync(dirname(file), { recursive: true });
+  const changed = { ...settings, hooks: hooks.length > 0 ? Object.fromEntries(hooks) : undefined };
+  writeFileSync(file, `${JSON.stringify(changed, null, 2)}\n`);
+}

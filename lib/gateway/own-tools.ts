@@ -1,0 +1,161 @@
+import { z } from "zod";
+import { AppError, invalidInput } from "@/lib/base/errors";
+import { isJsonObject, type JsonObject } from "@/lib/base/json";
+import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
+import { currentAuthority } from "@/lib/catalog/authority";
+import type { LiveTool } from "@/lib/catalog/authority-types";
+import { OTHER_TOOL } from "@/lib/catalog/connections/kinds/client";
+import { nameSchema } from "@/lib/catalog/names";
+import { argumentsOf, type Call, isFrozen, latestEditOf } from "@/lib/gate/call";
+import { clearCall } from "@/lib/gate/clear-call";
+import { current } from "@/lib/gate/gate";
+import { recordOutcome } from "@/lib/gate/outcome";
+import { resultOf } from "@/lib/gate/result";
+import type { Scope } from "@/lib/gate/scope";
+import { actOnRun } from "@/lib/runs/act-on-run";
+import type { Draft } from "@/lib/runs/draft";
+import { urgentStop } from "@/lib/runs/stops";
+import { watchRun } from "@/lib/runs/watch";
+import { type Client, scopeIn } from "./client";
+import type { Patience } from "./hold";
+import { noteSent } from "./join";
+import { rawMemberOf } from "./raw-member";
+import { findSubmitted, type Submitted, submitCall, submittedIn } from "./submit";
+
+const argumentsSchema = z.record(z.string(), z.unknown());
+
+export const ownCallSchema = z.strictObject({
+  tool: z.string().min(1).max(GATEWAY_LIMITS.toolNameChars).describe("The client's own name for it, such as Bash."),
+  arguments: argumentsSchema,
+  connection: nameSchema.optional().describe("Needed only if the agent has several connections of the kind client."),
+});
+
+export const releaseSchema = z.discriminatedUnion("status", [
+  z.object({
+    status: z.literal("released"),
+    invocationId: z.string(),
+    arguments: argumentsSchema.describe("Run the tool with exactly these. They are given only once."),
+    edited: z.boolean().describe("Whether a person changed them."),
+    authorizedBy: z.enum(["policy", "approval", "grant"]),
+  }),
+  z.object({ status: z.literal("pending"), invocationId: z.string() }),
+  z.object({ status: z.literal("refused"), invocationId: z.string(), reason: z.string() }),
+]);
+export type Release = z.output<typeof releaseSchema>;
+
+export const ownResultSchema = z.strictObject({
+  status: z.enum(["succeeded", "failed"]),
+  text: z.string().max(GATEWAY_LIMITS.reportChars),
+});
+
+export const gatewayViewSchema = z.object({
+  agent: z.string(),
+  connections: z
+    .array(z.object({ name: z.string(), harness: z.string().nullable() }))
+    .describe("The agent's connections of the kind client."),
+});
+export type GatewayView = z.output<typeof gatewayViewSchema>;
+
+export function clientConnectionsOf(tools: Iterable<LiveTool>): GatewayView["connections"] {
+  const targets = new Map([...tools].filter((tool) => tool.inClient).map((tool) => [tool.connection, tool.target]));
+  return [...targets].map(([name, target]) => ({ name, harness: target === "client" ? null : target }));
+}
+
+export async function describeGateway(client: Client): Promise<GatewayView> {
+  const { agent, tools } = scopeIn(await currentAuthority(client.workspaceId), client);
+  return { agent: agent.name, connections: clientConnectionsOf(tools.values()) };
+}
+
+function onlyConnectionOf({ agent, tools }: Scope): string {
+  const [only, another] = clientConnectionsOf(tools.values());
+  if (!only) throw new AppError("conflict", `The agent ${agent.name} has no tools of a connection of the kind client.`);
+  if (another) throw invalidInput([{ path: "connection", message: `Choose one, such as ${only.name}.` }]);
+  return only.name;
+}
+
+/** Freezes and judges a call that the client will run itself. `bodyText` is the request as it was written. */
+export async function askForOwnCall(
+  client: Client,
+  { tool, connection: named }: z.output<typeof ownCallSchema>,
+  bodyText: string,
+  patience: Patience,
+): Promise<Release> {
+  const authority = await currentAuthority(client.workspaceId);
+  const connection = named ?? onlyConnectionOf(scopeIn(authority, client));
+  const raw = rawMemberOf(bodyText, ["arguments"]);
+  // A listed tool that the agent was not given is invalid, and never passes as an unlisted one.
+  const listed = tool !== OTHER_TOOL.name && authority.tools.has(`${connection}.${tool}`);
+  const submitted = await submitCall(client, {
+    name: `${connection}.${listed ? tool : OTHER_TOOL.name}`,
+    rawArguments: listed ? raw : `{"tool":${JSON.stringify(tool)},"input":${raw}}`,
+    runsItself: true,
+  });
+  return awaitRelease(client, submitted, patience);
+}
+
+async function findOwnCall(client: Client, invocationId: string): Promise<Submitted> {
+  const submitted = await findSubmitted(client, invocationId);
+  const { origin } = submitted.call;
+  if (origin.kind === "client" && origin.runsItself) return submitted;
+  throw new AppError("conflict", "Reins runs this call itself. Its result comes through the MCP gateway.");
+}
+
+export async function releaseOwnCall(client: Client, invocationId: string, patience: Patience): Promise<Release> {
+  return awaitRelease(client, await findOwnCall(client, invocationId), patience);
+}
+
+/** The arguments as the client's tool takes them. Nothing if an edit has made it a call of another tool. */
+function inputOf(call: Call, proposed: Call): JsonObject | undefined {
+  const args = argumentsOf(call);
+  if (!call.tool.endsWith(`.${OTHER_TOOL.name}`)) return args;
+  return args.tool === argumentsOf(proposed).tool && isJsonObject(args.input) ? args.input : undefined;
+}
+
+async function tryRelease(draft: Draft, invocationId: string): Promise<Release> {
+  const { state, scope, now } = draft;
+  const proposed = submittedIn(state, invocationId).call;
+  const call = latestEditOf(proposed, state.calls);
+  if (call.dispatch) return { status: "refused", invocationId, reason: "This call has been released already." };
+  const input = inputOf(call, proposed);
+  if (isFrozen(call) && call.status === "pending" && !urgentStop(state, scope.agent.config.limits, now)) {
+    draft.releasing = call.id;
+    if (input) await clearCall(draft, call);
+    else draft.add("call.closed", { id: call.id, status: "withdrawn", reason: "An edit cannot change the tool." });
+  }
+  const { dispatch, status } = current(draft, call);
+  if (dispatch && input) {
+    const edited = call.id !== proposed.id;
+    return { status: "released", invocationId, arguments: input, edited, authorizedBy: dispatch.by.kind };
+  }
+  if (status === "pending") return { status, invocationId };
+  return { status: "refused", invocationId, reason: resultOf(proposed, state.calls).text };
+}
+
+async function awaitRelease(client: Client, { state, call }: Submitted, patience: Patience): Promise<Release> {
+  const { workspaceId } = client;
+  const { waitSeconds, signal } = patience;
+  using watch = watchRun(state.id, (hint) => "seq" in hint, { ms: waitSeconds * 1000, signal });
+  // Nothing is released to a client that has gone, so its retry still finds the call.
+  while (!signal.aborted) {
+    const { run, decision } = await actOnRun(workspaceId, state.id, (draft) => tryRelease(draft, call.id));
+    if (decision.status === "refused") await noteSent(workspaceId, submittedIn(run.state, call.id).call);
+    if (decision.status !== "pending") return decision;
+    if (!(await watch.next())) break;
+  }
+  return { status: "pending", invocationId: call.id };
+}
+
+/** Records the client's own word on a call that was released to it. Only its first report counts. */
+export async function reportOwnCall(
+  client: Client,
+  invocationId: string,
+  { status, text }: z.output<typeof ownResultSchema>,
+): Promise<void> {
+  const { state } = await findOwnCall(client, invocationId);
+  await actOnRun(client.workspaceId, state.id, (draft) => {
+    const { id, dispatch } = latestEditOf(submittedIn(draft.state, invocationId).call, draft.state.calls);
+    if (dispatch?.venue.kind !== "client") throw new AppError("conflict", "This call has not been released.");
+    const source = { kind: "self_reported" } as const;
+    recordOutcome(draft, { invocationId: id, attempt: dispatch.attempt, status, text, source });
+  });
+}
