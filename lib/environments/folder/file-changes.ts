@@ -71,7 +71,7 @@ function whatChanged(root: string, { path, resolved, before }: Target, expect: J
   if (seen.sha256 === hashOf(before)) return undefined;
   if (!before) return `${path} was deleted after the card was made.`;
   if (!seen.sha256) return `${path} was created by something else after the card was made.`;
-  const old = previewed.get(seen.sha256);
+  const old = isSecretPath(resolved) ? undefined : previewed.get(seen.sha256);
   const lines = old ? shorten(hunksAsText(differenceOf(old, before).hunks), STALE_DIFF_CHARS) : "";
   return `${path} was changed after the card was made.${lines && `\n${lines}`}`;
 }

@@ -225,6 +225,15 @@ describe("previews", () => {
     expect(JSON.stringify([right, stale])).not.toContain("hunter");
   });
 
+  test("nor does a secret file that began as a copy of one whose lines were shown", async () => {
+    const { folder, call, preview } = await open({ ".env": "KEY=\n", ".env.example": "KEY=\n" });
+    await preview("delete_file", { path: ".env.example" });
+    const card = await preview("delete_file", { path: ".env" });
+    folder.write(".env", "KEY=hunter2\n");
+    const stale = await call("delete_file", { path: ".env" }, { expect: card.expect });
+    expect([stale.status, stale.text]).toEqual(["stale", expect.not.stringContaining("hunter")]);
+  });
+
   test("a card says when it does not show the whole change", async () => {
     const { preview } = await open({ "logo.png": Buffer.from([0, 1]) });
     expect((await preview("delete_file", { path: "logo.png" })).show.omitted).toMatch(/binary: 2 bytes become 0/);
