@@ -18,10 +18,20 @@ function anotherChangeIsRunning(gate: Gate, call: Call): boolean {
   return isChange(call) && openCalls(gate).some((other) => other.id !== call.id && isChange(other) && running(other));
 }
 
+/** A call frozen before its runner first connected names no folder. Only a preview shows people which one it is. */
+function cardNamedNoFolder(call: FrozenCall, tool: LiveTool): boolean {
+  const hasFolderNow = tool.route?.kind === "folder" && Boolean(tool.runner?.folder);
+  return hasFolderNow && call.frozen.folder === null && call.approval !== undefined && call.preview?.kind !== "runner";
+}
+
 /** Takes a pending call as far as it can go now: to its end, to people, or to dispatch. */
 export async function clearCall(gate: Gate, call: FrozenCall): Promise<Hold | undefined> {
   const tool = toolOf(gate, call);
   if ("withdrawn" in tool) return close(gate, call, "withdrawn", tool.withdrawn);
+  if (cardNamedNoFolder(call, tool)) {
+    const reason = "Its runner had no folder when people were asked, and has one now. It can be proposed again.";
+    return close(gate, call, "withdrawn", reason);
+  }
   if (gate.recording && !isSelfContained(call)) return replayCall(gate, gate.recording, call, tool);
   if (call.approval && call.approval.expiresAt <= gate.now) {
     const late =

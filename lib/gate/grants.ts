@@ -28,6 +28,8 @@ export function covers(grant: Grant, grantor: Voter, call: FrozenCall, judgement
     grant.tool === call.tool &&
     grant.definition === call.frozen.definition &&
     grant.target === call.frozen.target &&
+    grant.runner === call.frozen.runner &&
+    grant.folder === call.frozen.folder &&
     grant.agentId === use.agentId &&
     (grant.runId ?? use.runId) === use.runId &&
     grant.grantedBy === grantor.memberId &&

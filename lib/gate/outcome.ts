@@ -86,6 +86,8 @@ export function recordOutcome(gate: Gate, given: Report): void {
       retryAt: gate.now + backOffMs,
       mayHaveHappened: status === "unknown",
     });
+  } else if (status === "stale" && isChange(call) && call.mayHaveHappened) {
+    gate.add("call.unknown", { id: call.id, reason: `Its answer was lost, and it could not be sent again. ${text}` });
   } else if (status === "stale") {
     gate.add("call.closed", { id: call.id, status: "withdrawn", reason: text, stale: true });
   } else if (

@@ -30,10 +30,12 @@ export type CallOrigin =
 /** A narrow, expiring yes for similar calls by one agent. */
 export interface Grant {
   id: string;
-  /** It lapses if the tool's definition or target changes. */
+  /** It lapses if the tool's definition, target, runner or folder changes. */
   tool: string;
   definition: string;
   target: string;
+  runner?: string;
+  folder?: string | null;
   agentId: string;
   /** Limits it to this run. */
   runId?: string;

@@ -33,7 +33,7 @@ export async function createGrant(actor: Actor, input: z.output<typeof createGra
     actor,
     input,
     (draft, { call, voter }): { grant: Grant; sessionId: string } => {
-      const { arguments: args, definition, target } = call.frozen;
+      const { arguments: args, definition, target, runner, folder } = call.frozen;
       const missing = input.sameArguments.find((name) => !Object.hasOwn(args, name));
       if (missing !== undefined)
         throw invalidInput([{ path: "sameArguments", message: `The call has no argument named ${missing}.` }]);
@@ -42,6 +42,8 @@ export async function createGrant(actor: Actor, input: z.output<typeof createGra
         tool: call.tool,
         definition,
         target,
+        runner,
+        folder,
         agentId: draft.scope.agent.id,
         runId: input.scope === "run" ? draft.state.id : undefined,
         args: Object.fromEntries(Object.entries(args).filter(([name]) => input.sameArguments.includes(name))),

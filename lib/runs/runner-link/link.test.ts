@@ -11,6 +11,7 @@ import { db } from "@/lib/db/client";
 import { subscribe } from "@/lib/db/live";
 import { cancelRun } from "../actions/control-run";
 import { followRun } from "../queries/events";
+import { createGrant, createGrantSchema } from "../actions/grants";
 import { revokeRunner } from "./revoke-runner";
 
 const setScene = useWorld();
@@ -209,6 +210,52 @@ test("a card is withdrawn if its runner comes back on another folder", async () 
   await start({ dir: folderForTest().root });
   await reach(world, run, COMPLETED);
   expect(await statuses(run)).toEqual(["withdrawn"]);
+});
+
+test("a card that named no folder approves nothing in the one that turns up", async () => {
+  const world = await setScene({ rules: [rule("ask", "*")] });
+  const { start } = await addRunner(world, { "notes.txt": "private" });
+  await world.apply({
+    connections: [{ name: "repo", kind: "folder", runner: "laptop" }],
+    agents: [world.agent({ tools: ["repo.*"] })],
+  });
+  const run = await world.start(world.model.script(call("repo.read_file", { path: "notes.txt" })));
+  await reach(world, run, { waitingOn: "approval" });
+  await world.approve(await world.card(run));
+  await start();
+  await reach(world, run, COMPLETED);
+  expect(await world.statuses(run)).toEqual(["withdrawn"]);
+});
+
+test("a grant does not follow its runner to another folder", async () => {
+  const { world, process, start, play } = await folderScene([]);
+  const write = () => play(call("repo.write_file", { path: "a.txt", content: "a" }));
+  const first = await write();
+  await reach(world, first, { waitingOn: "approval" });
+  const { id: approvalId, inputHash } = await world.card(first);
+  await createGrant(world.owner, createGrantSchema.parse({ approvalId, inputHash, scope: "agent" }));
+  await reach(world, first, COMPLETED);
+  await reach(world, await write(), COMPLETED);
+  await process.stop();
+  await start({ dir: folderForTest().root });
+  await reach(world, await write(), { waitingOn: "approval" });
+  expect(await auditWorkspace(world.owner)).toMatchObject({ holds: true });
+});
+
+test("a change that may have happened is unknown, not withdrawn, when its second attempt is stale", async () => {
+  const { world, folder, process, start, play, statuses } = await folderScene([]);
+  const connection = { name: "repo", kind: "folder", runner: "laptop", overrides: { shell: { idempotent: true } } };
+  await world.apply({ connections: [connection] });
+  const run = await play(call("repo.shell", { command: COUNTED }));
+  await reach(world, run, { waitingOn: "approval" });
+  await world.approve(await world.card(run));
+  await reach(world, run, RUNNING);
+  await expect.poll(() => folder.read("count"), { timeout: 10_000 }).toBe("ran\n");
+  await process.stop();
+  await start({ shellEnv: ["MODE=other"] });
+  clock.advance(1000);
+  await reach(world, run, { waitingOn: "resolution" });
+  expect([await statuses(run), folder.read("count")]).toEqual([["unknown"], "ran\n"]);
 });
 
 test("an agent can neither see nor call the preview tool", async () => {
