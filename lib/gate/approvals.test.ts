@@ -114,6 +114,7 @@ describe("grants", () => {
     const w = await scene();
     const first = await w.play(refund(1));
     const made = await grant(w, await w.card(first), { scope: "agent", sameArguments: ["order"], seconds: 600 });
+    await w.settle(first);
     expect([(await w.play(refund(2))).status, (await w.play(refund(2, "B2"))).status]).toEqual([
       "completed",
       "waiting",
