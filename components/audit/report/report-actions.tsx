@@ -67,7 +67,7 @@ export function EraseButton({ sessionId }: { sessionId: string }): ReactNode {
       <Field label="Reason" name="reason" optional hint="This is kept, so give a reference and no personal data.">
         <Input maxLength={AUDIT_LIMITS.noteChars} />
       </Field>
-      <Checkbox name="forks" label="Also erase any sessions forked from it" />
+      <Checkbox name="forks" label="Also erase its forks and regression runs, if it has any" />
     </Confirm>
   );
 }

@@ -5,7 +5,7 @@ import { AUDIT_LIMITS } from "@/lib/base/limits/audit";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
 import { forgetRuns } from "@/lib/runs/load";
 import { idSchema } from "@/lib/runs/queries/ids";
-import { eraseSessions, readForks, readReplays, withForks } from "./erase";
+import { eraseSessions, readForks, withForks } from "./erase";
 
 export const erasureRequestSchema = z.strictObject({
   reason: z
@@ -17,7 +17,7 @@ export const erasureRequestSchema = z.strictObject({
   forks: z
     .boolean()
     .default(false)
-    .describe("Also erases the sessions forked from it. Without it, a session with forks is refused."),
+    .describe("Also erases its forks and regression runs. Without it, a session that has any is refused."),
 });
 
 export const eraseSessionSchema = erasureRequestSchema.extend({ sessionId: idSchema });
@@ -46,7 +46,6 @@ export async function eraseSession(
         `Forks or regression runs repeat this session's content, and must be erased with it: ${sessions.slice(1, 11).join(", ")}.`,
       );
     }
-    for (const replay of await readReplays(tx, sessions)) sessions.push(replay.sessionId);
     const live = await tx.run.findFirst({
       where: { sessionId: { in: sessions }, endedAt: null },
       select: { id: true },

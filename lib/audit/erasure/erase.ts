@@ -36,17 +36,6 @@ export function withForks(sessionId: string, forks: Forks): string[] {
   return [...family];
 }
 
-/** The unerased regression runs that repeat the content of these sessions. */
-export function readReplays(
-  tx: Transaction,
-  sessions: string[],
-): Promise<{ source: string; sessionId: string; live: boolean }[]> {
-  return tx.$queryRaw`
-    SELECT e."recordedSessionId" AS source, r."sessionId", r."endedAt" IS NULL AS live
-    FROM "EvaluationRun" e JOIN "Run" r ON r.id = e."runId" JOIN "Session" s ON s.id = r."sessionId"
-    WHERE e."recordedSessionId" = ANY (${sessions}) AND s."erasedAt" IS NULL ORDER BY r.id`;
-}
-
 /** A grant without its arguments would cover more than was granted, so it ends with them. */
 async function eraseGrants(
   { tx, record }: WorkspaceChange,

@@ -6,7 +6,7 @@ import { db } from "@/lib/db/client";
 import type { Job } from "@/lib/db/jobs";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
 import { forgetRuns } from "@/lib/runs/load";
-import { eraseSessions, readForks, readReplays, withForks } from "./erase";
+import { eraseSessions, readForks, withForks } from "./erase";
 
 const DAY_MS = 86_400_000;
 
@@ -27,18 +27,16 @@ function eraseNext(workspaceId: string, cursor: string): Promise<string | undefi
     if (old.length === 0) return undefined;
     const forks = await readForks(tx, workspaceId);
     const families = old.map(({ id }) => withForks(id, forks));
+    // Being a test case prolongs nothing: only a regression run that is under way is waited for.
     const recent = await tx.run.groupBy({
       by: ["sessionId"],
-      where: { sessionId: { in: families.flat() }, OR: [{ endedAt: null }, { endedAt: { gte: cutoff } }] },
+      where: {
+        sessionId: { in: families.flat() },
+        OR: [{ endedAt: null }, { endedAt: { gte: cutoff }, origin: { not: "regression" } }],
+      },
     });
-    // Being a test case prolongs nothing: only a regression run that is under way is waited for.
-    const replays = await readReplays(tx, families.flat());
-    const kept = new Set([
-      ...recent.map(({ sessionId }) => sessionId),
-      ...replays.filter(({ live }) => live).map(({ source }) => source),
-    ]);
+    const kept = new Set(recent.map(({ sessionId }) => sessionId));
     const expired = new Set(families.filter((family) => !family.some((id) => kept.has(id))).flat());
-    for (const { source, sessionId } of replays) if (expired.has(source)) expired.add(sessionId);
     const reason = `Past the retention period of ${retentionDays} ${retentionDays === 1 ? "day" : "days"}.`;
     if (expired.size > 0) await eraseSessions(change, workspaceId, [...expired], { by: "reins", reason });
     return old.at(-1)?.id;

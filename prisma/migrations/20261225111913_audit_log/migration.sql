@@ -67,7 +67,7 @@ CREATE INDEX "Review_workspaceId_id_idx" ON "Review"("workspaceId", "id");
 
 -- What Prisma's schema cannot say. No index names "Run".seq, so a step still updates its run's row in place.
 CREATE INDEX "Run_unsealed" ON "Run" ("workspaceId") WHERE "sealedSeq" = 0;
-CREATE INDEX "Run_forks" ON "Run" ("workspaceId") WHERE origin = 'fork';
+CREATE INDEX "Run_forks" ON "Run" ("workspaceId") WHERE origin IN ('fork', 'regression');
 CREATE INDEX "Workspace_unsealed" ON "Workspace" (id) WHERE "sealedSeq" < "journalSeq";
 CREATE INDEX "Checkpoint_unannounced" ON "Checkpoint" ("workspaceId", size) WHERE NOT announced;
 
