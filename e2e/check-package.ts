@@ -2,7 +2,7 @@
 // Faults such as a dropped link or a development dependency in lib/ show only there.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "@/lib/base/package-root";
 import { addMember, startInstall } from "./support/install";
@@ -38,6 +38,14 @@ const page = await (await fetch(`${install.url}/sign-in`)).text();
 const assets = new Set(page.match(/\/_next\/static\/[\w./~-]+/g));
 assert(assets.size > 0, "The sign-in page names no script or style.");
 for (const path of assets) assert((await fetch(install.url + path, { method: "HEAD" })).ok, `${path} is missing.`);
+
+copyFileSync(join(PACKAGE_ROOT, "e2e", "fixtures", "package-user.mts"), join(home.path, "user.mts"));
+const node = (...args: string[]) =>
+  execFileSync(process.execPath, args, { cwd: home.path, stdio: "inherit", env: { ...process.env, REINS_URL: install.url, REINS_TOKEN: token } });
+const modules = join(PACKAGE_ROOT, "node_modules");
+const strictly = "--noEmit --strict --module nodenext --target esnext --types node".split(" ");
+node(join(modules, "typescript", "bin", "tsc"), ...strictly, "--typeRoots", join(modules, "@types"), "user.mts");
+node("user.mts");
 
 // A command's imports are resolved only when it is loaded.
 for (const chunk of globSync("dist/cli/*-*.mjs", { cwd: root })) {
