@@ -55,7 +55,7 @@ module.exports = {
   options: {
     tsConfig: { fileName: "tsconfig.json" },
     tsPreCompilationDeps: true,
-    doNotFollow: { path: "node_modules|^lib/db/generated/" },
+    doNotFollow: { path: "node_modules|^lib/db/generated/|^lib/client/api-types" },
     exclude: { path: "\\.test\\.tsx?$" },
     enhancedResolveOptions: {
       exportsFields: ["exports"],

@@ -49,7 +49,8 @@ async function copyRun(id: string, first: number, last: number): Promise<void> {
     ANALYZE`);
 }
 
-const read = (owner: Actor): Promise<[Overview, unknown]> => Promise.all([getOverview(owner), getQuality(owner, { days: 30 })]);
+const read = (owner: Actor): Promise<[Overview, unknown]> =>
+  Promise.all([getOverview(owner), getQuality(owner, { days: 30 })]);
 
 async function timesOf(owner: Actor): Promise<string> {
   const times: number[] = [];
@@ -81,7 +82,9 @@ try {
     await copyRun(run.id, wanted - tail + 1, wanted);
     await pool().query("VACUUM");
     runs = wanted;
-    process.stdout.write(`${events} events in ${runs} runs: ${await timesOf(owner)}; the job counted ${rate} runs a second\n`);
+    process.stdout.write(
+      `${events} events in ${runs} runs: ${await timesOf(owner)}; the job counted ${rate} runs a second\n`,
+    );
   }
 } finally {
   await closeLive();

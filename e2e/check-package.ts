@@ -41,7 +41,11 @@ for (const path of assets) assert((await fetch(install.url + path, { method: "HE
 
 copyFileSync(join(PACKAGE_ROOT, "e2e", "fixtures", "package-user.mts"), join(home.path, "user.mts"));
 const node = (...args: string[]) =>
-  execFileSync(process.execPath, args, { cwd: home.path, stdio: "inherit", env: { ...process.env, REINS_URL: install.url, REINS_TOKEN: token } });
+  execFileSync(process.execPath, args, {
+    cwd: home.path,
+    stdio: "inherit",
+    env: { ...process.env, REINS_URL: install.url, REINS_TOKEN: token },
+  });
 const modules = join(PACKAGE_ROOT, "node_modules");
 const strictly = "--noEmit --strict --module nodenext --target esnext --types node".split(" ");
 node(join(modules, "typescript", "bin", "tsc"), ...strictly, "--typeRoots", join(modules, "@types"), "user.mts");

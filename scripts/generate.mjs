@@ -1,4 +1,4 @@
-// Generates the Prisma client into lib/db/generated.
+// Generates the Prisma client into lib/db/generated, and the types of the REST client.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 
@@ -10,3 +10,5 @@ execFileSync(process.execPath, [join(root, "node_modules/prisma/build/index.js")
   // Prisma would download its schema engine, although generating never runs it. Any file stands in for it.
   env: { ...process.env, PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: "1" },
 });
+
+execFileSync(process.execPath, ["--import", "tsx", "scripts/client-types.ts"], { cwd: root, stdio: "inherit" });

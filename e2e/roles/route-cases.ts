@@ -172,6 +172,7 @@ export const ROUTE_CASES: Record<string, Case> = {
     { gives: 404 },
   ),
 
+  "GET /metrics": onOwn("anyone", undefined, { gives: 404 }),
   "GET /health": onOwn("anyone"),
   "GET /health/live": onOwn("anyone"),
   "GET /openapi.json": onOwn("anyone"),

@@ -14,7 +14,14 @@ export async function serveApi(mangle?: (chunk: Buffer) => { send: Buffer; then?
     response.on("close", () => gone.abort());
     const { method, url, headers } = request;
     const body = method === "GET" ? undefined : await buffer(request);
-    const answer = await serve(new Request(`http://localhost${url}`, { method, body, headers: headers as Record<string, string>, signal: gone.signal }));
+    const answer = await serve(
+      new Request(`http://localhost${url}`, {
+        method,
+        body,
+        headers: headers as Record<string, string>,
+        signal: gone.signal,
+      }),
+    );
     response.writeHead(answer.status, Object.fromEntries(answer.headers));
     const streams = answer.headers.get("content-type") === "text/event-stream";
     for await (const chunk of answer.body ?? []) {
@@ -25,7 +32,9 @@ export async function serveApi(mangle?: (chunk: Buffer) => { send: Buffer; then?
     }
     response.end();
   }
-  const server = await serveOnLoopback((request, response) => void handle(request, response).catch(() => response.destroy()));
+  const server = await serveOnLoopback(
+    (request, response) => void handle(request, response).catch(() => response.destroy()),
+  );
   onTestFinished(() => server.close());
   return server;
 }

@@ -39,7 +39,9 @@ function spansIn(body: Buffer) {
     resources: { resource: { attributes: Pairs }; scopes: { spans: WireSpan[] }[] }[];
   };
   return resources.flatMap(({ resource, scopes }) =>
-    scopes.flatMap(({ spans }) => spans).map((span) => ({ ...span, attributes: recordOf(span.attributes), resource: recordOf(resource.attributes) })),
+    scopes
+      .flatMap(({ spans }) => spans)
+      .map((span) => ({ ...span, attributes: recordOf(span.attributes), resource: recordOf(resource.attributes) })),
   );
 }
 

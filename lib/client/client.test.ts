@@ -13,7 +13,10 @@ vi.stubEnv("REINS_NO_WORKER", "1");
 const scene = useWorld();
 
 async function clientOf(w: World, url: string) {
-  return new Reins({ url: `${url}/`, token: (await createToken(w.owner, createTokenSchema.parse({ kind: "service" }))).token });
+  return new Reins({
+    url: `${url}/`,
+    token: (await createToken(w.owner, createTokenSchema.parse({ kind: "service" }))).token,
+  });
 }
 
 test("a stream gives every event once, although each connection ends in the middle of one", async () => {
@@ -24,7 +27,10 @@ test("a stream gives every event once, although each connection ends in the midd
     return third ? { send: chunk.subarray(0, third.index + 20), then: cuts++ % 2 ? "cut" : "end" } : { send: chunk };
   });
   const reins = await clientOf(w, url);
-  const run = await reins.start({ agent: "main", input: w.model.script(call("shop.refund", { order: "注文", amount: 5 }), "Refunded.") });
+  const run = await reins.start({
+    agent: "main",
+    input: w.model.script(call("shop.refund", { order: "注文", amount: 5 }), "Refunded."),
+  });
   await w.settle(run);
   const seen = [];
   for await (const event of reins.stream(run.id)) {
@@ -45,9 +51,13 @@ test("a refusal is thrown in the server's words, and an address that is not Rein
   expect(await reins.start(body, { idempotencyKey: "a" })).toMatchObject({ id });
   await expect(reins.start({ ...body, input: "" })).rejects.toMatchObject({ status: 422, issues: [{ path: "input" }] });
   await expect(reins.finished("run_none")).rejects.toMatchObject({ name: "ReinsError", status: 404 });
-  await expect(reins.finished(id, { signal: AbortSignal.timeout(50) })).rejects.toMatchObject({ name: expect.stringMatching(/Abort|Timeout/) });
+  await expect(reins.finished(id, { signal: AbortSignal.timeout(50) })).rejects.toMatchObject({
+    name: expect.stringMatching(/Abort|Timeout/),
+  });
 
-  const other = await serveOnLoopback((_request, response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>"));
+  const other = await serveOnLoopback((_request, response) =>
+    response.writeHead(200, { "content-type": "text/html" }).end("<p>"),
+  );
   const lost = await clientOf(w, other.url);
   await expect(lost.get(id)).rejects.toThrow("not as Reins would");
   await other.close();
@@ -72,12 +82,28 @@ test("a function runs once, after approval, and its outcome is told truthfully",
     { ...change, name: "stuck", timeoutSeconds: 1, run: () => new Promise(() => undefined) },
   ];
   const [stop, online] = [new AbortController(), Promise.withResolvers<unknown>()];
-  const serving = serveTools({ tools, url: link.url, token, stateDir: state.root, signal: stop.signal, onEvent: online.resolve });
+  const serving = serveTools({
+    tools,
+    url: link.url,
+    token,
+    stateDir: state.root,
+    signal: stop.signal,
+    onEvent: online.resolve,
+  });
   onTestFinished(() => (stop.abort(), serving));
   await online.promise;
-  await w.apply({ connections: [{ name: "billing", kind: "commands", runner: "laptop" }], agents: [w.agent({ tools: ["billing.*"] })] });
+  await w.apply({
+    connections: [{ name: "billing", kind: "commands", runner: "laptop" }],
+    agents: [w.agent({ tools: ["billing.*"] })],
+  });
 
-  const input = w.model.script(call("billing.credit", { usd: "x" }), call("billing.credit", { usd: 13 }), call("billing.credit", { usd: 500 }), call("billing.broken", {}), call("billing.odd", {}));
+  const input = w.model.script(
+    call("billing.credit", { usd: "x" }),
+    call("billing.credit", { usd: 13 }),
+    call("billing.credit", { usd: 500 }),
+    call("billing.broken", {}),
+    call("billing.odd", {}),
+  );
   const run = await w.start(input);
   await reach(w, run, { waitingOn: "approval" });
   expect(credited).toEqual([]);
@@ -87,7 +113,8 @@ test("a function runs once, after approval, and its outcome is told truthfully",
   expect(await w.statuses(run)).toEqual(["invalid", "failed", "succeeded", "failed", "succeeded"]);
   expect(w.model.last(input).results[2]?.text).toContain('{"count":1}');
 
-  for (const name of ["billing.unsure", "billing.stuck"]) await reach(w, await w.start(w.model.script(call(name, {}))), { waitingOn: "resolution" });
+  for (const name of ["billing.unsure", "billing.stuck"])
+    await reach(w, await w.start(w.model.script(call(name, {}))), { waitingOn: "resolution" });
 });
 
 test("a tool that cannot be offered is named before anything is sent", async () => {

@@ -20,14 +20,20 @@ afterEach(() => vi.unstubAllEnvs());
 const attempt = { signal: new AbortController().signal, last: true };
 const TOKEN = "a-token-for-the-scraper";
 const scrape = (token: string) =>
-  serveRoutes(metricsRoutes)(new Request("http://localhost/api/v1/metrics", { headers: { authorization: `Bearer ${token}` } }));
+  serveRoutes(metricsRoutes)(
+    new Request("http://localhost/api/v1/metrics", { headers: { authorization: `Bearer ${token}` } }),
+  );
 
 async function samples() {
   const response = await scrape(TOKEN);
   expect(response.headers.get("content-type")).toContain("text/plain; version=0.0.4");
-  const families: { name: string; metrics: { value: string; labels?: object }[] }[] = parsePrometheus(await response.text());
+  const families: { name: string; metrics: { value: string; labels?: object }[] }[] = parsePrometheus(
+    await response.text(),
+  );
   return Object.fromEntries(
-    families.flatMap(({ name, metrics }) => metrics.map(({ value, labels = {} }) => [[name, ...Object.values(labels)].join(" "), Number(value)])),
+    families.flatMap(({ name, metrics }) =>
+      metrics.map(({ value, labels = {} }) => [[name, ...Object.values(labels)].join(" "), Number(value)]),
+    ),
   );
 }
 
@@ -82,7 +88,11 @@ test("a run and its child arrive as one trace that holds no content", async () =
   vi.stubEnv("REINS_TRACES", "otlp");
   vi.stubEnv("OTEL_EXPORTER_OTLP_HEADERS", "x-tenant=blue");
   await workOn([traceRunsJob]);
-  const w = await scene({ rules: [rule("ask", "shop.refund")], agents: [{ name: "helper" }], main: { delegates: ["helper"] } });
+  const w = await scene({
+    rules: [rule("ask", "shop.refund")],
+    agents: [{ name: "helper" }],
+    main: { delegates: ["helper"] },
+  });
   w.shop.on("/refunds", { body: { note: "PRIVATE result" } });
   const run = await w.play(
     call("shop.PRIVATE_name", {}),
@@ -111,11 +121,17 @@ test("a run and its child arrive as one trace that holds no content", async () =
   expect(new Set(spans.map(({ trace }) => trace)).size).toBe(1);
   const named = (name: string) => spans.filter((span) => span.name === name);
   const chats = named("chat small").filter(({ attributes }) => attributes["reins.run.id"] === run.id);
-  expect(chats.reduce((sum, { attributes }) => sum + attributes["gen_ai.usage.input_tokens"], 0)).toBe(ended.inputTokens);
+  expect(chats.reduce((sum, { attributes }) => sum + attributes["gen_ai.usage.input_tokens"], 0)).toBe(
+    ended.inputTokens,
+  );
   expect(chats[0]).toMatchObject({
     kind: 3,
     resource: { "service.name": "reins" },
-    attributes: { "gen_ai.operation.name": "chat", "gen_ai.request.model": "small", "gen_ai.conversation.id": run.sessionId },
+    attributes: {
+      "gen_ai.operation.name": "chat",
+      "gen_ai.request.model": "small",
+      "gen_ai.conversation.id": run.sessionId,
+    },
   });
   const seconds = ({ start, end }: { start: number; end: number }) => (end - start) / 1e9;
   expect(named("await_approval").map(seconds)[0]).toBeGreaterThanOrEqual(60);

@@ -30,9 +30,21 @@ test("each figure is the same before and after the job counts it, and its filter
   await w.play(refund(900));
 
   const before = await quality(w);
-  expect(before.total).toMatchObject({ runs: 3, verified: 2, unverified: 1, calls: 5, invalid: 1, denied: 1, retries: 2, decisions: 1 });
+  expect(before.total).toMatchObject({
+    runs: 3,
+    verified: 2,
+    unverified: 1,
+    calls: 5,
+    invalid: 1,
+    denied: 1,
+    retries: 2,
+    decisions: 1,
+  });
   for (const name of ["steps", "inputTokens", "outputTokens", "costUsd"] as const)
-    expect(before.total[name]).toBeCloseTo(ended.reduce((sum, run) => sum + run[name], 0), 10);
+    expect(before.total[name]).toBeCloseTo(
+      ended.reduce((sum, run) => sum + run[name], 0),
+      10,
+    );
   expect(before.total.decisionMs).toBeGreaterThanOrEqual(90_000);
   expect(before.total.durationMs).toBeGreaterThan(before.total.decisionMs);
   expect(before.tools).toEqual([
@@ -49,7 +61,8 @@ test("each figure is the same before and after the job counts it, and its filter
   expect(after.tools).toEqual(before.tools);
 
   const { from, through } = after;
-  const listed = async (filters: object) => (await searchRuns(w.owner, runFiltersSchema.parse({ from, through, ...filters }))).data.map(({ id }) => id);
+  const listed = async (filters: object) =>
+    (await searchRuns(w.owner, runFiltersSchema.parse({ from, through, ...filters }))).data.map(({ id }) => id);
   expect(await listed({})).toEqual([decided.id, refused.id, retried.id]);
   expect(await listed({ with: "invalid" })).toEqual([refused.id]);
   expect(await listed({ with: "denied", tool: "shop.purge" })).toEqual([refused.id]);
@@ -67,7 +80,10 @@ test("a child's cost counts once, for its own agent", async () => {
   const { total, agents } = await quality(w);
   expect(total.runs).toBe(2);
   expect(total.costUsd).toBeCloseTo(parent.costUsd, 10);
-  expect(agents.map(({ agent, costUsd }) => [agent, costUsd > 0])).toEqual([["helper", true], ["main", true]]);
+  expect(agents.map(({ agent, costUsd }) => [agent, costUsd > 0])).toEqual([
+    ["helper", true],
+    ["main", true],
+  ]);
 });
 
 test("days and versions are kept apart, and so are workspaces", async () => {
@@ -82,7 +98,10 @@ test("days and versions are kept apart, and so are workspaces", async () => {
 
   const { days, versions } = await quality(w, { days: 4, agent: "main" });
   expect(days.map(({ runs }) => runs)).toEqual([0, 1, 0, 2]);
-  expect(versions).toMatchObject([{ version: 2, runs: 2 }, { version: 1, runs: 1 }]);
+  expect(versions).toMatchObject([
+    { version: 2, runs: 2 },
+    { version: 1, runs: 1 },
+  ]);
   expect((await quality(w, { agent: "main", version: 1 })).total.runs).toBe(1);
   expect((await quality(w, { days: 2 })).total.runs).toBe(2);
   expect((await quality(other)).total.runs).toBe(0);

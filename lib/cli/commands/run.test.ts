@@ -50,7 +50,11 @@ test("it says where to approve, and nothing that a model or tool wrote steers th
 });
 
 test("a child's approval is pointed at too, and a cancelled run exits with 3", async () => {
-  const { w, until, start } = await terminal({ rules: [rule("ask", "shop.refund")], agents: [{ name: "helper" }], main: { delegates: ["helper"] } });
+  const { w, until, start } = await terminal({
+    rules: [rule("ask", "shop.refund")],
+    agents: [{ name: "helper" }],
+    main: { delegates: ["helper"] },
+  });
   const started = await start([call("reins.delegate", { agent: "helper", goal: w.model.script(refund) })]);
   await until(`/inbox/${(await w.card(started)).id}`);
   await cancelRun(w.owner, { runId: started.id });

@@ -7,6 +7,7 @@ import { connectionRoutes } from "./connections";
 import { gatewayRoutes } from "./gateway";
 import { inboxRoutes } from "./inbox";
 import { manifestRoutes } from "./manifest";
+import { metricsRoutes } from "./metrics";
 import { providerRoutes } from "./providers";
 import { policyRoutes } from "./policies";
 import { runnerRoutes } from "./runners";
@@ -29,6 +30,7 @@ export const routeTable: Record<string, Route[]> = {
   Invocations: invocationRoutes,
   Inbox: inboxRoutes,
   Audit: auditRoutes,
+  Metrics: metricsRoutes,
   Manifest: manifestRoutes,
   Agents: [...agentRoutes, ...memoryRoutes],
   Gateway: gatewayRoutes,
