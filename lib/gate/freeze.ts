@@ -45,7 +45,7 @@ export function frozenOf(workspaceId: string, tool: LiveTool, args: JsonObject):
 /** Reins never runs a client's own tool, and never leaves any other to a client. An edit keeps its call's tool. */
 function whyMisplaced(tool: LiveTool, origin: CallOrigin): string | undefined {
   const runsItself = origin.kind === "client" && origin.runsItself;
-  if (origin.kind === "edit" || runsItself === tool.inClient) return undefined;
+  if (origin.kind === "edit" || Boolean(runsItself) === Boolean(tool.inClient)) return undefined;
   return tool.inClient ? `${tool.id} runs only inside an outside agent.` : `Only Reins can run ${tool.id}.`;
 }
 
