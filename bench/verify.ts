@@ -1,15 +1,17 @@
 /**
  * The time and peak memory of `reins verify` on the export of a period. Each run is a copy of the golden export's
- * first: one allowed call in ten events. Build first, then run `npx tsx bench/verify.ts [EVENTS]`.
+ * first: one allowed call in nine events. Build first, then run `npx tsx bench/verify.ts [EVENTS]`.
  */
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { generateKeyPairSync } from "node:crypto";
-import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text as readAll } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { REINS_BIN } from "@/e2e/support/command";
 import { chainJournal, journalsOf, linesOf, logOf } from "@/e2e/support/forge";
+import { tempFolder } from "@/e2e/support/temp-folder";
 import { type Line, signedText } from "@/lib/audit/export/format";
 import type { ChainTip } from "@/lib/journal/chain";
 
@@ -19,9 +21,14 @@ const golden = linesOf(readFileSync(join(import.meta.dirname, "../lib/audit/veri
 const [own, template] = journalsOf(golden);
 if (!own || !template) throw new Error("The golden export has no run.");
 const [[workspaceId], [templateId, events]] = [own, template];
-const folder = mkdtempSync(join(tmpdir(), "reins-bench-"));
-const [file, keyFile] = [join(folder, "export.jsonl"), join(folder, "key.pem")];
 const { privateKey, publicKey } = generateKeyPairSync("ed25519");
+using folder = tempFolder();
+const keyFile = join(folder.path, "key.pem");
+writeFileSync(keyFile, publicKey.export({ format: "pem", type: "spki" }));
+
+// Started while this process is small, because a child's peak memory begins at its parent's.
+const reportUsage = `data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))`;
+const verifier = spawn(process.execPath, ["--import", reportUsage, REINS_BIN, "verify", "-", "--key", keyFile]);
 
 /** Kept as bytes, off the heap, until the log that seals them is known. */
 const journals: Buffer[] = [];
@@ -49,22 +56,15 @@ function* exportLines(): Generator<Line> {
   }
 }
 
-try {
-  await writeFile(file, signedText(exportLines(), privateKey));
-  await writeFile(keyFile, publicKey.export({ format: "pem", type: "spki" }));
-  const reportUsage = `data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))`;
-  const { status, stdout, stderr } = spawnSync(
-    process.execPath,
-    ["--import", reportUsage, REINS_BIN, "verify", file, "--key", keyFile],
-    { encoding: "utf8" },
-  );
-  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr) as NodeJS.ResourceUsage;
-  const megabytes = (maxRSS * 1024) / 1e6;
-  console.log(stdout);
-  console.log(`File: ${Math.round(statSync(file).size / 1e6)} MB`);
-  console.log(`CPU: ${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s`);
-  console.log(`Peak memory: ${Math.round(megabytes)} MB, of ${MAX_MB} allowed`);
-  process.exitCode = status === 0 && megabytes < MAX_MB ? 0 : 1;
-} finally {
-  rmSync(folder, { recursive: true });
-}
+const [printed, usage] = await Promise.all([
+  readAll(verifier.stdout),
+  readAll(verifier.stderr),
+  once(verifier, "close"),
+  pipeline(signedText(exportLines(), privateKey), verifier.stdin),
+]);
+const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(usage) as NodeJS.ResourceUsage;
+const megabytes = (maxRSS * 1024) / 1e6;
+console.log(printed);
+console.log(`CPU: ${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s`);
+console.log(`Peak memory: ${Math.round(megabytes)} MB, of ${MAX_MB} allowed`);
+process.exitCode = verifier.exitCode === 0 && megabytes < MAX_MB ? 0 : 1;
