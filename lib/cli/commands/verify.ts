@@ -1,6 +1,7 @@
 import { createPublicKey } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { text } from "node:stream/consumers";
+import { setFlagsFromString } from "node:v8";
 import { type Checkpoint, checkpointSchema, publicHexOf } from "@/lib/audit/log/statements";
 import { type Findings, verifyExport } from "@/lib/audit/verify/verify-export";
 import { AppError } from "@/lib/base/errors";
@@ -55,6 +56,9 @@ function describe(found: Findings, since: Checkpoint | undefined): string[] {
 }
 
 export async function verify(file: string, options: { key: string; since?: string; json?: boolean }): Promise<void> {
+  // Nearly all that is read is garbage at once. Left alone, V8 grows its heap to several times what is in use.
+  setFlagsFromString("--semi-space-growth-factor=1");
+  setFlagsFromString("--heap-growing-percent=50");
   const key = await readPublicKey(options.key);
   const since = options.since === undefined ? undefined : await readCheckpoint(options.since);
   const result = await verifyExport(readText(file), { key, since });
