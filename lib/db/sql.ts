@@ -27,12 +27,13 @@ export interface LateTransaction {
 export async function withLateTransaction<Result>(
   work: (transaction: LateTransaction) => Promise<Result>,
   keep: (result: Result) => boolean = () => true,
+  opening = "BEGIN",
 ): Promise<Result> {
   let client: pg.PoolClient | undefined;
   async function begin(): Promise<Connection> {
     if (!client) {
       client = await pool().connect();
-      await client.query("BEGIN");
+      await client.query(opening);
     }
     return client;
   }

@@ -1,4 +1,5 @@
 import { clock } from "@/lib/base/clock";
+import { COMMIT_LOCK_WAIT_MS, SILENT_COMMIT_MS } from "@/lib/base/limits/operations";
 import { publish } from "@/lib/db/live";
 import { withLateTransaction } from "@/lib/db/sql";
 import { type AppendResult, appendToRun, type RunChange } from "@/lib/journal/append";
@@ -26,6 +27,11 @@ export interface Holder<Decision> {
   sleepAfter: (decision: Decision) => RunChange["sleep"];
 }
 
+// Leases do not cover locks. Without these bounds, one frozen process would stop a whole workspace until it woke.
+const BEGIN = `BEGIN; SET LOCAL idle_in_transaction_session_timeout = ${SILENT_COMMIT_MS};
+  SET LOCAL lock_timeout = ${COMMIT_LOCK_WAIT_MS}`;
+const LOCK_NOT_AVAILABLE = "55P03";
+
 /**
  * Decides on a run and commits what was decided, unless the run or the authority has moved on. The loop passes its
  * `holder`; people's actions come without one.
@@ -42,7 +48,11 @@ export async function commit<Decision>(
       return { draft, decision, written: await write(run, draft, holder?.leaseEpoch, holder?.sleepAfter(decision)) };
     },
     ({ written }) => written.result === "ok",
-  );
+    BEGIN,
+  ).catch((error: unknown) => {
+    if ((error as { code?: string }).code !== LOCK_NOT_AVAILABLE) throw error;
+  });
+  if (!attempt) return { result: "conflict" };
   const { draft, decision, written } = attempt;
   if (written.result !== "ok") return written;
   remember(written.run);

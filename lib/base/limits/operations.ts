@@ -33,3 +33,12 @@ export const MAX_CLOCK_SKEW_MS = 2_000;
 
 /** `reins doctor` warns when the embedded database has less room than this to grow. */
 export const MIN_FREE_DISK_BYTES = 1024 ** 3;
+
+/** How long a process may be silent inside a run's commit. Then PostgreSQL drops it, which frees its locks. */
+export const SILENT_COMMIT_MS = 4_000;
+
+/** How long a run's commit waits for a lock before it starts again, so that a frozen process leaves the queue too. */
+export const COMMIT_LOCK_WAIT_MS = 2_000;
+
+/** How long a process may be silent inside any other transaction, such as a change of configuration. */
+export const SILENT_TRANSACTION_MS = 60_000;
