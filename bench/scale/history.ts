@@ -1,0 +1,50 @@
+/** Lists, the overview and audit search with 100,000 events and with 1,000,000, in one workspace. */
+import { call } from "@/e2e/support/model-server";
+import type { ApprovalView } from "@/lib/runs/queries/approvals";
+import { copierOf } from "../support/copies";
+import { deploy } from "../support/deployment";
+import { say, times } from "../support/measure";
+import { compare, timerOf } from "../support/pages";
+import { SMALL, setStage, untilSettled } from "../support/stage";
+
+const PATHS = [
+  "/",
+  "/runs",
+  "/runs?status=failed",
+  "/runs?agent=other",
+  "/runs?q=nowhere",
+  "/inbox",
+  "/agents",
+  "/exposure",
+  "/audit",
+  "/api/v1/runs",
+  "/api/v1/approvals",
+  "/api/v1/invocations",
+  "/api/v1/invocations?effect=destructive",
+  "/api/v1/invocations?tag=nowhere",
+  "/api/v1/audit/log",
+  "/api/v1/audit/log?q=nowhere",
+];
+
+await using deployment = await deploy({ webs: 1, workers: 1 });
+const { api, sql } = deployment;
+await using _stage = await setStage(deployment, (order, { step }) => {
+  if (step < 6) return call("shop.get_order", { order: `${order}-${step}` });
+  return step === 6 ? call("shop.refund", { order, amount: 5 * SMALL }) : "done";
+});
+await Promise.all(times(10).map((i) => api.start(`Job ${i}.`)));
+await untilSettled(deployment);
+for (const { id, inputHash } of await api.list<ApprovalView>("/approvals")) {
+  await api.json("POST", `/approvals/${id}/decision`, { decision: "approve", inputHash });
+}
+while ((await sql(`SELECT FROM "Run" WHERE "endedAt" IS NULL`)).length > 0) await untilSettled(deployment);
+
+const events = async () => (await sql<{ count: number }>(`SELECT count(*)::int FROM "Event"`))[0]?.count ?? 0;
+const [originals, multiplyTo] = [await events(), await copierOf(deployment, { runnable: false })];
+const timeAll = await timerOf(deployment, PATHS);
+
+await multiplyTo(Math.ceil(100_000 / originals));
+const [fewer, small] = [await events(), await timeAll()];
+await multiplyTo(Math.ceil(1_000_000 / originals));
+say(`With ${fewer} and with ${await events()} events:`);
+compare(small, await timeAll());

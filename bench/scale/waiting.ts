@@ -1,0 +1,42 @@
+/** 10,000 runs that wait for a vote: what they cost while idle, in the inbox, and after a change of configuration. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { call } from "@/e2e/support/model-server";
+import { copierOf } from "../support/copies";
+import { deploy } from "../support/deployment";
+import { meterCpu, say, times } from "../support/measure";
+import { compare, timerOf } from "../support/pages";
+import { AGENT, countRuns, SMALL, setStage, untilSettled } from "../support/stage";
+
+const IDLE_MS = 30_000;
+
+await using deployment = await deploy({ webs: 1, workers: 1 });
+const { api, sql } = deployment;
+await using _stage = await setStage(deployment, (order, { step }) =>
+  step === 0 && order !== "new" ? call("shop.refund", { order, amount: 5 * SMALL }) : "done",
+);
+await Promise.all(times(100).map((i) => api.start(`Job ${i}.`)));
+await untilSettled(deployment);
+
+const timeAll = await timerOf(deployment, ["/inbox", "/", "/api/v1/attention", "/api/v1/approvals?status=pending"]);
+await timeAll();
+const few = await timeAll();
+await (await copierOf(deployment, { runnable: true }))(100);
+say(`With 100 and with ${await countRuns(deployment, ["waiting"])} runs waiting:`);
+compare(few, await timeAll());
+
+await sleep(10_000);
+const idle = meterCpu(deployment);
+await sleep(IDLE_MS);
+const shares = Object.entries(idle()).map(([part, ms]) => `${part} ${((100 * ms) / IDLE_MS).toFixed(1)}%`);
+say(`Idle, of one core: ${shares.join(", ")}`);
+
+const [changed, busy] = [performance.now(), meterCpu(deployment)];
+const since = (moment: number) => `${((performance.now() - moment) / 1000).toFixed(1)} s`;
+await api.json("POST", "/apply", { agents: [{ ...AGENT, instructions: "Be brief." }] });
+say(`A change of configuration took ${since(changed)}`);
+const started = performance.now();
+await api.json("GET", `/runs/${(await api.start("Job new.")).id}?waitSeconds=100`);
+say(`A run that started just after it took ${since(started)}`);
+while ((await sql(`SELECT FROM "Run" WHERE "wakeAt" < now() + interval '10 minutes' LIMIT 1`)).length > 0) await sleep(500);
+say(`Every waiting call was judged again after ${since(changed)}, with CPU in ms of ${JSON.stringify(busy())}`);
+say(`${await countRuns(deployment, ["waiting"])} runs still wait`);

@@ -1,0 +1,103 @@
+import { randomUUID } from "node:crypto";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import pg from "pg";
+import { type Command, launch } from "@/e2e/support/command";
+import { addMember } from "@/e2e/support/install";
+import { PASSWORD } from "@/e2e/support/sign-in";
+import { freePort } from "@/lib/base/free-port";
+import { openCluster } from "@/lib/cli/postgres/cluster";
+import { apiOf } from "./api";
+
+/** One place in a deployment, and the process that fills it now. */
+export interface Member {
+  command: Command;
+  /** Kills its process group with SIGKILL, and starts another. */
+  replace: () => Promise<void>;
+}
+
+export type Deployment = Awaited<ReturnType<typeof deploy>>;
+
+export const OWNER = { workspace: "bench", email: "owner@example.com", role: "owner", password: PASSWORD };
+
+/** The built product as a team would run it: separate web processes and workers, on a durable PostgreSQL of its own. */
+export async function deploy(size: { webs: number; workers: number }) {
+  await using stack = new AsyncDisposableStack();
+  const dataDir = mkdtempSync(join(tmpdir(), "reins-bench-"));
+  stack.defer(() => rmSync(dataDir, { recursive: true, force: true, maxRetries: 5 }));
+  const cluster = await openCluster(dataDir);
+  const abrupt = await openCluster(dataDir, { durable: false });
+  stack.defer(() => abrupt.stop());
+  const env = { DATABASE_URL: await cluster.start(), REINS_DATA_DIR: dataDir, REINS_OPERATOR_TOKEN: randomUUID() };
+  const pool = new pg.Pool({ connectionString: env.DATABASE_URL, max: 2, application_name: "bench" });
+  pool.on("error", () => undefined).on("connect", (client) => client.on("error", () => undefined));
+  stack.defer(() => pool.end());
+
+  const launched: Command[] = [];
+  const alive = new Set<Command>();
+  const killAll = () => Promise.all([...alive].map((command) => command.kill()));
+  stack.defer(async () => void (await killAll()));
+  // They are in process groups of their own, which Ctrl-C does not reach.
+  const interrupt = () => void resources.disposeAsync().finally(() => process.exit(130));
+  let resources = stack;
+  process.once("SIGINT", interrupt);
+  stack.defer(() => void process.off("SIGINT", interrupt));
+
+  async function add(args: string[], ready: RegExp, more: Record<string, string> = {}): Promise<Member> {
+    async function start(): Promise<Command> {
+      const command = launch(args, { ...env, ...more });
+      launched.push(command);
+      alive.add(command);
+      void command.ended.then(() => alive.delete(command));
+      await command.printed(ready);
+      return command;
+    }
+    const member: Member = {
+      command: await start(),
+      async replace() {
+        await member.command.kill();
+        member.command = await start();
+      },
+    };
+    return member;
+  }
+  async function addWeb() {
+    const port = await freePort();
+    const member = await add(["start", "--no-worker", "--no-runner"], /Reins is ready/, { PORT: String(port) });
+    return Object.assign(member, { port, url: `http://127.0.0.1:${port}` });
+  }
+  const several = <T>(count: number, make: () => Promise<T>) => Promise.all(Array.from({ length: count }, make));
+
+  const web = await addWeb();
+  const [others, workers] = await Promise.all([
+    several(size.webs - 1, addWeb),
+    several(size.workers, () => add(["worker"], /A worker is ready/)),
+  ]);
+  const webs = [web, ...others];
+  const token = await addMember({ url: web.url, operatorToken: env.REINS_OPERATOR_TOKEN }, OWNER);
+
+  resources = stack.move();
+  return {
+    dataDir,
+    web,
+    webs,
+    workers,
+    token,
+    add,
+    api: apiOf(
+      webs.map(({ url }) => url),
+      token,
+    ),
+    isAlive: (member: Member) => alive.has(member.command),
+    sql: async <Row extends pg.QueryResultRow>(text: string, values?: unknown[]) =>
+      (await pool.query<Row>(text, values)).rows,
+    /** `crash` stops it with no checkpoint, so that it recovers from its log. */
+    async restartDatabase(how: "clean" | "crash") {
+      await (how === "crash" ? abrupt : cluster).stop();
+      await cluster.start();
+    },
+    output: () => launched.map((command) => command.output()).join(""),
+    [Symbol.asyncDispose]: () => resources.disposeAsync(),
+  };
+}
