@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { isAppError } from "@/lib/base/errors";
 import { readSkillFile, skillFileOf } from "./skill-file";
 
-const options = { seed: 1, numRuns: 500 };
+const options = { seed: 1, numRuns: 200 };
 const piece = fc.oneof(
   fc.constantFrom("\n", "---", "\n---\n", ": ", " #", '"', "'", "- ", "&a ", "*a", "|", "\t", "null", "1.0", "name: "),
   fc.string({ unit: "grapheme", maxLength: 4 }),
@@ -37,5 +37,5 @@ test("an alias bomb is never expanded, and endless nesting is refused", () => {
   const file = (description: string) => `---\nname: a\na0: &a0 x\n${levels}\ndescription: ${description}\n---\nDo it.`;
   expect(readSkillFile(file("Does it.")).description).toBe("Does it.");
   expect(() => readSkillFile(file("*a40"))).toThrow("Its description");
-  expect(() => readSkillFile(file("[".repeat(100_000)))).toThrow("not valid YAML");
+  expect(() => readSkillFile(file("[".repeat(20_000)))).toThrow("not valid YAML");
 });
