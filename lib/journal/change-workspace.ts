@@ -1,4 +1,5 @@
 import { clock } from "@/lib/base/clock";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { type Transaction, db } from "@/lib/db/client";
 import { publish } from "@/lib/db/live";
 import { GENESIS_HASH, chain } from "./chain";
@@ -56,8 +57,11 @@ async function appendToWorkspace(tx: Transaction, workspaceId: string, events: W
     data: { journalSeq: { increment: stored.length }, authorityVersion: { increment: 1 } },
   });
   // A waiting run may now be free to go on, or have a card that must be withdrawn. It shows one cause of
-  // several, and `child` only when it has no other.
+  // several, and `child` only when it has no other. They wake in batches, so that new work does not queue behind all.
   await tx.$executeRaw`
-    UPDATE "Run" SET "wakeAt" = ${at}, pokes = pokes + 1
-    WHERE "workspaceId" = ${workspaceId} AND status = 'waiting' AND "waitingOn" <> 'child'`;
+    UPDATE "Run" r SET "wakeAt" = least("wakeAt", ${at}::timestamptz + second * interval '1 second'), pokes = pokes + 1
+    FROM (
+      SELECT id, (row_number() OVER (ORDER BY id DESC) - 1) / ${RUN_LIMITS.wokenPerSecond}::int AS second FROM "Run"
+      WHERE "workspaceId" = ${workspaceId} AND status = 'waiting' AND "waitingOn" <> 'child') waiting
+    WHERE r.id = waiting.id AND r."endedAt" IS NULL`;
 }

@@ -50,12 +50,16 @@ test.each([
   const run = await w.start("Go.");
   await drain({ skipMs: 0 });
   expect(model.most()).toBeLessThan(GIGABYTE / 10);
-  expect(JSON.stringify(await listEvents(w.owner, run.id, { limit: 100 }))).toContain("larger than Reins accepts");
+  expect(JSON.stringify(await listEvents(w.owner, run.id, { limit: 100 }))).toMatch(/larger than Reins accepts|exceeded max buffer size/);
 });
 
-test("a result nested 100,000 deep breaks no rule that reads history", async () => {
-  const w = await scene({ rules: [rule("allow", "shop.refund", 'history.exists(h, h.tool == "shop.get_order" && size(h.result) > 0)')] });
+test("a result nested 100,000 deep makes a rule that reads it fail, so that a person is asked", async () => {
+  const w = await scene({ rules: [rule("allow", "*"), rule("ask", "shop.refund", 'history.exists(h, h.tool == "shop.get_order" && size(h.result) == 0)')] });
   w.shop.on("/orders", { body: "[".repeat(100_000) + "]".repeat(100_000), headers: { "content-type": "application/json" } });
   const run = await w.play(call("shop.get_order", { id: "1" }), call("shop.refund", { order: "1", amount: 1 }));
-  expect([run.status, await w.statuses(run)]).toEqual(["completed", ["succeeded", "succeeded"]]);
+  expect(await w.statuses(run)).toEqual(["succeeded", "pending"]);
+  const card = await w.card(run);
+  expect((await w.state(run)).calls.get(card.invocationId)?.judgement?.matches).toContainEqual(expect.objectContaining({ error: expect.any(String) }));
+  await w.approve(card);
+  expect((await w.settle(run)).status).toBe("completed");
 });

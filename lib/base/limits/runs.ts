@@ -44,6 +44,8 @@ export const RUN_LIMITS = {
   grantSeconds: 30 * 86_400,
   /** How long `?waitSeconds=` can hold a request. */
   waitSeconds: 300,
+  /** Waiting runs that a change of configuration wakes in one second. Any call is judged again before it is sent. */
+  wokenPerSecond: 100,
   /** Runs that one worker advances at once. */
   runsPerWorker: 500,
   /** Runs that one web process advances at once. It leaves any more to workers. */
