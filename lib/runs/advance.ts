@@ -124,7 +124,7 @@ async function handOver({ workspaceId, runId }: Lease, work: Work): Promise<void
 /** Rides out a database that is away. A fault that keeps coming while the database answers ends this run alone. */
 async function persevere(lease: Lease, work: Work, mayPlan: () => boolean): Promise<void> {
   const { workspaceId, runId } = lease;
-  for (let retries = 0, faults = 0; ; retries++) {
+  for (let retries = 0, faults = 0, seq = 0; ; retries++) {
     let run: OpenRun | undefined;
     try {
       run = retries === 0 ? await openRun(workspaceId, runId, lease) : await reopen(lease, work);
@@ -132,7 +132,9 @@ async function persevere(lease: Lease, work: Work, mayPlan: () => boolean): Prom
     } catch (err) {
       if ((isAppError(err) && !run) || retries >= MAX_RETRIES) throw err;
       log.warn({ err, runId }, "A step failed, and is tried again");
-      faults = run ? faults + 1 : 0;
+      // Only faults with no commit between them count: those of a flaky link do not add up.
+      faults = run?.state.seq === seq ? faults + 1 : 0;
+      seq = run?.state.seq ?? 0;
       if (faults >= FAULTS_BEFORE_ENDING && !work.busy) return endAfterFault(lease, err);
       await delay(RETRY_MS, undefined, { ref: false });
     }
