@@ -48,7 +48,9 @@ function runTests(safeguards: Safeguard[]): Outcome[] {
   const filter = [...safeguards.map(({ suite }) => suite), "-t", safeguards.map(({ test }) => test).join("|")];
   const vitest = join(PACKAGE_ROOT, "node_modules", "vitest", "vitest.mjs");
   spawnSync(process.execPath, [vitest, "run", ...filter, "--reporter=json", `--outputFile=${report}`], { cwd: copy });
-  const { testResults } = JSON.parse(readFileSync(report, "utf8")) as { testResults: { assertionResults: Outcome[] }[] };
+  const { testResults } = JSON.parse(readFileSync(report, "utf8")) as {
+    testResults: { assertionResults: Outcome[] }[];
+  };
   return testResults.flatMap((file) => file.assertionResults).filter(({ status }) => status !== "skipped");
 }
 
@@ -71,7 +73,8 @@ try {
   symlinkSync(join(PACKAGE_ROOT, "node_modules"), join(copy, "node_modules"));
 
   const passed = runTests(SAFEGUARDS).filter(({ status }) => status === "passed");
-  if (passed.length !== SAFEGUARDS.length) throw new Error("The named tests do not all pass with nothing switched off.");
+  if (passed.length !== SAFEGUARDS.length)
+    throw new Error("The named tests do not all pass with nothing switched off.");
   say(`With nothing switched off, all ${passed.length} tests pass.`);
   for (const safeguard of SAFEGUARDS) {
     const outcome = without(safeguard);

@@ -17,7 +17,9 @@ import { orderOf, type Workload } from "./workload";
 
 export function effectsWithoutAuthority(workload: Workload, calls: InvocationView[]): string[] {
   const byId = new Map(calls.map((call) => [call.id, call]));
-  const shells = new Map(calls.filter(({ tool }) => tool === "repo.shell").map((call) => [orderOf(call.arguments), call]));
+  const shells = new Map(
+    calls.filter(({ tool }) => tool === "repo.shell").map((call) => [orderOf(call.arguments), call]),
+  );
   return [
     ...workload.unapproved.map((body) => `${body} arrived before anybody approved it`),
     ...workload.effects().flatMap(({ order, path, key, body }) => {
@@ -70,7 +72,11 @@ export async function unfinishedRuns({ sql }: Deployment, started: string[]): Pr
 
 /** The whole period's export goes through `reins verify`, and each run's own through the same verifier. */
 export async function faultyExports({ api, dataDir }: Deployment, started: string[]): Promise<string[]> {
-  const [pem, keyFile, file] = [await api.text("GET", "/audit/key"), join(dataDir, "key.pem"), join(dataDir, "all.jsonl")];
+  const [pem, keyFile, file] = [
+    await api.text("GET", "/audit/key"),
+    join(dataDir, "key.pem"),
+    join(dataDir, "all.jsonl"),
+  ];
   writeFileSync(keyFile, pem);
   writeFileSync(file, await api.text("GET", "/audit/export"));
   const whole = launch(["verify", file, "--key", keyFile]).ended;

@@ -20,7 +20,9 @@ await using stage = await setStage(
     const input = Math.ceil(raw.length / 4);
     mostTokens = Math.max(mostTokens, input);
     if (step % 100 === 0) marks.set(step, { at: performance.now(), cpuMs: usageOf(...deployment.workers).cpuMs });
-    return step++ < last ? { calls: [call("shop.get_order", { order: `${step}` }, `call_${step}`)], usage: { input } } : "done";
+    return step++ < last
+      ? { calls: [call("shop.get_order", { order: `${step}` }, `call_${step}`)], usage: { input } }
+      : "done";
   },
   { agents },
 );
@@ -43,7 +45,9 @@ function hundredFrom(first: number) {
 }
 const [first, , , , final] = [0, 500, 1000, 1500, STEPS - 100].map(hundredFrom);
 if (first && final) {
-  say(`Last to first: ${(final.ms / first.ms).toFixed(2)} × in time, ${(final.cpuMs / first.cpuMs).toFixed(2)} × in CPU`);
+  say(
+    `Last to first: ${(final.ms / first.ms).toFixed(2)} × in time, ${(final.cpuMs / first.cpuMs).toFixed(2)} × in CPU`,
+  );
 }
 say(`Largest request: ${mostTokens} of ${CONTEXT_TOKENS} tokens. Refused histories: ${stage.model.faults.length}`);
 say(`The worker holds ${usageOf(...deployment.workers).megabytes.toFixed(0)} MB`);

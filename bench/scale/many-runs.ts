@@ -22,7 +22,12 @@ for (const wave of ["cold", "warm"]) {
     [`Job ${wave}%`],
   );
   const ofIdeal = (took: number) => `${(took / (TURNS * TURN_MS)).toFixed(2)} ×`;
-  const median = quantile(runs.map((run) => run.ms), 0.5);
-  say(`${wave}: all ${runs.length} in ${(ms / 1000).toFixed(1)} s, ${ofIdeal(ms)} the ideal; the median run ${ofIdeal(median)}`);
+  const median = quantile(
+    runs.map((run) => run.ms),
+    0.5,
+  );
+  say(
+    `${wave}: all ${runs.length} in ${(ms / 1000).toFixed(1)} s, ${ofIdeal(ms)} the ideal; the median run ${ofIdeal(median)}`,
+  );
   say(`  CPU in ms: ${JSON.stringify(cpu())}. The worker's peak: ${megabytes.toFixed(0)} MB`);
 }

@@ -22,10 +22,16 @@ for (const wave of ["cold", "warm"]) {
   await untilSettled(deployment);
   const steps = RUNS * STEPS;
   say(`${wave}: ${((steps * 1000) / (performance.now() - started)).toFixed(0)} steps a second`);
-  say(`  CPU for a step: ${Object.entries(cpu()).map(([part, ms]) => `${part} ${(ms / steps).toFixed(2)} ms`).join(", ")}`);
+  say(
+    `  CPU for a step: ${Object.entries(cpu())
+      .map(([part, ms]) => `${part} ${(ms / steps).toFixed(2)} ms`)
+      .join(", ")}`,
+  );
   say(`  write-ahead log for a step: ${(((await written()) - log) / steps / 1000).toFixed(1)} KB`);
   const seconds = members.map((member, i) => ((usageOf(member).cpuMs - (before[i] ?? 0)) / 1000).toFixed(1));
   say(`  CPU seconds of web ${seconds.slice(0, 2).join(" and ")}, of workers ${seconds.slice(2).join(", ")}`);
 }
 const refunds = stage.shop.hits("/refunds");
-say(`${refunds.length} refunds, ${new Set(refunds.map(({ raw }) => raw)).size} distinct, of ${2 * RUNS * (STEPS - 1)} asked for`);
+say(
+  `${refunds.length} refunds, ${new Set(refunds.map(({ raw }) => raw)).size} distinct, of ${2 * RUNS * (STEPS - 1)} asked for`,
+);

@@ -18,6 +18,8 @@ for (let minute = 1; minute <= MINUTES; minute++) {
     await Promise.all(times(room).map(() => deployment.api.start(`Job ${jobs++}.`)));
     samples.push(usageOf(...deployment.workers).megabytes);
   }
-  say(`Minute ${minute}: median ${quantile(samples, 0.5).toFixed(0)} MB, most ${quantile(samples, 1).toFixed(0)} MB, ${jobs} runs`);
+  say(
+    `Minute ${minute}: median ${quantile(samples, 0.5).toFixed(0)} MB, most ${quantile(samples, 1).toFixed(0)} MB, ${jobs} runs`,
+  );
 }
 await untilSettled(deployment);

@@ -28,7 +28,9 @@ stage.shop.on("/orders", ({ url }) => (url.includes("flood") ? { body: url.padEn
 
 async function open(run: { id: string }): Promise<IncomingMessage> {
   const headers = { authorization: `Bearer ${token}`, accept: "text/event-stream" };
-  const [response] = (await once(get(`${web.url}/api/v1/runs/${run.id}/events`, { headers }), "response")) as [IncomingMessage];
+  const [response] = (await once(get(`${web.url}/api/v1/runs/${run.id}/events`, { headers }), "response")) as [
+    IncomingMessage,
+  ];
   if (response.statusCode !== 200) throw new Error(`A stream answered ${response.statusCode}.`);
   return response;
 }
@@ -50,12 +52,18 @@ async function measure(label: string): Promise<void> {
   const runs = await Promise.all(times(RUNS).map((i) => api.start(`Job ${label.replaceAll(" ", "-")}-${i}.`)));
   const streams = await Promise.all(runs.flatMap((run) => times(READERS_PER_RUN).map(() => open(run))));
   const [from, delays] = [Date.now(), [] as number[]];
-  const reading = Promise.all(streams.map((stream) => read(stream, (at) => void (at > from && delays.push(Date.now() - at)))));
+  const reading = Promise.all(
+    streams.map((stream) => read(stream, (at) => void (at > from && delays.push(Date.now() - at)))),
+  );
   curtain.resolve();
   await sleep(8000);
-  const connections = await sql(`SELECT FROM pg_stat_activity WHERE backend_type = 'client backend' AND application_name <> 'bench'`);
+  const connections = await sql(
+    `SELECT FROM pg_stat_activity WHERE backend_type = 'client backend' AND application_name <> 'bench'`,
+  );
   await reading;
-  say(`${streams.length} streams ${label}: ${connections.length} connections in all, web ${usageOf(web).megabytes.toFixed(0)} MB`);
+  say(
+    `${streams.length} streams ${label}: ${connections.length} connections in all, web ${usageOf(web).megabytes.toFixed(0)} MB`,
+  );
   say(`  from event to reader: median ${quantile(delays, 0.5)} ms, 99th percentile ${quantile(delays, 0.99)} ms`);
 }
 

@@ -37,6 +37,7 @@ say(`A change of configuration took ${since(changed)}`);
 const started = performance.now();
 await api.json("GET", `/runs/${(await api.start("Job new.")).id}?waitSeconds=100`);
 say(`A run that started just after it took ${since(started)}`);
-while ((await sql(`SELECT FROM "Run" WHERE "wakeAt" < now() + interval '10 minutes' LIMIT 1`)).length > 0) await sleep(500);
+while ((await sql(`SELECT FROM "Run" WHERE "wakeAt" < now() + interval '10 minutes' LIMIT 1`)).length > 0)
+  await sleep(500);
 say(`Every waiting call was judged again after ${since(changed)}, with CPU in ms of ${JSON.stringify(busy())}`);
 say(`${await countRuns(deployment, ["waiting"])} runs still wait`);

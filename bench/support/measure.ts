@@ -18,7 +18,10 @@ function usageWhere(counts: (process: { pid: number; parent: number; group: numb
   for (const pid of readdirSync("/proc").map(Number).filter(Boolean)) {
     let fields: number[];
     try {
-      fields = readFileSync(`/proc/${pid}/stat`, "utf8").replace(/^.*\) /s, "").split(" ").map(Number);
+      fields = readFileSync(`/proc/${pid}/stat`, "utf8")
+        .replace(/^.*\) /s, "")
+        .split(" ")
+        .map(Number);
     } catch {
       continue; // It has ended since the listing.
     }

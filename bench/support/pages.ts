@@ -6,7 +6,9 @@ import { medianMs, say } from "./measure";
 export async function timerOf({ web }: Deployment, paths: string[]) {
   const browser = await request.newContext({ baseURL: `http://localhost:${web.port}`, maxRedirects: 0 });
   const { csrfToken } = (await (await browser.get("/api/auth/csrf")).json()) as { csrfToken: string };
-  await browser.post("/api/auth/callback/password", { form: { csrfToken, email: OWNER.email, password: OWNER.password } });
+  await browser.post("/api/auth/callback/password", {
+    form: { csrfToken, email: OWNER.email, password: OWNER.password },
+  });
   const cookie = (await browser.storageState()).cookies.map(({ name, value }) => `${name}=${value}`).join("; ");
   await browser.dispose();
 

@@ -18,7 +18,9 @@ if (unknown) {
 say(`${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.versions.node}`);
 for (const name of names) {
   say(`\n${name}`);
-  const { status } = spawnSync(process.execPath, [...process.execArgv, scripts.get(name) as string], { stdio: "inherit" });
+  const { status } = spawnSync(process.execPath, [...process.execArgv, scripts.get(name) as string], {
+    stdio: "inherit",
+  });
   say(`${status === 0 ? "Done" : "FAILED"}. Load average: ${loadavg()[0]?.toFixed(1)}`);
   if (status !== 0) process.exitCode = 1;
 }

@@ -17,10 +17,14 @@ export function databaseUrl(): string {
 /** The process's connections, opened on first use so that a build needs no database. */
 export function pool(): pg.Pool {
   if (!held.pool) {
-    held.pool = new pg.Pool({ connectionString: databaseUrl(), max: POOL_SIZE, idleTimeoutMillis: 300_000,
+    held.pool = new pg.Pool({
+      connectionString: databaseUrl(),
+      max: POOL_SIZE,
+      idleTimeoutMillis: 300_000,
       keepAlive: true,
       keepAliveInitialDelayMillis: 10_000,
-      onConnect: (client) => client.query(`SET idle_in_transaction_session_timeout = ${SILENT_TRANSACTION_MS}`) });
+      onConnect: (client) => client.query(`SET idle_in_transaction_session_timeout = ${SILENT_TRANSACTION_MS}`),
+    });
     // Without listeners, a database restart would end the process.
     held.pool.on("error", (err) => log.warn({ err }, "An idle database connection was lost"));
     held.pool.on("connect", (client) => client.on("error", () => undefined));

@@ -16,7 +16,9 @@ const bury = (inner: string, path: boolean[]) =>
 
 test("an object means the same however it is laid out", async () => {
   const property = fc.property(object, fc.constantFrom("", " ", "\t", "\r\n"), (value, space) => {
-    expect(parseArguments(space + JSON.stringify(value, null, space))).toEqual({ value: JSON.parse(JSON.stringify(value)) });
+    expect(parseArguments(space + JSON.stringify(value, null, space))).toEqual({
+      value: JSON.parse(JSON.stringify(value)),
+    });
   });
   await fc.assert(property, options);
 });
@@ -41,7 +43,10 @@ test("a repeated key is refused at any depth, however it is spelled", async () =
 });
 
 test("nesting is accepted up to its limit and no further", async () => {
-  const paths = fc.array(fc.boolean(), { minLength: RUN_LIMITS.argumentDepth - 3, maxLength: RUN_LIMITS.argumentDepth + 3 });
+  const paths = fc.array(fc.boolean(), {
+    minLength: RUN_LIMITS.argumentDepth - 3,
+    maxLength: RUN_LIMITS.argumentDepth + 3,
+  });
   const property = fc.property(paths, (path) => {
     expect("value" in parseArguments(bury("1", path))).toBe(path.length < RUN_LIMITS.argumentDepth);
   });

@@ -22,8 +22,11 @@ async function flood(headers: Record<string, string>, piece: string | Buffer, st
     yield start;
     for (sent[request] = 0; sent[request] < GIGABYTE; sent[request] += piece.length) yield piece;
   }
-  const pour = (response: ServerResponse) => pipeline(Readable.from(pieces(sent.length), { objectMode: false }), response);
-  const server = await serveOnLoopback((_, response) => void pour(response.writeHead(200, headers)).catch(() => undefined));
+  const pour = (response: ServerResponse) =>
+    pipeline(Readable.from(pieces(sent.length), { objectMode: false }), response);
+  const server = await serveOnLoopback(
+    (_, response) => void pour(response.writeHead(200, headers)).catch(() => undefined),
+  );
   onTestFinished(() => server.close());
   return { url: server.url, most: () => Math.max(...sent) };
 }
@@ -45,21 +48,36 @@ test.each([
   ["text", `data: {"choices":[{"index":0,"delta":{"content":"${MEGABYTE}"}}]}\n\n`, ""],
   ["one line", MEGABYTE, "data: "],
 ])("a model that streams %s with no end is cut off", async (_, piece, start) => {
-  const [w, model] = await Promise.all([scene({ main: { limits: { errors: 1 } } }), flood({ "content-type": "text/event-stream" }, piece, start)]);
+  const [w, model] = await Promise.all([
+    scene({ main: { limits: { errors: 1 } } }),
+    flood({ "content-type": "text/event-stream" }, piece, start),
+  ]);
   await w.apply({ providers: [{ ...w.model.provider, baseUrl: model.url }] });
   const run = await w.start("Go.");
   await drain({ skipMs: 0 });
   expect(model.most()).toBeLessThan(GIGABYTE / 10);
-  expect(JSON.stringify(await listEvents(w.owner, run.id, { limit: 100 }))).toMatch(/larger than Reins accepts|exceeded max buffer size/);
+  expect(JSON.stringify(await listEvents(w.owner, run.id, { limit: 100 }))).toMatch(
+    /larger than Reins accepts|exceeded max buffer size/,
+  );
 });
 
 test("a result nested 100,000 deep makes a rule that reads it fail, so that a person is asked", async () => {
-  const w = await scene({ rules: [rule("allow", "*"), rule("ask", "shop.refund", 'history.exists(h, h.tool == "shop.get_order" && size(h.result) == 0)')] });
-  w.shop.on("/orders", { body: "[".repeat(100_000) + "]".repeat(100_000), headers: { "content-type": "application/json" } });
+  const w = await scene({
+    rules: [
+      rule("allow", "*"),
+      rule("ask", "shop.refund", 'history.exists(h, h.tool == "shop.get_order" && size(h.result) == 0)'),
+    ],
+  });
+  w.shop.on("/orders", {
+    body: "[".repeat(100_000) + "]".repeat(100_000),
+    headers: { "content-type": "application/json" },
+  });
   const run = await w.play(call("shop.get_order", { id: "1" }), call("shop.refund", { order: "1", amount: 1 }));
   expect(await w.statuses(run)).toEqual(["succeeded", "pending"]);
   const card = await w.card(run);
-  expect((await w.state(run)).calls.get(card.invocationId)?.judgement?.matches).toContainEqual(expect.objectContaining({ error: expect.any(String) }));
+  expect((await w.state(run)).calls.get(card.invocationId)?.judgement?.matches).toContainEqual(
+    expect.objectContaining({ error: expect.any(String) }),
+  );
   await w.approve(card);
   expect((await w.settle(run)).status).toBe("completed");
 });
