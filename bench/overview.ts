@@ -2,6 +2,7 @@
  * What the overview reads, timed at 100,000 and at 1,000,000 events. One real run is copied over the last 30 days and
  * five agents, and the newest minute's runs are left uncounted. Run it with `npx tsx bench/overview.ts`.
  */
+import assert from "node:assert/strict";
 import { getOrder, newTeam } from "@/e2e/support/catalog";
 import { tempFolder } from "@/e2e/support/temp-folder";
 import { startToolServer } from "@/e2e/support/tool-server";
@@ -11,13 +12,14 @@ import { getQuality } from "@/lib/audit/metrics/quality";
 import { createMissingKeys } from "@/lib/base/keys";
 import { applyManifest } from "@/lib/catalog/apply";
 import { startScratchServer } from "@/lib/cli/postgres/scratch";
+import { db } from "@/lib/db/client";
 import { closeLive } from "@/lib/db/live";
 import { migrate } from "@/lib/db/migrate";
 import { closePool, pool } from "@/lib/db/pool";
 import { startRun } from "@/lib/runs/actions/start-run";
 import { advance } from "@/lib/runs/advance";
 import { claimDueRuns } from "@/lib/runs/lease";
-import { getOverview, type Overview } from "@/lib/runs/queries/overview";
+import { getOverview } from "@/lib/runs/queries/overview";
 
 const SAMPLES = 41;
 const MONTH_MINUTES = 30 * 24 * 60;
@@ -32,7 +34,9 @@ async function recordRun(owner: Actor): Promise<{ id: string; events: number }> 
   const { id } = await startRun(owner, { agent: "main", input: "Look them up." });
   for (const lease of await claimDueRuns(1)) await advance(lease, { ms: 60_000 });
   await shop.close();
-  return { id, events: (await pool().query<{ seq: number }>(`SELECT seq FROM "Run"`)).rows[0]?.seq ?? 1 };
+  const { status, reason, seq } = await db().run.findUniqueOrThrow({ where: { id } });
+  assert.equal(status, "completed", reason ?? status);
+  return { id, events: seq };
 }
 
 /** Copies the rows that a journal implies. The events themselves are left out, since the overview reads none of an ended run. */
@@ -49,7 +53,7 @@ async function copyRun(id: string, first: number, last: number): Promise<void> {
     ANALYZE`);
 }
 
-const read = (owner: Actor): Promise<[Overview, unknown]> =>
+const read = (owner: Actor): Promise<unknown> =>
   Promise.all([getOverview(owner), getQuality(owner, { days: 30 })]);
 
 async function timesOf(owner: Actor): Promise<string> {
@@ -82,6 +86,7 @@ try {
     await copyRun(run.id, wanted - tail + 1, wanted);
     await pool().query("VACUUM");
     runs = wanted;
+    assert.equal((await getQuality(owner, { days: 31 })).total.runs, runs);
     process.stdout.write(
       `${events} events in ${runs} runs: ${await timesOf(owner)}; the job counted ${rate} runs a second\n`,
     );

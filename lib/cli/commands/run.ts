@@ -51,9 +51,9 @@ async function follow(reins: Reins, id: string, narrator: Narrator): Promise<voi
 
 function connect(): Reins {
   try {
-    return new Reins({ url: settings().url });
+    return new Reins({ url: process.env.REINS_URL || settings().url });
   } catch (error) {
-    throw new AppError("invalid", `${messageOf(error)} The page /settings/tokens makes tokens.`);
+    throw new AppError("invalid", messageOf(error));
   }
 }
 
