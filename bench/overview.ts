@@ -53,8 +53,7 @@ async function copyRun(id: string, first: number, last: number): Promise<void> {
     ANALYZE`);
 }
 
-const read = (owner: Actor): Promise<unknown> =>
-  Promise.all([getOverview(owner), getQuality(owner, { days: 30 })]);
+const read = (owner: Actor): Promise<unknown> => Promise.all([getOverview(owner), getQuality(owner, { days: 30 })]);
 
 async function timesOf(owner: Actor): Promise<string> {
   const times: number[] = [];

@@ -10,8 +10,9 @@ test("a number on the overview leads to its runs, and the choices are in the add
   const denied = await desk.play(refund(99_999));
   await visit(page, "/?days=nonsense");
   await page.getByRole("group", { name: "Period" }).getByRole("button", { name: "7 days" }).click();
-  await expect(page).toHaveURL(/days=7/);
-  await page.getByRole("table", { name: "Quality by agent" }).getByRole("link", { name: "support" }).click();
+  const support = page.getByRole("table", { name: "Quality by agent" }).getByRole("link", { name: "support" });
+  await expect(support).toHaveAttribute("href", /days=7/);
+  await support.click();
   await expect(page.getByRole("table", { name: "Quality by version" })).toContainText("Version 1");
   await expect(page).toHaveURL(/days=7&agent=support/);
 

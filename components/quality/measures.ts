@@ -26,6 +26,12 @@ function percent(share: number): string {
   return `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(share * 100))) : share * 100}%`;
 }
 
+/** Keeps to the smaller unit for longer, since "1 min" would hide the difference between 60 and 89 seconds. */
+function meanTime(ms: number): string {
+  if (ms >= 1000 && ms < 300_000) return `${compact(ms / 1000)} s`;
+  return ms >= 3_500_000 && ms < 18_000_000 ? `${Math.round(ms / 60_000)} min` : formatDuration(ms);
+}
+
 const RUNS: Measure = {
   label: "Runs",
   value: ({ runs }) => runs,
@@ -93,13 +99,13 @@ export const MEASURES: Measure[] = [
   {
     label: "Duration",
     value: ({ durationMs, runs }) => ratio(durationMs, runs),
-    format: formatDuration,
+    format: meanTime,
     basis: () => "Mean, waits included",
   },
   {
     label: "Time to decide",
     value: ({ decisionMs, decisions }) => ratio(decisionMs, decisions),
-    format: formatDuration,
+    format: meanTime,
     basis: ({ decisions }) => (decisions > 0 ? `Mean of ${formatCount(decisions, "decision")}` : "No decisions"),
     filters: { with: "decided" },
   },

@@ -1,7 +1,7 @@
 "use client";
 
 import { parseAsString, useQueryStates } from "nuqs";
-import type { ReactNode } from "react";
+import { type ReactNode, useTransition } from "react";
 import { Select } from "@/components/ui/input";
 import { Segments } from "@/components/ui/segments";
 import type { QualityQuery } from "@/lib/audit/metrics/quality";
@@ -18,8 +18,12 @@ export function QualityControls({
   agents: string[];
   versions: number[];
 }): ReactNode {
-  const [, change] = useQueryStates(PARAMETERS, { shallow: false, history: "push" });
-  const { days, agent = "", version } = query;
+  const [loading, startTransition] = useTransition();
+  const [chosen, change] = useQueryStates(PARAMETERS, { shallow: false, history: "push", startTransition });
+  // A choice shows at once, and then gives way to what the server made of the address.
+  const days = (loading && chosen.days) || query.days;
+  const agent = (loading ? chosen.agent : query.agent) ?? "";
+  const version = loading ? Number(chosen.version) || undefined : query.version;
   return (
     <>
       <Select
