@@ -102,6 +102,13 @@ export const SIGN_OFF: LiveTool = {
 /** Offered only to an agent whose `tools` name them. The others are offered when there is a use for them. */
 export const LISTED_BUILTINS: readonly LiveTool[] = [ASK_USER, RUN_CODE, RECALL, REMEMBER, FORGET];
 
+/** A child's report, a script's value and a memory are just someone's word, and any of them can be read back. */
+export const HEARSAY: ReadonlySet<string> = new Set([DELEGATE, RUN_CODE, RECALL, READ_RESULT].map(({ id }) => id));
+
+export function whyNoProbe(tool: string): string | undefined {
+  return HEARSAY.has(tool) ? `${tool} gives only someone's word, so it cannot be a probe.` : undefined;
+}
+
 export const BUILTIN_TOOLS: readonly LiveTool[] = [
   ...LISTED_BUILTINS,
   DELEGATE,

@@ -3,7 +3,7 @@ import type { Transaction } from "@/lib/db/client";
 import { matchesAny } from "@/lib/policy/patterns";
 import type { AgentConfig } from "../agent-config";
 import { isManagedKind } from "../authority-types";
-import { BUILTIN_TOOLS } from "../builtin-tools";
+import { BUILTIN_TOOLS, whyNoProbe } from "../builtin-tools";
 import { splitModel } from "../planner-config";
 import { type KnownTool, loadKnownTools } from "../tools/connection-tools";
 
@@ -55,9 +55,10 @@ export function checkAgent(config: AgentConfig, references: References): FieldIs
   }
   for (const [i, { probe, judge }] of config.criteria.entries()) {
     if (judge) needModel(`criteria[${i}].judge.model`, judge.model);
-    if (probe && !(matchesAny(config.tools, probe.tool) && namesSomething(probe.tool, references))) {
-      issues.push({ path: `criteria[${i}].probe.tool`, message: `"${probe.tool}" is not among this agent's tools.` });
-    }
+    if (!probe) continue;
+    const exposed = matchesAny(config.tools, probe.tool) && namesSomething(probe.tool, references);
+    const message = exposed ? whyNoProbe(probe.tool) : `"${probe.tool}" is not among this agent's tools.`;
+    if (message) issues.push({ path: `criteria[${i}].probe.tool`, message });
   }
   for (const [i, pattern] of config.tools.entries()) {
     if (!namesSomething(pattern, references))

@@ -84,6 +84,18 @@ describe("probes", () => {
       "criteria[0].probe.tool",
     );
   });
+
+  test("a probe cannot take the agent's word by reading it back", async () => {
+    const tools = ["reins.remember", "reins.recall"];
+    const w = await scene({ rules: [rule("allow", "reins.*")], main: { tools } });
+    const hearsay = [{ id: "paid", probe: { tool: "reins.recall" }, check: 'result.contains("It is paid")' }];
+    const input = w.model.script(call("reins.remember", { key: "order", text: "It is paid." }));
+    expect(await w.settle(await w.start(input, { criteria: hearsay }))).toMatchObject({
+      verification: "unverified",
+      reason: expect.stringContaining("only someone's word"),
+    });
+    await expect(w.apply({ agents: [w.agent({ tools, criteria: hearsay })] })).rejects.toThrow("only someone's word");
+  });
 });
 
 describe("a model judge", () => {

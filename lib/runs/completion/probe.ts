@@ -1,6 +1,6 @@
 import { type JsonObject, jsonOrText } from "@/lib/base/json";
 import { shorten } from "@/lib/base/text";
-import { SIGN_OFF } from "@/lib/catalog/builtin-tools";
+import { SIGN_OFF, whyNoProbe } from "@/lib/catalog/builtin-tools";
 import type { Call } from "@/lib/gate/call";
 import { freeze } from "@/lib/gate/freeze";
 import { outcomeText } from "@/lib/gate/result";
@@ -34,7 +34,7 @@ export function startProbe(
     });
   }
   const args: JsonObject = { ...probe.args };
-  let fault: string | undefined;
+  let fault = whyNoProbe(probe.tool);
   for (const [name, source] of Object.entries(probe.argsFrom ?? {})) {
     const result = evaluate(source, { history });
     if (result.ok) args[name] = result.value;

@@ -1,13 +1,10 @@
-import { DELEGATE, READ_RESULT, RECALL, RUN_CODE } from "@/lib/catalog/builtin-tools";
+import { HEARSAY } from "@/lib/catalog/builtin-tools";
 import type { Call } from "@/lib/gate/call";
 import type { CriterionResult } from "@/lib/journal/events/run";
 import { evaluate } from "@/lib/policy/expression";
 import { type Related, treeOf } from "../related";
 import type { RunState } from "../run-state";
 import { callsOf } from "../subject";
-
-/** A child's report, a script's value and a memory are just someone's word, and any of them can be read back. */
-const HEARSAY = new Set([DELEGATE.id, RUN_CODE.id, RECALL.id, READ_RESULT.id]);
 
 function isProof({ tool, status, origin, evidence }: Call): boolean {
   const hearsay = HEARSAY.has(tool) || evidence?.source.kind === "self_reported";
