@@ -7,6 +7,7 @@ import { db } from "@/lib/db/client";
 import { loadAccessSettings } from "./access-settings";
 import { changePassword, createResetLink, requestPasswordReset, resetPassword } from "./account";
 import { inviteMember } from "./invitations";
+import { joinAsNewcomer } from "./join";
 import { createApiLimiter } from "./rate-limit";
 import { maySetUp, setUp, setUpLink, signUp } from "./registration";
 import { signInWithPassword } from "./sign-ins";
@@ -108,6 +109,17 @@ test("sign-up is closed until it is opened, and its workspaces have quotas", asy
   expect(await codesOf([invite(), invite()])).toEqual(["conflict", "ok"]);
   await expect(createWorkspace(actor, { workspace: "more" })).rejects.toMatchObject({ code: "conflict" });
   await expect(newPerson({ email: input.email })).rejects.toThrow(/without proving/);
+});
+
+test("an owner who claims a stranger's address by invitation is not let into the stranger's workspace", async () => {
+  const { actor, workspace } = await newPerson();
+  const email = uniqueEmail();
+  const { link } = await inviteMember(actor, { email, roles: ["auditor"], groups: [], send: false });
+  await joinAsNewcomer({ token: tokenOf(link), name: "Not Ada", password });
+  await expect(newPerson({ email })).rejects.toThrow(/without proving/);
+  expect((await newPerson({ email, workspace, role: "builder" })).actor.roles).toEqual(["auditor", "builder"]);
+  await newPerson({ email, password: "the real one's" });
+  await expect(signInWithPassword({ email, password }, ADDRESS)).rejects.toMatchObject({ status: 401 });
 });
 
 test("two web processes share one API limit, and draw it in parts", async () => {

@@ -47,15 +47,17 @@ export async function enrolMember(
     const { tx } = change;
     await tx.user.createMany({ data: { id: newId("usr"), email, verified: true }, skipDuplicates: true });
     const user = await tx.user.findUniqueOrThrow({ where: { email } });
-    if (!credentials && !user.verified && accessSettings().openSignUp) {
+    const existing = await findMembership(tx, workspaceId, user.id);
+    const member = existing && !existing.removedAt ? existing : undefined;
+    // Any owner can make an account for any address, by opening their own invitation.
+    if (!credentials && !user.verified && (!member || accessSettings().openSignUp)) {
       throw new AppError(
         "conflict",
         "Someone registered this address without proving that it is theirs. Give a password to take it over.",
       );
     }
     if (credentials) await tx.user.update({ where: { email }, data: { ...credentials, signIns: { deleteMany: {} } } });
-    const existing = await findMembership(tx, workspaceId, user.id);
-    const held = existing && !existing.removedAt ? existing : { roles: [], groups: [] };
+    const held = member ?? { roles: [], groups: [] };
     const memberId = await putMember(change, "operator", {
       workspaceId,
       user,
