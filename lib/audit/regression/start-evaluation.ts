@@ -55,6 +55,8 @@ export async function startEvaluation(
   input: z.output<typeof startEvaluationSchema>,
 ): Promise<{ id: string }> {
   requirePermission(actor, "run");
+  // A draft chooses the model that the recordings are sent to, and its budget.
+  if (input.config || input.policies.length > 0) requirePermission(actor, "configure");
   const { workspaceId } = actor;
   const agent = await findAgent(db(), workspaceId, input.name);
   const authority = await currentAuthority(workspaceId);
@@ -90,6 +92,9 @@ export async function startEvaluation(
     policies,
     cases.map(({ id }) => id),
   );
+  // The runs come first, because whoever sees an evaluation whose runs are missing settles it as failed.
+  for (const { run, row } of runs)
+    await launchRun(workspaceId, undefined, () => refuseErased(workspaceId, row.recordedRunId).then(() => run));
   const { id } = await db().evaluation.create({
     data: {
       id: newId("eval"),
@@ -102,7 +107,5 @@ export async function startEvaluation(
       runs: { createMany: { data: runs.map(({ row }) => row) } },
     },
   });
-  for (const { run, row } of runs)
-    await launchRun(workspaceId, undefined, () => refuseErased(workspaceId, row.recordedRunId).then(() => run));
   return { id };
 }
