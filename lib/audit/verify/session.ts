@@ -43,7 +43,7 @@ export class Auditor {
     uncheckable: 0,
   };
   readonly offers = new Set<string>();
-  readonly audited = new Set<string>();
+  private readonly audited = new Set<string>();
   private readonly grantUses = new Map<string, Set<string>>();
   private readonly configuration: Configuration;
 
@@ -147,8 +147,13 @@ export class Auditor {
       }
       case "call.replayed":
         return demand(false, "unauthorized", `${id} (${call.tool}) was answered from a recording in a real run.`);
-      case "call.evidence":
       case "call.retrying":
+        return demand(
+          call.status === "running",
+          "unauthorized",
+          `${id} (${call.tool}) is tried again, and was not under way.`,
+        );
+      case "call.evidence":
       case "call.unknown":
       case "call.resolved":
         return demand(call.dispatch, "unauthorized", `${id} (${call.tool}) has an outcome, and was never dispatched.`);

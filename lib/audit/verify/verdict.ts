@@ -45,6 +45,11 @@ function levelsAt({ state, configuration }: Moment, call: FrozenCall, { at, data
     "verdict",
     `${call.id} was judged on a configuration that had already been changed.`,
   );
+  demand(
+    (times[asOf - 1] ?? 0) <= at + AUDIT_LIMITS.clockSkewMs,
+    "verdict",
+    `${call.id} was judged on a configuration that did not yet exist.`,
+  );
   const levels = state.created.lineage.map(({ runId, agent: { id, name } }) => {
     demand(configuration.hasAgent(id, asOf), "verdict", `The agent ${name} had not been published.`);
     return { runId, agent: { id, name }, policies: configuration.policiesOf(id, asOf) };

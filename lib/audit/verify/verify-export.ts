@@ -47,6 +47,7 @@ class Verifier {
   private previous: Line["kind"] = "header";
   private tip?: ChainTip;
   private events = 0;
+  private ownRunEnded = false;
 
   constructor(header: Line<"header">, text: string, trust: Trust) {
     this.header = header;
@@ -124,6 +125,8 @@ class Verifier {
 
     const journal = this.session.get(tip.journalId);
     if (!journal) return this.configuration.add(event);
+    const { scope } = this.header;
+    if (type === "run.ended" && "runId" in scope && scope.runId === journal.id) this.ownRunEnded = true;
     if (type === "call.frozen") journal.calls += 1;
     if (payload === null) {
       demand(
@@ -147,7 +150,7 @@ class Verifier {
     this.endSession();
     this.period?.end();
     if ("runId" in scope)
-      demand(this.auditor.audited.has(scope.runId), "missing", `The export lacks its own run, ${scope.runId}.`);
+      demand(this.ownRunEnded, "missing", `The export lacks its own run, ${scope.runId}, or the end of it.`);
     const signed = this.digest.digest("hex") === digest && isSignedBy(this.signer, exportText(digest), signature);
     demand(signed, "signature", "The export as a whole is not what the install's newest key signed.");
     const span = { from: this.period?.from?.at, to: (this.period?.to ?? checkpoint).at };
