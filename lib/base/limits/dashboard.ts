@@ -1,7 +1,9 @@
 /** Bounds on what one page of the dashboard loads and shows. */
 export const DASHBOARD_LIMITS = {
-  /** Of each kind. The rest appear as these are dealt with. */
+  /** Waiting requests of each kind that the inbox looks through and counts. */
   inboxEntries: 500,
+  /** Those that it shows, preferring what the reader can act on. The rest appear as these are dealt with. */
+  inboxShown: 100,
   /** The one line that stands for a call in a list. */
   headlineChars: 200,
   runsInList: 50,

@@ -40,7 +40,7 @@ export const inboxRoutes = [
     method: "GET",
     path: "/inbox",
     summary: "List what waits for people",
-    description: `Unknown outcomes and questions, then approvals by soonest expiry: up to ${DASHBOARD_LIMITS.inboxEntries} of each.`,
+    description: `Unknown outcomes and questions, then approvals by soonest expiry: up to ${DASHBOARD_LIMITS.inboxShown}, preferring those that you can act on.`,
     auth: "read",
     response: z.object({ data: z.array(inboxEntrySchema) }),
     handle: async ({ actor }) => ({ data: await listInbox(actor) }),
