@@ -112,4 +112,4 @@ export async function openWorkload(deployment: Deployment, dice: Dice, count: (f
 
 /** The order that a call's arguments name. */
 export const orderOf = (args: Record<string, unknown> | null) =>
-  String(args?.order ?? String(args?.command).split(" ")[1]);
+  (args?.order as string | undefined) ?? String(args?.command).split(" ")[1] ?? "";

@@ -52,9 +52,7 @@ async function measure(label: string): Promise<void> {
   const runs = await Promise.all(times(RUNS).map((i) => api.start(`Job ${label.replaceAll(" ", "-")}-${i}.`)));
   const streams = await Promise.all(runs.flatMap((run) => times(READERS_PER_RUN).map(() => open(run))));
   const [from, delays] = [Date.now(), [] as number[]];
-  const reading = Promise.all(
-    streams.map((stream) => read(stream, (at) => void (at > from && delays.push(Date.now() - at)))),
-  );
+  const reading = Promise.all(streams.map((stream) => read(stream, (at) => at > from && delays.push(Date.now() - at))));
   curtain.resolve();
   await sleep(8000);
   const connections = await sql(

@@ -37,7 +37,9 @@ export async function deploy(size: { webs: number; workers: number }) {
   const launched: Command[] = [];
   const alive = new Set<Command>();
   const killAll = () => Promise.all([...alive].map((command) => command.kill()));
-  stack.defer(async () => void (await killAll()));
+  stack.defer(async () => {
+    await killAll();
+  });
   // They are in process groups of their own, which Ctrl-C does not reach.
   const interrupt = () => void resources.disposeAsync().finally(() => process.exit(130));
   let resources = stack;

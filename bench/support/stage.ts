@@ -59,7 +59,13 @@ export async function setStage(
     policies: [{ name: "main", rules: [...RULES, ...rules], limits }],
     agents,
   });
-  return { model, shop, [Symbol.asyncDispose]: async () => void (await Promise.all([model.close(), shop.close()])) };
+  return {
+    model,
+    shop,
+    [Symbol.asyncDispose]: async () => {
+      await Promise.all([model.close(), shop.close()]);
+    },
+  };
 }
 
 export async function countRuns({ sql }: Deployment, statuses: string[]) {

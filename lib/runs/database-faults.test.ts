@@ -32,7 +32,9 @@ test("a run that gets on between lost connections is not ended for them", async 
       IF nextval('attempts') % 2 = 1 THEN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(1); END IF;
       RETURN NEW; END $$;
     CREATE TRIGGER cut BEFORE UPDATE ON "Invocation" FOR EACH ROW EXECUTE FUNCTION cut()`);
-  onTestFinished(async () => void (await pool().query("DROP FUNCTION cut CASCADE")));
+  onTestFinished(async () => {
+    await pool().query("DROP FUNCTION cut CASCADE");
+  });
   const run = await w.play(...[1, 2, 3, 4, 5, 6].map(refund));
   expect([run.status, w.bodies().length]).toEqual(["completed", 6]);
 });

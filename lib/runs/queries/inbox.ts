@@ -79,7 +79,9 @@ export async function listInbox(actor: Actor): Promise<InboxEntry[]> {
   requirePermission(actor, "read");
   const { workspaceId } = actor;
   const [found, { tools }] = await Promise.all([findWaiting(actor), currentAuthority(workspaceId)]);
-  const shown = new Set(found.toSorted((a, b) => Number(b.mine) - Number(a.mine)).slice(0, DASHBOARD_LIMITS.inboxShown));
+  const shown = new Set(
+    found.toSorted((a, b) => Number(b.mine) - Number(a.mine)).slice(0, DASHBOARD_LIMITS.inboxShown),
+  );
   const waiting = found.filter((entry) => shown.has(entry));
   const calls = await db().invocation.findMany({
     where: { workspaceId, id: { in: waiting.map(({ invocationId }) => invocationId) } },
