@@ -1,6 +1,6 @@
 import { messageOf } from "@/lib/base/errors";
 import { canonicalJson, hashJson } from "@/lib/base/hash";
-import { isFrozen } from "@/lib/gate/call";
+import { awaitsResolution, type Call, isFrozen } from "@/lib/gate/call";
 import { type CallEvent, isCallEvent } from "@/lib/gate/fold-call";
 import { isSelfContained } from "@/lib/gate/replay";
 import type { RunEvent } from "@/lib/journal/events";
@@ -156,10 +156,21 @@ export class Auditor {
       case "call.evidence":
       case "call.unknown":
       case "call.resolved":
-        return demand(call.dispatch, "unauthorized", `${id} (${call.tool}) has an outcome, and was never dispatched.`);
+        demand(call.dispatch, "unauthorized", `${id} (${call.tool}) has an outcome, and was never dispatched.`);
+        return checkOutcomeStands(call, event);
+      case "call.closed":
+        return checkOutcomeStands(call, event);
       default:
     }
   }
+}
+
+/** A call that was sent and has ended cannot be passed off as lost, undone or never sent. Late evidence changes nothing. */
+function checkOutcomeStands(call: Call, { type }: CallEvent): void {
+  if (!call.dispatch || type === "call.evidence") return;
+  const { id, tool, status } = call;
+  const follows = type === "call.resolved" ? awaitsResolution(call) : status === "running" || status === "pending";
+  demand(follows, "unauthorized", `${id} (${tool}) has a ${type} when its status was already ${status}.`);
 }
 
 /** Folds these heads, and all that they name in turn, into `related`. Gives false if one of them is erased. */
