@@ -5,7 +5,7 @@ import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
 import { processWide } from "@/lib/base/process-wide";
 import { db } from "@/lib/db/client";
 import { kindOf } from "@/lib/policy/criterion-kind";
-import { actOnRun } from "@/lib/runs/act-on-run";
+import { actAndAdvance } from "@/lib/runs/act-and-advance";
 import { conclude } from "@/lib/runs/completion/conclude";
 import { newRun } from "@/lib/runs/create";
 import type { Draft } from "@/lib/runs/draft";
@@ -73,26 +73,27 @@ function endOutgrown(draft: Draft, reason: string): void {
   else endRun(draft, { stopReason: "done", reason });
 }
 
-/** Adds to the client's current run, which is made if there is none. `name` is the tool that it is about to call. */
+/** Adds to the client's current run, which is made if there is none. It is given the call that `act` would add. */
 export async function inClientRun(
   client: Client,
-  name: string,
-  act: (draft: Draft) => Promise<string>,
+  { id, name }: { id: string; name: string },
+  act: (draft: Draft, inLoop: boolean) => Promise<string>,
 ): Promise<{ state: RunState; invocationId: string }> {
   const key = sessionKeyOf(client);
-  async function attempt(draft: Draft): Promise<{ invocationId: string } | "spent" | "queued"> {
+  async function attempt(draft: Draft, inLoop: boolean): Promise<{ invocationId: string } | "spent" | "queued"> {
     const { state, scope, now } = draft;
+    if (state.calls.has(id)) return { invocationId: id };
     if (state.ended ?? urgentStop(state, scope.agent.config.limits, now)) return "spent";
     if (!state.started) return "queued";
     const outgrown = whyOutgrown(draft, client, name);
-    if (outgrown === undefined) return { invocationId: await act(draft) };
+    if (outgrown === undefined) return { invocationId: await act(draft, inLoop) };
     endOutgrown(draft, outgrown);
     return "spent";
   }
 
   let guess = lastRuns.get(key);
   for (let runId = guess ?? (await findRun(client)); ; guess = undefined) {
-    const committed = await actOnRun(client.workspaceId, runId, attempt).catch((error: unknown) => {
+    const committed = await actAndAdvance(client.workspaceId, runId, attempt).catch((error: unknown) => {
       // The run that was remembered may have been erased since.
       if (guess && isAppError(error) && error.code === "conflict") return undefined;
       throw error;
@@ -102,7 +103,7 @@ export async function inClientRun(
     else if (committed.decision === "queued") await awaitStart(client.workspaceId, runId);
     else {
       lastRuns.set(key, runId);
-      return { state: committed.run.state, ...committed.decision };
+      return { state: committed.state, ...committed.decision };
     }
   }
 }

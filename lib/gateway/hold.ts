@@ -1,7 +1,7 @@
 import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
 import { isOpen, latestEditOf } from "@/lib/gate/call";
 import { loadRun } from "@/lib/runs/load";
-import { watchRun } from "@/lib/runs/watch";
+import { type RunHint, watchRun } from "@/lib/runs/watch";
 import type { Client } from "./client";
 import { waitedForPeople } from "./join";
 import { type Submitted, submittedIn } from "./submit";
@@ -31,17 +31,22 @@ export async function holdCall(
   const runId = submitted.state.id;
   let latest = submitted;
   let hinted = 0;
-  /** Without a newer hint it asks the database. After a commit in this process, the cache has the answer. */
-  async function look(): Promise<void> {
-    const { state } = await loadRun(workspaceId, runId, hinted > latest.state.seq ? hinted : Infinity);
-    latest = submittedIn(state, latest.call.id);
+  function heed(hint: RunHint): boolean {
+    if ("seq" in hint) hinted = Math.max(hinted, hint.seq);
+    return "seq" in hint;
+  }
+  /** After a commit in this process, the cache has that event, and no query is made. */
+  async function look(atLeast: number): Promise<void> {
+    latest = submittedIn((await loadRun(workspaceId, runId, atLeast)).state, latest.call.id);
   }
   async function holdWhile(worthIt: () => boolean, seconds: number): Promise<void> {
     const ms = began + seconds * 1000 - performance.now();
-    if (isSettled(latest) || !worthIt() || ms <= 0) return;
-    using watch = watchRun(runId, (hint) => "seq" in hint && (hinted = Math.max(hinted, hint.seq)) > 0, { ms, signal });
-    do await look();
-    while (!isSettled(latest) && worthIt() && (await watch.next()));
+    if (ms <= 0 || isSettled(latest)) return;
+    using watch = watchRun(runId, heed, { ms, signal });
+    await look(latest.state.seq);
+    while (!isSettled(latest) && worthIt() && (await watch.next())) {
+      await look(hinted > latest.state.seq ? hinted : Infinity);
+    }
   }
   await holdWhile(() => isAtWork(latest), Math.max(waitSeconds, GATEWAY_LIMITS.workSeconds));
   await holdWhile(() => true, waitSeconds);

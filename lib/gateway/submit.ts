@@ -1,4 +1,5 @@
 import { AppError, notFound } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
 import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
 import type { LiveTool } from "@/lib/catalog/authority-types";
 import { db } from "@/lib/db/client";
@@ -39,8 +40,9 @@ export function submittedIn(state: RunState, invocationId: string): Submitted {
 /** Puts a client's call before the gate, unless it is a retry of one that is there already. */
 export async function submitCall(client: Client, submission: Submission): Promise<Submitted> {
   const { name, rawArguments, runsItself, faultOf } = submission;
+  const id = newId("inv");
   let joined: Submitted | undefined;
-  const { state, invocationId } = await inClientRun(client, name, async (draft) => {
+  const { state, invocationId } = await inClientRun(client, { id, name }, async (draft, inLoop) => {
     const tool = draft.scope.tools.get(name) ?? draft.scope.byAlias.get(name);
     const fault = tool && faultOf?.(tool);
     const key = tool && tool.inClient === runsItself && fault === undefined ? keyOfCall(tool.id, rawArguments) : "";
@@ -49,10 +51,12 @@ export async function submitCall(client: Client, submission: Submission): Promis
     if (draft.state.open.length >= GATEWAY_LIMITS.openCalls) {
       throw new AppError("rate_limited", `${GATEWAY_LIMITS.openCalls} calls are open already. Wait for some to end.`);
     }
-    const call = freeze(draft, { origin: { kind: "client", key, runsItself }, name, rawArguments, fault });
+    const call = freeze(draft, { id, origin: { kind: "client", key, runsItself }, name, rawArguments, fault });
     // It is judged in the same commit, so that a retry can never find it without knowing whether it waits.
-    draft.dispatchHold = {};
-    if (isFrozen(call)) await clearCall(draft, call);
+    if (!inLoop && isFrozen(call)) {
+      draft.dispatchHold = {};
+      await clearCall(draft, call);
+    }
     return call.id;
   });
   // A run's status does not change when its first call arrives, and someone may be watching for just that.

@@ -18,13 +18,14 @@ import type { Next } from "./next";
 import { type OpenRun, openRun } from "./open";
 import { isInterrupted } from "./run-state";
 import { sessionTurnOf } from "./session-turn";
-import { wakeWorkers } from "./wake";
+import { type Opening, wakeWorkers } from "./wake";
 import { recordArrivals, Work } from "./work";
 
 /** How a holder's turn ends: after `ms` no new step begins, and on `stop` a model call is given up too. */
 export interface Slice {
   ms: number;
   stop?: AbortSignal;
+  opening?: Opening;
 }
 
 const RETRY_MS = 500;
@@ -35,6 +36,7 @@ const FAULTS_BEFORE_ENDING = 5;
 /** Advances a run until it waits, ends, or its time slice is over. Never throws. */
 export async function advance(lease: Lease, slice: Slice): Promise<void> {
   const work = new Work();
+  work.opening = slice.opening;
   const giveUpStep = (): void => work.abort("planner");
   const unsubscribe = subscribe(`run:${lease.runId}`, (hint) => "poked" in hint && work.poke());
   const stopRenewing = keepLease(lease, () => work.poke());
@@ -83,7 +85,8 @@ async function decideAndCommit(
   const [arrivals, situation] = [[...work.arrivals], { ...work.situation, mayPlan, sessionTurn }];
   const committed = await commit(
     run,
-    (draft) => {
+    async (draft) => {
+      if (work.opening) await work.opening.act(draft);
       recordArrivals(draft, [...arrivals, ...children]);
       if (arrivals.some((arrival) => "plan" in arrival)) draft.reservedUsd = 0;
       if (harness) heedHarness(draft, harness);
@@ -95,7 +98,11 @@ async function decideAndCommit(
         sleep ? { until: until === Infinity ? null : new Date(until), pokes: lease.pokes } : undefined,
     },
   );
-  if (committed.result === "ok") work.arrivals.splice(0, arrivals.length);
+  if (committed.result === "ok") {
+    work.arrivals.splice(0, arrivals.length);
+    work.opening?.done(committed.run.state);
+    work.opening = undefined;
+  }
   return committed;
 }
 

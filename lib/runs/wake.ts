@@ -1,10 +1,21 @@
 import { processWide } from "@/lib/base/process-wide";
 import { publish } from "@/lib/db/live";
+import type { Draft } from "./draft";
+import type { RunState } from "./run-state";
 
-const hook = processWide<{ advanceSoon?: (runId: string) => void }>("wake", () => ({}));
+/** What a request adds to the first commit of the time slice that it starts. */
+export interface Opening {
+  act: (draft: Draft) => Promise<void>;
+  /** With the run as that commit left it, or with nothing if there was none. Only the first call counts. */
+  done: (state?: RunState) => void;
+}
+
+type AdvanceSoon = (runId: string, opening?: Opening) => void;
+
+const hook = processWide<{ advanceSoon?: AdvanceSoon }>("wake", () => ({}));
 
 /** Lets a process that holds a request advance the runs that it wakes, instead of leaving them to a worker. */
-export function advanceWokenRunsWith(advanceSoon: (runId: string) => void): void {
+export function advanceWokenRunsWith(advanceSoon: AdvanceSoon): void {
   hook.advanceSoon = advanceSoon;
 }
 
@@ -12,6 +23,11 @@ export function advanceWokenRunsWith(advanceSoon: (runId: string) => void): void
 export function wakeRun(runId: string): void {
   if (hook.advanceSoon) hook.advanceSoon(runId);
   else wakeWorkers();
+}
+
+export function advanceHere(runId: string, opening: Opening): void {
+  if (hook.advanceSoon) hook.advanceSoon(runId, opening);
+  else opening.done();
 }
 
 export function wakeWorkers(): void {

@@ -18,6 +18,7 @@ import type { OpenRun } from "./open";
 import { recordPlan } from "./record-plan";
 import { playScript } from "./scripts/sandbox";
 import { type Round, recordRound, scriptOf, scriptsReady } from "./scripts/script-calls";
+import type { Opening } from "./wake";
 
 /** The longest delay that a timer takes. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -57,6 +58,8 @@ export class Work {
   readonly arrivals: Arrival[] = [];
   /** Whether something outside has changed the run since it was last read. */
   poked = false;
+  /** Until it has been committed. */
+  opening?: Opening;
   private readonly calls = new Map<string, { change: boolean; abort: AbortController }>();
   private planner?: { model: string | undefined; abort: AbortController };
   private wake?: () => void;

@@ -4,7 +4,7 @@ import { log } from "@/lib/base/log";
 import { subscribe } from "@/lib/db/live";
 import { advance } from "./advance";
 import { claimDueRuns, claimRun, leasesHeld } from "./lease";
-import { wakeWorkers } from "./wake";
+import { type Opening, wakeWorkers } from "./wake";
 
 const POLL_MS = 500;
 /** Few at a time, so that several workers share a burst. */
@@ -65,8 +65,9 @@ export function startWorker(): Worker {
 }
 
 /** One short time slice for a run that a request has just woken, if nobody else holds it. Never throws. */
-export async function advanceAfterRequest(runId: string, stop?: AbortSignal): Promise<void> {
-  if (leasesHeld() >= RUN_LIMITS.runsPerWebProcess || stop?.aborted) return wakeWorkers();
+export async function advanceAfterRequest(runId: string, stop?: AbortSignal, opening?: Opening): Promise<void> {
+  if (leasesHeld() >= RUN_LIMITS.runsPerWebProcess || stop?.aborted) return opening ? opening.done() : wakeWorkers();
   const lease = await claimRun(runId).catch((err: unknown) => log.warn({ err, runId }, "A run is left for a worker"));
-  if (lease) await advance(lease, { ms: WEB_SLICE_MS, stop });
+  if (lease) await advance(lease, { ms: WEB_SLICE_MS, stop, opening });
+  opening?.done();
 }

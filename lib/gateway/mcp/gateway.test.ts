@@ -33,6 +33,12 @@ async function goQuiet(w: World) {
   await vi.waitUntil(async () => (await runsOf(w)).every(({ endedAt }) => endedAt), { timeout: 5000 });
 }
 
+function onceSettled(promise: Promise<unknown>) {
+  const controller = new AbortController();
+  void promise.finally(() => controller.abort());
+  return controller.signal;
+}
+
 function post({ url, token }: Door, body: string, headers = {}) {
   const accept = "application/json, text/event-stream";
   const usual = { authorization: `Bearer ${token}`, "content-type": "application/json", accept };
@@ -65,16 +71,15 @@ describe.each(["2025", "2026"] as const)("a %s client", (protocol) => {
   test("that gives up and retries three times has one card and one effect, and collects the result", async () => {
     const w = await scene();
     const door = await open(w);
-    const impatient = await connectClient(door, { protocol, waitSeconds: 300 });
     for (let attempt = 0; attempt < 4; attempt++) {
-      const signal = AbortSignal.timeout(150);
+      const impatient = await connectClient(door, { protocol, waitSeconds: 300 });
+      const signal = attempt === 0 ? onceSettled(nextCard(w)) : AbortSignal.timeout(150);
       await expect(impatient.call("shop__refund", REFUND, { signal })).rejects.toThrow(/time|abort/i);
+      await impatient.client.close();
       clock.advance(60_000);
     }
     clock.advance(60_000);
-    // Its own request comes after its cancellations, so they have all arrived by the time this is answered.
     const { call } = await connectClient(door, { protocol, waitSeconds: 5 });
-    await nextCard(w);
     const cards = await pendingCards(w);
     expect(cards).toHaveLength(1);
     await w.approve(cards[0]!);
