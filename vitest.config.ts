@@ -6,6 +6,8 @@ export default defineConfig({
     include: ["{app,components,lib,e2e,scripts}/**/*.test.{ts,tsx}"],
     globalSetup: "e2e/support/postgres-setup.ts",
     env: { REINS_LOG_LEVEL: process.env.REINS_LOG_LEVEL ?? "warn" },
+    // The default leaves a core idle, although these tests mostly wait for the database.
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },

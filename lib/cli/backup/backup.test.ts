@@ -93,7 +93,7 @@ test("a restore never replaces another key", async () => {
 
 test("a backup of an older schema is restored, then upgraded", async () => {
   const known = readMigrations();
-  const older = known.slice(0, known.findIndex(({ name }) => name.endsWith("_key_fingerprints")) + 1);
+  const older = known.slice(0, 1);
   await moveTo("empty");
   await migrate(databaseUrl(), older);
   await query(adoptKeys);

@@ -7,6 +7,7 @@ CREATE TABLE "Workspace" (
     "authorityVersion" INTEGER NOT NULL DEFAULT 0,
     "journalSeq" INTEGER NOT NULL DEFAULT 0,
     "sealedSeq" INTEGER NOT NULL DEFAULT 0,
+    "metered" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Workspace_pkey" PRIMARY KEY ("id")
@@ -18,6 +19,8 @@ CREATE TABLE "User" (
     "email" TEXT NOT NULL,
     "name" TEXT NOT NULL DEFAULT '',
     "passwordHash" TEXT,
+    "verified" BOOLEAN NOT NULL DEFAULT false,
+    "ssoSubject" TEXT,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "User_pkey" PRIMARY KEY ("id")
@@ -30,6 +33,7 @@ CREATE TABLE "Member" (
     "userId" TEXT NOT NULL,
     "roles" TEXT[],
     "groups" TEXT[],
+    "synced" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "removedAt" TIMESTAMPTZ(3),
 
@@ -47,6 +51,9 @@ CREATE TABLE "Token" (
     "agentId" TEXT,
     "sessions" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "scopes" TEXT[],
+    "expiresAt" TIMESTAMPTZ(3),
+    "lastUsedAt" TIMESTAMPTZ(3),
     "revokedAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Token_pkey" PRIMARY KEY ("id")
@@ -61,6 +68,143 @@ CREATE TABLE "Secret" (
     "ciphertext" BYTEA NOT NULL,
 
     CONSTRAINT "Secret_pkey" PRIMARY KEY ("workspaceId","ownerId","name")
+);
+
+-- CreateTable
+CREATE TABLE "SignIn" (
+    "id" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "workspaceId" TEXT,
+    "method" TEXT NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "SignIn_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Invitation" (
+    "id" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "email" TEXT NOT NULL,
+    "roles" TEXT[],
+    "groups" TEXT[],
+    "hash" TEXT NOT NULL,
+    "invitedBy" TEXT NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Invitation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "PasswordReset" (
+    "userId" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "PasswordReset_pkey" PRIMARY KEY ("userId")
+);
+
+-- CreateTable
+CREATE TABLE "RateWindow" (
+    "key" TEXT NOT NULL,
+    "endsAt" TIMESTAMPTZ(3) NOT NULL,
+    "used" INTEGER NOT NULL,
+
+    CONSTRAINT "RateWindow_pkey" PRIMARY KEY ("key","endsAt")
+);
+
+-- CreateTable
+CREATE TABLE "Skill" (
+    "id" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "description" TEXT NOT NULL,
+    "body" TEXT NOT NULL,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Skill_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Memory" (
+    "workspaceId" TEXT NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "labels" TEXT[],
+    "sessionId" TEXT,
+    "runId" TEXT,
+    "editedBy" TEXT,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Memory_pkey" PRIMARY KEY ("agentId","key")
+);
+
+-- CreateTable
+CREATE TABLE "Trigger" (
+    "id" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "config" TEXT NOT NULL,
+    "ownerId" TEXT NOT NULL,
+    "nextAt" TIMESTAMPTZ(3),
+    "lastFiredAt" TIMESTAMPTZ(3),
+    "lastRunId" TEXT,
+    "lastError" TEXT,
+
+    CONSTRAINT "Trigger_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Leaf" (
+    "workspaceId" TEXT NOT NULL,
+    "index" INTEGER NOT NULL,
+    "journalId" TEXT NOT NULL,
+    "seq" INTEGER NOT NULL,
+    "hash" BYTEA NOT NULL,
+    "subtrees" BYTEA NOT NULL,
+
+    CONSTRAINT "Leaf_pkey" PRIMARY KEY ("workspaceId","index")
+);
+
+-- CreateTable
+CREATE TABLE "Checkpoint" (
+    "workspaceId" TEXT NOT NULL,
+    "size" INTEGER NOT NULL,
+    "root" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "key" TEXT NOT NULL,
+    "signature" TEXT NOT NULL,
+    "announced" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "Checkpoint_pkey" PRIMARY KEY ("workspaceId","size")
+);
+
+-- CreateTable
+CREATE TABLE "KeyRotation" (
+    "position" INTEGER NOT NULL,
+    "oldKey" TEXT NOT NULL,
+    "newKey" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "oldSignature" TEXT NOT NULL,
+    "newSignature" TEXT NOT NULL,
+
+    CONSTRAINT "KeyRotation_pkey" PRIMARY KEY ("position")
+);
+
+-- CreateTable
+CREATE TABLE "Review" (
+    "id" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "mark" TEXT NOT NULL,
+    "note" TEXT,
+    "salt" TEXT,
+    "reviewer" TEXT NOT NULL,
+    "latest" BOOLEAN NOT NULL DEFAULT true,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Review_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -81,20 +225,33 @@ CREATE TABLE "Connection" (
     "workspaceId" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "kind" TEXT NOT NULL,
-    "config" JSONB NOT NULL,
+    "config" TEXT NOT NULL,
     "credentialVersion" INTEGER NOT NULL DEFAULT 1,
+    "checkedAt" TIMESTAMPTZ(3),
+    "checkFault" TEXT,
     "updatedAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "Connection_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
-CREATE TABLE "Tool" (
+CREATE TABLE "ToolPin" (
     "connectionId" TEXT NOT NULL,
     "name" TEXT NOT NULL,
-    "definition" TEXT NOT NULL,
+    "accepted" TEXT NOT NULL,
+    "offered" TEXT,
+    "missing" BOOLEAN NOT NULL DEFAULT false,
 
-    CONSTRAINT "Tool_pkey" PRIMARY KEY ("connectionId","name")
+    CONSTRAINT "ToolPin_pkey" PRIMARY KEY ("connectionId","name")
+);
+
+-- CreateTable
+CREATE TABLE "EffectFloor" (
+    "workspaceId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "effect" TEXT NOT NULL,
+
+    CONSTRAINT "EffectFloor_pkey" PRIMARY KEY ("workspaceId","key")
 );
 
 -- CreateTable
@@ -145,19 +302,232 @@ CREATE TABLE "AgentVersion" (
 );
 
 -- CreateTable
+CREATE TABLE "SentResult" (
+    "invocationId" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "sentAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "SentResult_pkey" PRIMARY KEY ("invocationId")
+);
+
+-- CreateTable
+CREATE TABLE "ManagedSession" (
+    "id" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "epoch" INTEGER NOT NULL,
+    "model" TEXT NOT NULL,
+    "configHash" TEXT NOT NULL,
+    "address" TEXT NOT NULL,
+    "remoteId" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "retiredReason" TEXT,
+    "deleteAt" TIMESTAMPTZ(3),
+    "deletedAt" TIMESTAMPTZ(3),
+    "deletionNote" TEXT,
+
+    CONSTRAINT "ManagedSession_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ManagedDelivery" (
+    "sessionId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "invocationId" TEXT,
+    "through" INTEGER,
+    "sha256" TEXT NOT NULL,
+    "bytes" INTEGER NOT NULL,
+    "sentAt" TIMESTAMPTZ(3) NOT NULL,
+    "confirmed" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "ManagedDelivery_pkey" PRIMARY KEY ("sessionId","key")
+);
+
+-- CreateTable
+CREATE TABLE "AgentDay" (
+    "workspaceId" TEXT NOT NULL,
+    "day" DATE NOT NULL,
+    "agent" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "runs" DOUBLE PRECISION NOT NULL,
+    "failed" DOUBLE PRECISION NOT NULL,
+    "cancelled" DOUBLE PRECISION NOT NULL,
+    "verified" DOUBLE PRECISION NOT NULL,
+    "unverified" DOUBLE PRECISION NOT NULL,
+    "unpriced" DOUBLE PRECISION NOT NULL,
+    "steps" DOUBLE PRECISION NOT NULL,
+    "inputTokens" DOUBLE PRECISION NOT NULL,
+    "outputTokens" DOUBLE PRECISION NOT NULL,
+    "costUsd" DOUBLE PRECISION NOT NULL,
+    "durationMs" DOUBLE PRECISION NOT NULL,
+    "calls" DOUBLE PRECISION NOT NULL,
+    "invalid" DOUBLE PRECISION NOT NULL,
+    "denied" DOUBLE PRECISION NOT NULL,
+    "retries" DOUBLE PRECISION NOT NULL,
+    "decisions" DOUBLE PRECISION NOT NULL,
+    "decisionMs" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "AgentDay_pkey" PRIMARY KEY ("workspaceId","day","agent","version")
+);
+
+-- CreateTable
+CREATE TABLE "ToolDay" (
+    "workspaceId" TEXT NOT NULL,
+    "day" DATE NOT NULL,
+    "agent" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "tool" TEXT NOT NULL,
+    "calls" DOUBLE PRECISION NOT NULL,
+    "denied" DOUBLE PRECISION NOT NULL,
+    "failed" DOUBLE PRECISION NOT NULL,
+    "retries" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "ToolDay_pkey" PRIMARY KEY ("workspaceId","day","agent","version","tool")
+);
+
+-- CreateTable
+CREATE TABLE "Channel" (
+    "id" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "config" JSONB NOT NULL,
+
+    CONSTRAINT "Channel_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Delivery" (
+    "id" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "channelId" TEXT,
+    "channelName" TEXT NOT NULL,
+    "event" TEXT NOT NULL,
+    "runId" TEXT,
+    "subjectId" TEXT,
+    "data" TEXT,
+    "recipient" TEXT,
+    "status" TEXT NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "reason" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "settledAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Delivery_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "McpSignIn" (
+    "hash" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "memberId" TEXT NOT NULL,
+    "keyId" TEXT NOT NULL,
+    "ciphertext" BYTEA NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "McpSignIn_pkey" PRIMARY KEY ("hash")
+);
+
+-- CreateTable
+CREATE TABLE "KeyFingerprint" (
+    "name" TEXT NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+
+    CONSTRAINT "KeyFingerprint_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "PolicyProposal" (
+    "id" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "document" TEXT NOT NULL,
+    "baseVersion" INTEGER NOT NULL,
+    "proposerId" TEXT NOT NULL,
+    "proposedBy" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "PolicyProposal_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RegressionCase" (
+    "id" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "sessionId" TEXT NOT NULL,
+    "createdBy" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "RegressionCase_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Evaluation" (
+    "id" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "subjectHash" TEXT NOT NULL,
+    "model" TEXT,
+    "passed" BOOLEAN,
+    "createdBy" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Evaluation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "EvaluationRun" (
+    "runId" TEXT NOT NULL,
+    "evaluationId" TEXT NOT NULL,
+    "recordedRunId" TEXT NOT NULL,
+
+    CONSTRAINT "EvaluationRun_pkey" PRIMARY KEY ("runId")
+);
+
+-- CreateTable
 CREATE TABLE "Runner" (
     "id" TEXT NOT NULL,
     "workspaceId" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "tokenHash" TEXT,
+    "pairingHash" TEXT,
+    "pairingExpiresAt" TIMESTAMPTZ(3),
+    "local" BOOLEAN NOT NULL DEFAULT false,
     "folder" TEXT,
     "ledgerId" TEXT,
-    "offer" JSONB,
+    "offer" TEXT,
+    "instanceId" TEXT,
     "lastSeenAt" TIMESTAMPTZ(3),
+    "leftAt" TIMESTAMPTZ(3),
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "revokedAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Runner_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RunnerLookup" (
+    "id" TEXT NOT NULL,
+    "runnerId" TEXT NOT NULL,
+    "url" TEXT NOT NULL,
+    "answer" TEXT,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "RunnerLookup_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "LiveOutput" (
+    "invocationId" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "parts" INTEGER NOT NULL,
+
+    CONSTRAINT "LiveOutput_pkey" PRIMARY KEY ("invocationId")
 );
 
 -- CreateTable
@@ -221,6 +591,7 @@ CREATE TABLE "Run" (
     "endedAt" TIMESTAMPTZ(3),
     "seq" INTEGER NOT NULL DEFAULT 0,
     "sealedSeq" INTEGER NOT NULL DEFAULT 0,
+    "countedAt" TIMESTAMPTZ(3),
     "wakeAt" TIMESTAMPTZ(3),
     "pokes" INTEGER NOT NULL DEFAULT 0,
     "leaseEpoch" INTEGER NOT NULL DEFAULT 0,
@@ -280,6 +651,7 @@ CREATE TABLE "Approval" (
 CREATE TABLE "Grant" (
     "id" TEXT NOT NULL,
     "workspaceId" TEXT NOT NULL,
+    "sessionId" TEXT,
     "document" TEXT NOT NULL,
     "usesLeft" INTEGER,
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
@@ -333,11 +705,23 @@ CREATE TABLE "Notice" (
     CONSTRAINT "Notice_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "Offer" (
+    "workspaceId" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "document" TEXT NOT NULL,
+
+    CONSTRAINT "Offer_pkey" PRIMARY KEY ("workspaceId","hash")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "Workspace_name_key" ON "Workspace"("name");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_ssoSubject_key" ON "User"("ssoSubject");
 
 -- CreateIndex
 CREATE INDEX "Member_userId_idx" ON "Member"("userId");
@@ -350,6 +734,48 @@ CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
 
 -- CreateIndex
 CREATE INDEX "Token_workspaceId_idx" ON "Token"("workspaceId");
+
+-- CreateIndex
+CREATE INDEX "SignIn_userId_idx" ON "SignIn"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Invitation_workspaceId_email_key" ON "Invitation"("workspaceId", "email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "PasswordReset_hash_key" ON "PasswordReset"("hash");
+
+-- CreateIndex
+CREATE INDEX "RateWindow_endsAt_idx" ON "RateWindow"("endsAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Skill_workspaceId_name_key" ON "Skill"("workspaceId", "name");
+
+-- CreateIndex
+CREATE INDEX "Memory_sessionId_idx" ON "Memory"("sessionId");
+
+-- CreateIndex
+CREATE INDEX "Trigger_nextAt_idx" ON "Trigger"("nextAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Trigger_workspaceId_name_key" ON "Trigger"("workspaceId", "name");
+
+-- CreateIndex
+CREATE INDEX "Leaf_journalId_index_idx" ON "Leaf"("journalId", "index");
+
+-- CreateIndex
+CREATE INDEX "Checkpoint_workspaceId_at_idx" ON "Checkpoint"("workspaceId", "at");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "KeyRotation_newKey_key" ON "KeyRotation"("newKey");
+
+-- CreateIndex
+CREATE INDEX "Review_runId_idx" ON "Review"("runId");
+
+-- CreateIndex
+CREATE INDEX "Review_workspaceId_id_idx" ON "Review"("workspaceId", "id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Provider_workspaceId_name_key" ON "Provider"("workspaceId", "name");
@@ -370,10 +796,49 @@ CREATE UNIQUE INDEX "Agent_workspaceId_name_key" ON "Agent"("workspaceId", "name
 CREATE UNIQUE INDEX "AgentVersion_agentId_version_key" ON "AgentVersion"("agentId", "version");
 
 -- CreateIndex
+CREATE INDEX "ManagedSession_deletedAt_idx" ON "ManagedSession"("deletedAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ManagedSession_runId_epoch_key" ON "ManagedSession"("runId", "epoch");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Channel_workspaceId_name_key" ON "Channel"("workspaceId", "name");
+
+-- CreateIndex
+CREATE INDEX "Delivery_workspaceId_id_idx" ON "Delivery"("workspaceId", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "PolicyProposal_workspaceId_name_proposerId_key" ON "PolicyProposal"("workspaceId", "name", "proposerId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "RegressionCase_runId_key" ON "RegressionCase"("runId");
+
+-- CreateIndex
+CREATE INDEX "RegressionCase_agentId_idx" ON "RegressionCase"("agentId");
+
+-- CreateIndex
+CREATE INDEX "RegressionCase_sessionId_idx" ON "RegressionCase"("sessionId");
+
+-- CreateIndex
+CREATE INDEX "Evaluation_agentId_id_idx" ON "Evaluation"("agentId", "id");
+
+-- CreateIndex
+CREATE INDEX "EvaluationRun_evaluationId_idx" ON "EvaluationRun"("evaluationId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Runner_tokenHash_key" ON "Runner"("tokenHash");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "Runner_pairingHash_key" ON "Runner"("pairingHash");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Runner_workspaceId_name_key" ON "Runner"("workspaceId", "name");
+
+-- CreateIndex
+CREATE INDEX "RunnerLookup_runnerId_idx" ON "RunnerLookup"("runnerId");
+
+-- CreateIndex
+CREATE INDEX "LiveOutput_runId_idx" ON "LiveOutput"("runId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Session_workspaceId_key_key" ON "Session"("workspaceId", "key");
@@ -406,6 +871,9 @@ CREATE UNIQUE INDEX "Approval_invocationId_key" ON "Approval"("invocationId");
 CREATE INDEX "Approval_workspaceId_status_id_idx" ON "Approval"("workspaceId", "status", "id");
 
 -- CreateIndex
+CREATE INDEX "Approval_workspaceId_status_expiresAt_id_idx" ON "Approval"("workspaceId", "status", "expiresAt", "id");
+
+-- CreateIndex
 CREATE INDEX "Approval_lineage_idx" ON "Approval" USING GIN ("lineage");
 
 -- CreateIndex
@@ -433,13 +901,22 @@ ALTER TABLE "Token" ADD CONSTRAINT "Token_memberId_fkey" FOREIGN KEY ("memberId"
 ALTER TABLE "Secret" ADD CONSTRAINT "Secret_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "SignIn" ADD CONSTRAINT "SignIn_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Invitation" ADD CONSTRAINT "Invitation_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "PasswordReset" ADD CONSTRAINT "PasswordReset_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Provider" ADD CONSTRAINT "Provider_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Connection" ADD CONSTRAINT "Connection_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "Tool" ADD CONSTRAINT "Tool_connectionId_fkey" FOREIGN KEY ("connectionId") REFERENCES "Connection"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "ToolPin" ADD CONSTRAINT "ToolPin_connectionId_fkey" FOREIGN KEY ("connectionId") REFERENCES "Connection"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Policy" ADD CONSTRAINT "Policy_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
@@ -454,4 +931,13 @@ ALTER TABLE "Agent" ADD CONSTRAINT "Agent_workspaceId_fkey" FOREIGN KEY ("worksp
 ALTER TABLE "AgentVersion" ADD CONSTRAINT "AgentVersion_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "ManagedDelivery" ADD CONSTRAINT "ManagedDelivery_sessionId_fkey" FOREIGN KEY ("sessionId") REFERENCES "ManagedSession"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "EvaluationRun" ADD CONSTRAINT "EvaluationRun_evaluationId_fkey" FOREIGN KEY ("evaluationId") REFERENCES "Evaluation"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Runner" ADD CONSTRAINT "Runner_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RunnerLookup" ADD CONSTRAINT "RunnerLookup_runnerId_fkey" FOREIGN KEY ("runnerId") REFERENCES "Runner"("id") ON DELETE CASCADE ON UPDATE CASCADE;
