@@ -56,11 +56,14 @@ async function sectionOf(file: string): Promise<string> {
   return [`## ${file}\n`, ...(single.length > 0 ? [table(single, describe)] : []), ...groups].join("\n");
 }
 
+/** The formatter pads tables to align their columns. */
+const unpadded = (text: string): string => text.replace(/([ -])\1+/g, "$1");
+
 const files = readdirSync(SOURCES).filter((file) => !file.endsWith(".test.ts"));
 const page = [INTRODUCTION, ...(await Promise.all(files.sort().map(sectionOf)))].join("\n");
 if (!process.argv.includes("--check")) {
   writeFileSync(PAGE, page);
-} else if (readFileSync(PAGE, "utf8") !== page) {
-  console.error("docs/limits.md is out of date. Run: npm run limits");
+} else if (unpadded(readFileSync(PAGE, "utf8")) !== unpadded(page)) {
+  console.error("docs/limits.md is out of date. Run: npm run limits && npm run format");
   process.exitCode = 1;
 }

@@ -41,7 +41,9 @@ export async function deploy(size: { webs: number; workers: number }) {
     await killAll();
   });
   // They are in process groups of their own, which Ctrl-C does not reach.
-  const interrupt = () => void resources.disposeAsync().finally(() => process.exit(130));
+  let disposal: Promise<void> | undefined;
+  const dispose = () => (disposal ??= resources.disposeAsync());
+  const interrupt = () => void dispose().finally(() => process.exit(130));
   let resources = stack;
   process.once("SIGINT", interrupt);
   stack.defer(() => void process.off("SIGINT", interrupt));
@@ -100,6 +102,6 @@ export async function deploy(size: { webs: number; workers: number }) {
       await cluster.start();
     },
     output: () => launched.map((command) => command.output()).join(""),
-    [Symbol.asyncDispose]: () => resources.disposeAsync(),
+    [Symbol.asyncDispose]: dispose,
   };
 }
