@@ -26,10 +26,9 @@ export async function finalAnswer(
   const { call, text, isError } = resultOf(submitted.call, state.calls);
   const answer = textAnswer(text, isError);
   for (const { sha256, mediaType } of call.evidence?.blobs ?? []) {
-    const [type] = mediaType.split("/");
-    if (type !== "image" && type !== "audio") continue;
+    if (!mediaType.startsWith("image/")) continue;
     const { data } = await readBlob(workspaceId, [state.created.sessionId], sha256);
-    answer.content.push({ type, mimeType: mediaType, data: Buffer.from(data).toString("base64") });
+    answer.content.push({ type: "image", mimeType: mediaType, data: Buffer.from(data).toString("base64") });
   }
   if (!signal?.aborted) await noteSent(workspaceId, submitted.call);
   return answer;

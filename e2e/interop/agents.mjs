@@ -1,0 +1,43 @@
+// Real agent frameworks, set up as the Connect tab shows. Each function runs one task and gives the final answer.
+import * as openAi from "@openai/agents";
+import * as strands from "@strands-agents/sdk";
+import { OpenAIModel } from "@strands-agents/sdk/models/openai";
+import { z } from "zod";
+
+openAi.setTracingDisabled(true);
+
+const strandsModel = (baseURL) =>
+  new OpenAIModel({ api: "chat", modelId: "small", apiKey: "unused", clientConfig: { baseURL } });
+
+export async function strandsAgent({ url, token, modelUrl, input }) {
+  const reins = new strands.McpClient({ url, headers: { Authorization: `Bearer ${token}` } });
+  try {
+    const agent = new strands.Agent({ model: strandsModel(modelUrl), tools: [reins], printer: false });
+    return String(await agent.invoke(input));
+  } finally {
+    await reins.disconnect();
+  }
+}
+
+export async function openAiAgent({ url, token, modelUrl, input }) {
+  const requestInit = { headers: { Authorization: `Bearer ${token}` } };
+  const reins = new openAi.MCPServerStreamableHttp({ url, requestInit });
+  await reins.connect();
+  try {
+    const modelProvider = new openAi.OpenAIProvider({ baseURL: modelUrl, apiKey: "unused", useResponses: false });
+    const agent = new openAi.Agent({ name: "main", model: "small", mcpServers: [reins] });
+    const run = await new openAi.Runner({ modelProvider, tracingDisabled: true }).run(agent, input, { stream: true });
+    await run.completed;
+    return run.finalOutput;
+  } finally {
+    await reins.close();
+  }
+}
+
+/** An agent with one tool of its own, `pay`, whose calls go to `onPay`. */
+export async function strandsAgentWithOwnTool({ intervention, modelUrl, input, onPay }) {
+  const inputSchema = z.object({ amount: z.number() });
+  const pay = strands.tool({ name: "pay", description: "Pay.", inputSchema, callback: onPay });
+  const model = strandsModel(modelUrl);
+  return String(await new strands.Agent({ model, tools: [pay], interventions: [intervention], printer: false }).invoke(input));
+}
