@@ -39,5 +39,7 @@ export async function strandsAgentWithOwnTool({ intervention, modelUrl, input, o
   const inputSchema = z.object({ amount: z.number() });
   const pay = strands.tool({ name: "pay", description: "Pay.", inputSchema, callback: onPay });
   const model = strandsModel(modelUrl);
-  return String(await new strands.Agent({ model, tools: [pay], interventions: [intervention], printer: false }).invoke(input));
+  return String(
+    await new strands.Agent({ model, tools: [pay], interventions: [intervention], printer: false }).invoke(input),
+  );
 }

@@ -32,7 +32,9 @@ function serveForSuite({ url, token }: Door) {
   const prefixed = (text: string) => text.replace(/\b(?=test_)/g, "fixtures__");
   const handle = toNodeHandler({
     async fetch(request: Request) {
-      const headers = new Headers([...request.headers].map(([name, value]): [string, string] => [name, prefixed(value)]));
+      const headers = new Headers(
+        [...request.headers].map(([name, value]): [string, string] => [name, prefixed(value)]),
+      );
       headers.set("authorization", `Bearer ${token}`);
       for (const name of ["content-length", "transfer-encoding", "connection"]) headers.delete(name);
       const body = request.method === "POST" ? prefixed(await request.text()) : null;
@@ -52,10 +54,10 @@ test("the MCP conformance suite passes for what the gateway offers", { timeout: 
   });
   const front = await serveForSuite(await open(w));
   const failures = await pLimit(2).map(SCENARIOS, ([scenario = "", version = ""]) => {
-      const args = [SUITE, "server", "--url", front.url, "--scenario", scenario, "--spec-version", version];
-      return new Promise((resolve) => {
-        execFile(process.execPath, args, (error, output) => resolve(error ? [`${scenario} ${version}\n${output}`] : []));
-      });
+    const args = [SUITE, "server", "--url", front.url, "--scenario", scenario, "--spec-version", version];
+    return new Promise((resolve) => {
+      execFile(process.execPath, args, (error, output) => resolve(error ? [`${scenario} ${version}\n${output}`] : []));
+    });
   });
   await Promise.all([front.close(), fixtures.close()]);
   expect(failures.flat()).toEqual([]);
