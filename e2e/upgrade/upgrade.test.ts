@@ -1,0 +1,70 @@
+import { createPublicKey } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { authenticateToken } from "@/lib/access/authenticate";
+import { publicHexOf } from "@/lib/audit/log/statements";
+import { verifyExport } from "@/lib/audit/verify/verify-export";
+import { clock } from "@/lib/base/clock";
+import { applyManifest } from "@/lib/catalog/apply";
+import { currentAuthority } from "@/lib/catalog/authority";
+import { restore } from "@/lib/cli/commands/restore";
+import { decideApproval } from "@/lib/runs/actions/decide-approval";
+import { resolveInvocation } from "@/lib/runs/actions/resolve-invocation";
+import { sendMessage } from "@/lib/runs/actions/send-message";
+import { listMemories } from "@/lib/runs/memory/memories";
+import { listApprovals } from "@/lib/runs/queries/approvals";
+import { listRunInvocations } from "@/lib/runs/queries/invocations";
+import { listRuns } from "@/lib/runs/queries/run";
+import { auditWorkspace, publicKeyOf } from "../support/audit";
+import { useNewInstall } from "../support/install-in-process";
+import { startModelServer } from "../support/model-server";
+import { drain } from "../support/world";
+
+// Each folder holds what one release stored, with keys and tokens that were made for it alone. None is ever changed.
+const RELEASES = join(import.meta.dirname, "..", "fixtures", "releases");
+const ALL = { limit: 100 };
+const { moveTo } = useNewInstall();
+
+test.each(readdirSync(RELEASES))(
+  "the database and the export of release %s open, finish and verify",
+  async (release) => {
+    const read = (name: string) => readFileSync(join(RELEASES, release, name), "utf8");
+    const { at, token, approver, secret, manifest, runs } = JSON.parse(read("facts.json"));
+    const key = publicHexOf(createPublicKey(read("key.pem")));
+    expect(await verifyExport([read("export.jsonl")], { key })).toMatchObject({ holds: true });
+
+    // Its cards would have expired by now.
+    clock.advance(at + 60_000 - clock.now());
+    await moveTo("empty");
+    await restore(join(RELEASES, release, "reins.backup"), { resume: true });
+    const owner = await authenticateToken(token);
+    const { tools } = await currentAuthority(owner.workspaceId);
+    expect([publicKeyOf(owner), tools.get("shop.refund")?.route]).toMatchObject([
+      key,
+      { headers: { "x-api-key": secret } },
+    ]);
+    expect((await applyManifest(owner, manifest)).changes.filter(({ action }) => action !== "unchanged")).toEqual([]);
+
+    const model = await startModelServer();
+    onTestFinished(() => model.close());
+    const pending = async () => (await listApprovals(owner, { status: "pending", ...ALL })).data;
+    const cards = await pending();
+    await applyManifest(owner, { providers: [model.provider] });
+    await drain();
+    expect([cards.length, await pending()]).toEqual([2, cards]);
+
+    for (const { id, runId, inputHash } of cards) {
+      const decision = runId === runs.halfApproved ? "approve" : "reject";
+      await decideApproval(await authenticateToken(approver), { approvalId: id, inputHash, decision });
+    }
+    await sendMessage(owner, { runId: runs.question, mode: "answer", text: "That one." });
+    const [lost] = (await listRunInvocations(owner, runs.unknown, ALL)).data;
+    await resolveInvocation(owner, { invocationId: lost!.id, outcome: "happened" });
+    await drain();
+
+    expect((await listRuns(owner, ALL)).data.map(({ status }) => status)).toEqual(Array(5).fill("completed"));
+    expect([await listMemories(owner, { name: "main" }), model.faults]).toMatchObject([[{ text: "kept" }], []]);
+    expect(await auditWorkspace(owner)).toMatchObject({ holds: true });
+  },
+);
