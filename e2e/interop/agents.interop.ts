@@ -12,10 +12,12 @@ const open = useGateway();
 
 const REFUND = { order: "A1", amount: 5 };
 
-test.each([
+const AGENTS = [
   ["Strands", strandsAgent],
   ["OpenAI Agents", openAiAgent],
-])("a %s agent finishes with one call allowed, one denied and one approved after its wait", async (_name, runAgent) => {
+] as const;
+
+test.each(AGENTS)("a %s agent finishes with one call allowed, one denied and one approved after its wait", async (_name, runAgent) => {
   const w = await scene({ rules: [rule("deny", "shop.purge", undefined, { reason: "Never purge." })] });
   const { url, token } = await open(w);
   const input = w.model.script(
@@ -35,6 +37,26 @@ test.each([
   const told = ["receipt-1", "Never purge.", "pending", "receipt-2"].map((words) => expect.stringContaining(words));
   expect(w.model.last(input).results.map(({ text }) => text)).toEqual(told);
   expect(w.shop.hits().map(({ path }) => path)).toEqual(["/orders/A1", "/refunds"]);
+});
+
+test.each(AGENTS)("a %s agent that times out and repeats its call gets one card and one effect", async (_name, run) => {
+  const w = await scene();
+  const { url, token } = await open(w);
+  const input = w.model.script(
+    call("shop.refund", REFUND),
+    async () => {
+      await w.approve(await nextCard(w));
+      await w.shop.arrived("/refunds", 1);
+      return call("shop.refund", REFUND);
+    },
+    "Refunded.",
+  );
+  expect(await run({ url: `${url}?waitSeconds=50`, token, modelUrl: w.model.url, input, timeout: 4000 })).toBe(
+    "Refunded.",
+  );
+  const told = [expect.stringMatching(/timed out|An error occurred/), expect.stringContaining("receipt-1")];
+  expect(w.model.last(input).results.map(({ text }) => text)).toEqual(told);
+  expect(w.shop.hits().map(({ path }) => path)).toEqual(["/refunds"]);
 });
 
 test("the Strands handler runs the agent's own tool only with released arguments, and never without Reins", async () => {

@@ -9,8 +9,11 @@ openAi.setTracingDisabled(true);
 const strandsModel = (baseURL) =>
   new OpenAIModel({ api: "chat", modelId: "small", apiKey: "unused", clientConfig: { baseURL } });
 
-export async function strandsAgent({ url, token, modelUrl, input }) {
+export async function strandsAgent({ url, token, modelUrl, input, timeout }) {
   const reins = new strands.McpClient({ url, headers: { Authorization: `Bearer ${token}` } });
+  // Strands has no setting for the timeout, but hands a call's options on to the MCP client.
+  const callTool = reins.callTool.bind(reins);
+  reins.callTool = (tool, args, options) => callTool(tool, args, { ...options, timeout });
   try {
     const agent = new strands.Agent({ model: strandsModel(modelUrl), tools: [reins], printer: false });
     return String(await agent.invoke(input));
@@ -19,9 +22,9 @@ export async function strandsAgent({ url, token, modelUrl, input }) {
   }
 }
 
-export async function openAiAgent({ url, token, modelUrl, input }) {
+export async function openAiAgent({ url, token, modelUrl, input, timeout }) {
   const requestInit = { headers: { Authorization: `Bearer ${token}` } };
-  const reins = new openAi.MCPServerStreamableHttp({ url, requestInit });
+  const reins = new openAi.MCPServerStreamableHttp({ url, requestInit, timeout });
   await reins.connect();
   try {
     const modelProvider = new openAi.OpenAIProvider({ baseURL: modelUrl, apiKey: "unused", useResponses: false });

@@ -13,6 +13,7 @@ const scene = useWorld();
 const open = useGateway();
 
 const SUITE = join(import.meta.dirname, "node_modules/@modelcontextprotocol/conformance/dist/index.js");
+const NOT_OFFERED = join(import.meta.dirname, "not-offered.yml");
 const data = Buffer.from("bytes").toString("base64");
 
 const FIXTURES = {
@@ -21,10 +22,24 @@ const FIXTURES = {
   test_error_handling: { content: [{ type: "text" as const, text: "It failed." }], isError: true },
 };
 
-const IN_BOTH = ["tools-list", "tools-call-simple-text", "tools-call-image", "tools-call-error"];
+const RICH_SCHEMA = mcpTool("json_schema_2020_12_tool", {
+  inputSchema: {
+    $schema: "https://json-schema.org/draft/2020-12/schema",
+    type: "object",
+    $defs: { address: { $anchor: "addressDef", type: "object", properties: { city: { type: "string" } } } },
+    properties: { address: { $ref: "#/$defs/address" }, phone: { type: "string" }, email: { type: "string" } },
+    allOf: [{ anyOf: [{ required: ["phone"] }, { required: ["email"] }] }],
+    if: { required: ["address"] },
+    then: { required: ["phone"] },
+    else: { required: ["email"] },
+    additionalProperties: false,
+  },
+});
+
+const IN_BOTH = ["tools-list", "tools-call-simple-text", "tools-call-image", "tools-call-error", "json-schema-2020-12"];
 const SCENARIOS = [
   ...["server-initialize", "ping", "dns-rebinding-protection", ...IN_BOTH].map((name) => [name, "2025-11-25"]),
-  ...["http-header-validation", ...IN_BOTH].map((name) => [name, "2026-07-28"]),
+  ...["http-header-validation", "server-stateless", "caching", ...IN_BOTH].map((name) => [name, "2026-07-28"]),
 ];
 
 /** The suite sends no token and calls tools by fixed names, so this adds the token and the connection's prefix. */
@@ -38,14 +53,18 @@ function serveForSuite({ url, token }: Door) {
       headers.set("authorization", `Bearer ${token}`);
       for (const name of ["content-length", "transfer-encoding", "connection"]) headers.delete(name);
       const body = request.method === "POST" ? prefixed(await request.text()) : null;
-      return fetch(url, { method: request.method, headers, body });
+      const response = await fetch(url, { method: request.method, headers, body });
+      if (!body?.includes('"tools/list"')) return response;
+      const listed = (await response.text()).replaceAll("fixtures__", "");
+      const type = response.headers.get("content-type") ?? "";
+      return new Response(listed, { status: response.status, headers: { "content-type": type } });
     },
   });
   return serveOnLoopback((request, response) => void handle(request, response));
 }
 
 test("the MCP conformance suite passes for what the gateway offers", { timeout: 180_000 }, async () => {
-  const fixtures = await startMcpServer(Object.keys(FIXTURES).map((name) => mcpTool(name)));
+  const fixtures = await startMcpServer([...Object.keys(FIXTURES).map((name) => mcpTool(name)), RICH_SCHEMA]);
   for (const [name, answer] of Object.entries(FIXTURES)) fixtures.on(name, () => answer);
   const w = await scene({
     connections: [{ name: "fixtures", kind: "mcp", url: fixtures.url }],
@@ -55,6 +74,7 @@ test("the MCP conformance suite passes for what the gateway offers", { timeout: 
   const front = await serveForSuite(await open(w));
   const failures = await pLimit(2).map(SCENARIOS, ([scenario = "", version = ""]) => {
     const args = [SUITE, "server", "--url", front.url, "--scenario", scenario, "--spec-version", version];
+    args.push("--expected-failures", NOT_OFFERED);
     return new Promise((resolve) => {
       execFile(process.execPath, args, (error, output) => resolve(error ? [`${scenario} ${version}\n${output}`] : []));
     });
