@@ -119,7 +119,7 @@ test("a file that is cut, altered, foreign or from a newer release restores noth
     [Buffer.from("-- PostgreSQL database dump\n"), /not a backup/],
     [Buffer.alloc(0), /not a backup/],
     [gzipSync(text.replace('"version":1', '"version":2')), /newer release/],
-    [gzipSync(text.replace("_key_fingerprints", "_from_the_future")), /newer release/],
+    [gzipSync(text.replace(readMigrations()[0].name, "from_the_future")), /newer release/],
   ];
   for (const [content, message] of cases) {
     writeFileSync(file, content);
