@@ -76,4 +76,13 @@ export const RATES = {
 } as const;
 
 /** The quotas of a workspace from open sign-up, unless `REINS_QUOTA_*` give others. */
-export const DEFAULT_QUOTAS = { runsPerDay: 1_000, activeRuns: 50, members: 25, workspaces: 3 } as const;
+export const DEFAULT_QUOTAS = {
+  /** Runs started in 24 hours. */
+  runsPerDay: 1_000,
+  /** Runs that have not finished. */
+  activeRuns: 50,
+  /** The members of the workspace. */
+  members: 25,
+  /** The workspaces that a person who signed up may own. */
+  workspaces: 3,
+} as const;

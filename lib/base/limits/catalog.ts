@@ -8,21 +8,31 @@ export const CATALOG_LIMITS = {
   depth: 64,
   /** YAML aliases in a manifest, each counted as often as it is expanded. */
   yamlAliases: 1000,
+  /** The tools of one connection. */
   toolsPerConnection: 5000,
+  /** A tool's name, as a server lists it. */
   toolNameChars: 200,
+  /** A tool's description, as it is stored. */
   toolDescriptionChars: 20_000,
   /** One tool as a server lists it, as JSON. */
   toolListingChars: 200_000,
   /** Tags or labels on one tool or connection. */
   marks: 50,
+  /** The headers that are configured in one place. */
   headers: 50,
+  /** One credential. */
   secretChars: 16_384,
+  /** An address or a path. */
   urlChars: 2000,
+  /** The template of a card's summary. */
   summaryChars: 300,
   /** One argument, where a summary quotes it. */
   summaryValueChars: 80,
+  /** The longest timeout that a tool may have. */
   timeoutSeconds: 3600,
+  /** The most retries that a tool may have. */
   retries: 10,
+  /** The models with a price at one provider. */
   pricedModels: 500,
   /** Servers asked for their tools at the same time. */
   parallelDiscoveries: 8,
@@ -30,5 +40,6 @@ export const CATALOG_LIMITS = {
   recentCalls: 20_000,
   /** Workspaces whose authority one process keeps in memory. */
   cachedAuthorities: 500,
+  /** The agent versions that a process keeps in memory. */
   cachedAgentVersions: 5000,
 } as const;

@@ -6,7 +6,9 @@ export const DASHBOARD_LIMITS = {
   inboxShown: 100,
   /** The one line that stands for a call in a list. */
   headlineChars: 200,
+  /** The runs on one page of the list. */
   runsInList: 50,
+  /** The rows in each list of the overview. */
   runsOnOverview: 6,
   /** A run's neighbours in its session on each side, and its descendants. */
   relatedRuns: 200,

@@ -6,6 +6,7 @@ export const OPENAPI_LIMITS = {
   yamlChars: 8_000_000,
   /** Fetching a document from its address. */
   fetchMs: 30_000,
+  /** The operations in one document. */
   operations: 5_000,
   /** References in a row, or levels of `allOf`. */
   referenceHops: 20,

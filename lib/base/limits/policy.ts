@@ -50,18 +50,21 @@ export const POLICY_LIMITS = {
   proposals: 100,
   /** Backtests that one process runs for one workspace at once. */
   parallelBacktests: 3,
-  /** A backtest goes from the newest session back, and stops after this many calls or this long. */
+  /** A backtest goes from the newest session back, and stops after this many calls. */
   backtestCalls: 1_000_000,
+  /** How long one backtest may take. */
   backtestMs: 120_000,
   /** How long a backtest computes before it lets other requests in. */
   backtestSliceMs: 25,
-  /** Sessions listed, and journal events read, in one query of a backtest. */
+  /** Sessions listed in one query of a backtest. */
   backtestSessionsPerPage: 2_000,
+  /** The events that a backtest gathers before it reads them. */
   backtestEventsPerBatch: 2_000,
   /** Calls listed behind each count of a backtest or of a shadow rule. */
   listedCalls: 100,
-  /** How far back shadow reports and suggestions look, and the most verdicts or decisions that they read. */
+  /** How far back shadow reports and suggestions look. */
   lookBackDays: 30,
+  /** The most verdicts or decisions that they read. */
   lookBackRows: 5_000,
   /** Approvals, with no refusal among them, that a suggestion needs. */
   approvalsForSuggestion: 10,

@@ -20,13 +20,15 @@ export const LINK_LIMITS = {
   permitsPerPoll: 32,
   /** Calls that one runner has in hand. */
   callsInHand: 1000,
-  /** Tools that one server or commands file may offer, and servers on one runner. */
+  /** Tools that one server or commands file may offer. */
   offeredTools: 2000,
+  /** The MCP servers that one runner offers. */
   offeredServers: 100,
   /** The text of one result. */
   resultChars: 4_000_000,
-  /** Live output is sent this often, and only its newest characters if there are more. */
+  /** Live output is sent this often. */
   outputEveryMs: 200,
+  /** One piece of live output. Of more, only the newest is sent. */
   outputChars: 16_000,
   /** How long the ledger remembers that a delivered call was started. */
   ledgerDays: 30,
@@ -36,6 +38,7 @@ export const LINK_LIMITS = {
 
 /** Bounds on the tools of a folder. */
 export const FOLDER_LIMITS = {
+  /** A path. */
   pathChars: 4096,
   /** The largest file that can be read, searched, edited or shown as a diff. */
   fileBytes: 32 * MIB,
@@ -43,10 +46,13 @@ export const FOLDER_LIMITS = {
   readChars: 100_000,
   /** One answer of `list_files`. */
   listedEntries: 1000,
-  /** One answer of `search`, and each line in it. */
+  /** The lines in one answer of `search`. */
   matches: 200,
+  /** One matching line, as it is shown. */
   matchChars: 300,
+  /** A search pattern. */
   patternChars: 1000,
+  /** How long one search may take. */
   searchMs: 20_000,
   /** Files and folders looked at to find what a command changed, or what to guard from it. */
   walkedEntries: 100_000,
@@ -54,11 +60,13 @@ export const FOLDER_LIMITS = {
   hashedBytes: 2048 * MIB,
   /** Changed files named in one call's evidence. */
   changedFiles: 500,
-  /** New content kept for download: for one file, and for one call. */
+  /** New content kept for download, for one file. */
   downloadBytes: 5 * MIB,
+  /** All the files that one call offers for download. */
   downloadBytesPerCall: 15 * MIB,
-  /** A diff on a card, and the time to compute it. */
+  /** A diff on a card. */
   diffChars: 200_000,
+  /** How long working out a diff may take. */
   diffMs: 2_000,
 } as const;
 
@@ -66,10 +74,13 @@ export const FOLDER_LIMITS = {
 export const COMMAND_LIMITS = {
   /** Linux refuses a single argument of 128 KiB. */
   commandChars: 30_000,
+  /** A command's timeout, unless the call gives one. */
   defaultSeconds: 120,
+  /** The longest timeout that a call may give. */
   maxSeconds: 4 * 3600,
-  /** Of longer output, this much of the start and of the end is kept. */
+  /** Of longer output, this much of the start is kept. */
   headChars: 16_000,
+  /** Of longer output, this much of the end is kept. */
   tailChars: 48_000,
   /** An unfinished line is held back up to this length. */
   lineChars: 32_000,
