@@ -17,27 +17,30 @@ const AGENTS = [
   ["OpenAI Agents", openAiAgent],
 ] as const;
 
-test.each(AGENTS)("a %s agent finishes with one call allowed, one denied and one approved after its wait", async (_name, runAgent) => {
-  const w = await scene({ rules: [rule("deny", "shop.purge", undefined, { reason: "Never purge." })] });
-  const { url, token } = await open(w);
-  const input = w.model.script(
-    call("shop.get_order", { id: "A1" }),
-    call("shop.purge"),
-    call("shop.refund", REFUND),
-    async ({ results }) => {
-      const invocationId = /inv_\w+/.exec(results.at(-1)?.text ?? "")?.[0];
-      clock.advance(5 * 60_000);
-      await w.approve(await nextCard(w));
-      await w.shop.arrived("/refunds", 1);
-      return call("reins.await_result", { invocationId });
-    },
-    "Refunded.",
-  );
-  expect(await runAgent({ url: `${url}?waitSeconds=2`, token, modelUrl: w.model.url, input })).toBe("Refunded.");
-  const told = ["receipt-1", "Never purge.", "pending", "receipt-2"].map((words) => expect.stringContaining(words));
-  expect(w.model.last(input).results.map(({ text }) => text)).toEqual(told);
-  expect(w.shop.hits().map(({ path }) => path)).toEqual(["/orders/A1", "/refunds"]);
-});
+test.each(AGENTS)(
+  "a %s agent finishes with one call allowed, one denied and one approved after its wait",
+  async (_name, runAgent) => {
+    const w = await scene({ rules: [rule("deny", "shop.purge", undefined, { reason: "Never purge." })] });
+    const { url, token } = await open(w);
+    const input = w.model.script(
+      call("shop.get_order", { id: "A1" }),
+      call("shop.purge"),
+      call("shop.refund", REFUND),
+      async ({ results }) => {
+        const invocationId = /inv_\w+/.exec(results.at(-1)?.text ?? "")?.[0];
+        clock.advance(5 * 60_000);
+        await w.approve(await nextCard(w));
+        await w.shop.arrived("/refunds", 1);
+        return call("reins.await_result", { invocationId });
+      },
+      "Refunded.",
+    );
+    expect(await runAgent({ url: `${url}?waitSeconds=2`, token, modelUrl: w.model.url, input })).toBe("Refunded.");
+    const told = ["receipt-1", "Never purge.", "pending", "receipt-2"].map((words) => expect.stringContaining(words));
+    expect(w.model.last(input).results.map(({ text }) => text)).toEqual(told);
+    expect(w.shop.hits().map(({ path }) => path)).toEqual(["/orders/A1", "/refunds"]);
+  },
+);
 
 test.each(AGENTS)("a %s agent that times out and repeats its call gets one card and one effect", async (_name, run) => {
   const w = await scene();
