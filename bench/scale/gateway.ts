@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { mcpTool, startMcpServer } from "@/e2e/support/mcp-server";
+import { freePort } from "@/lib/base/free-port";
 import { deploy } from "../support/deployment";
 import { medianMs, say } from "../support/measure";
 import { AGENT, setStage } from "../support/stage";
@@ -31,17 +32,22 @@ const { token } = await deployment.api.json<{ token: string }>("POST", "/tokens"
   agent: "main",
   name: "bench",
 });
+const port = await freePort();
+await deployment.add(["start", "--no-runner"], /Reins is ready/, { PORT: String(port) });
+const origins = { "reins start": `http://127.0.0.1:${port}`, "reins start --no-worker": deployment.web.url };
 const direct = await connect(server.url);
-const gateway = await connect(`${deployment.web.url}/api/mcp/main`, { authorization: `Bearer ${token}` });
 
-for (const workMs of [0, 10]) {
-  server.on("note", async () => (workMs > 0 ? sleep(workMs, "Noted.") : "Noted."));
-  const directMs = await medianMs(callsOf(direct, "note"), CALLS);
-  const gatewayMs = await medianMs(callsOf(gateway, "notes__note"), CALLS);
-  const ratio = (gatewayMs / directMs).toFixed(1);
-  say(
-    `A tool that takes ${workMs} ms: ${directMs.toFixed(1)} ms direct, ${gatewayMs.toFixed(1)} ms governed, ${ratio} ×`,
-  );
+for (const [command, origin] of Object.entries(origins)) {
+  say(command);
+  const gateway = await connect(`${origin}/api/mcp/main`, { authorization: `Bearer ${token}` });
+  for (const workMs of [0, 10]) {
+    server.on("note", async () => (workMs > 0 ? sleep(workMs, "Noted.") : "Noted."));
+    const directMs = await medianMs(callsOf(direct, "note"), CALLS);
+    const gatewayMs = await medianMs(callsOf(gateway, "notes__note"), CALLS);
+    const figures = `${directMs.toFixed(1)} ms direct, ${gatewayMs.toFixed(1)} ms governed`;
+    say(`  A tool that takes ${workMs} ms: ${figures}, ${(gatewayMs / directMs).toFixed(1)} ×`);
+  }
+  await gateway.close();
 }
-await Promise.all([direct.close(), gateway.close()]);
+await direct.close();
 await server.close();

@@ -124,7 +124,9 @@ export function announceNewRun(run: LoadedRun): void {
 function announce(before: OpenRun, { run: { state, workspaceId }, change, events }: Written): void {
   if (!change || events.length === 0) return;
   const settled = state.waiting !== undefined || state.ended !== undefined;
-  publish(`run:${state.id}`, { seq: state.seq, ...(settled && { settled }) }, { urgent: settled });
+  // A gateway client's request is held until its call closes, perhaps in another process.
+  const answered = state.created.origin.kind === "gateway" && before.state.open.some((id) => !state.open.includes(id));
+  publish(`run:${state.id}`, { seq: state.seq, ...(settled && { settled }) }, { urgent: settled || answered });
   if (statusOf(before.state) !== statusOf(state)) publish(`workspace:${workspaceId}`, { changed: "runs" });
   if (
     change.approvals ||
