@@ -13,11 +13,34 @@ import type { Progress, Script } from "./sandbox";
 // the start up to its next call, days later if need be, and no call is made twice.
 
 const RANDOM_MODULUS = 2_147_483_647;
+const KEY_CHARS = 16;
+
+function callsAskedBy(state: RunState, script: Call): Call[] {
+  return callsById(state, script.dependents ?? []).filter(({ origin }) => origin.kind === "script");
+}
 
 function callsMadeBy(state: RunState, script: Call): Call[] {
-  return callsById(state, script.dependents ?? [])
-    .filter(({ origin }) => origin.kind === "script")
-    .map((call) => latestEditOf(call, state.calls));
+  return callsAskedBy(state, script).map((call) => latestEditOf(call, state.calls));
+}
+
+function keyOf({ name, rawArguments }: Progress["calls"][number]): string {
+  return sha256Hex(JSON.stringify([name, rawArguments])).slice(0, KEY_CHARS);
+}
+
+/** Results are handed out by position, so a script that now asks for something else has been told a lie. */
+function diverged(asked: readonly Call[], { calls, ending }: Progress): boolean {
+  return asked.some(({ origin }, i) => {
+    const again = calls[i];
+    return again ? origin.kind === "script" && origin.key !== keyOf(again) : !ending?.failed;
+  });
+}
+
+/** Why Reins stops a script, whatever the script itself came to. */
+function faultOf(asked: readonly Call[], progress: Progress): string | undefined {
+  if (progress.calls.length > SCRIPT_LIMITS.calls) return `A script can make at most ${SCRIPT_LIMITS.calls} calls.`;
+  return diverged(asked, progress)
+    ? "It made different calls when it was played again. Use Date and Math as given, not those of globalThis."
+    : undefined;
 }
 
 /** Running scripts whose calls so far have all come to an end. */
@@ -46,20 +69,21 @@ export interface Round extends Progress {
 }
 
 /** Sends a script's new calls to the gate, or else records its end. */
-export function recordRound(draft: Draft, { invocationId, known, calls, ending, log }: Round): void {
+export function recordRound(draft: Draft, round: Round): void {
+  const { invocationId, known, calls, ending, log } = round;
   const script = draft.state.calls.get(invocationId);
   const made = script ? callsMadeBy(draft.state, script) : [];
   if (!script || !isInFlight(script) || made.length !== known) return;
-  const tooMany = calls.length > SCRIPT_LIMITS.calls;
-  if (calls.length > known && !tooMany && !ending?.failed) {
-    for (const [i, call] of calls.slice(known).entries()) {
+  const stopped = faultOf(callsAskedBy(draft.state, script), round);
+  if (calls.length > known && !stopped && !ending?.failed) {
+    for (const call of calls.slice(known)) {
       const fault = [RUN_CODE.id, RUN_CODE.alias].includes(call.name) ? "A script cannot run another." : undefined;
-      freeze(draft, { ...call, origin: { kind: "script", of: invocationId, key: String(known + i) }, fault });
+      freeze(draft, { ...call, origin: { kind: "script", of: invocationId, key: keyOf(call) }, fault });
     }
     return;
   }
-  const { failed, text } = tooMany
-    ? { failed: true, text: `A script can make at most ${SCRIPT_LIMITS.calls} calls.` }
+  const { failed, text } = stopped
+    ? { failed: true, text: stopped }
     : (ending ?? { failed: true, text: "It waits for something that will never happen." });
   const edits = made.flatMap(({ origin, tool, frozen }) =>
     origin.kind === "edit"

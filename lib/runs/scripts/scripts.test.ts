@@ -39,6 +39,17 @@ test("one gate: each call of a script is judged, and it waits days for an approv
   ]);
 });
 
+test("a script that asks for something else when it is played again gets no other call's result", async () => {
+  const w = await scene({ main, rules: [rule("allow", "*")] });
+  const run = await w.play(
+    script(`const order = String(globalThis.Math.random() + globalThis.Date.now());
+      await call("shop.refund", { order, amount: 1 });
+      await call("shop.send", { to: order });`),
+  );
+  expect([await w.statuses(run), w.bodies("/mail")]).toEqual([["failed", "succeeded"], []]);
+  expect(w.model.last(run.input).results[0]?.text).toContain("made different calls");
+});
+
 test("a script reaches no tool that the agent lacks, and cannot nest", async () => {
   const w = await scene({ main: { tools: ["shop.send", "reins.run_code"] }, rules: [rule("allow", "*")] });
   const run = await w.play(
