@@ -1,5 +1,6 @@
 // npm run check:package: packs the build in dist/, installs it outside the checkout, and runs the sample to its end.
 // Faults such as a dropped link or a development dependency in lib/ show only there.
+// Given the path of an older Node, it also starts the command with that one.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
@@ -55,6 +56,8 @@ node("user.mts");
 for (const chunk of globSync("dist/cli/*-*.mjs", { cwd: root })) {
   execFileSync(process.execPath, [join(root, chunk)], { stdio: "inherit" });
 }
-const doctor = await install.reins(["doctor"]).ended;
-assert.equal(doctor.code, 0, doctor.output);
+execFileSync(process.argv[2] ?? process.execPath, [bin, "doctor"], {
+  env: { PATH: process.env.PATH, ...install.env } as unknown as NodeJS.ProcessEnv,
+  stdio: "inherit",
+});
 console.log("The packed install ran the sample to its end.");
