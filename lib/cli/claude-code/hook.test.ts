@@ -21,7 +21,7 @@ test("the hooks join a user's settings, block what is denied or undecided, and r
   const cwd = folder.path;
   const env = { CLAUDE_CONFIG_DIR: cwd, XDG_CONFIG_HOME: cwd, CLAUDE_PROJECT_DIR: cwd, REINS_GATEWAY_TOKEN: token };
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-  onTestFinished(() => void vi.spyOn(console, "log").mockRestore());
+  onTestFinished(() => vi.spyOn(console, "log").mockRestore());
   vi.spyOn(console, "log").mockReturnValue();
 
   const file = join(cwd, "settings.json");
