@@ -1,4 +1,5 @@
 /** Lists, the overview and audit search with 100,000 events and with 1,000,000, in one workspace. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "@/e2e/support/model-server";
 import type { ApprovalView } from "@/lib/runs/queries/approvals";
 import { copierOf } from "../support/copies";
@@ -13,16 +14,22 @@ const PATHS = [
   "/runs?status=failed",
   "/runs?agent=other",
   "/runs?q=nowhere",
+  "/runs?q=job",
+  "/runs?with=denied",
   "/inbox",
   "/agents",
   "/exposure",
   "/audit",
+  "/audit/changes",
   "/api/v1/runs",
   "/api/v1/approvals",
   "/api/v1/invocations",
   "/api/v1/invocations?effect=destructive",
   "/api/v1/invocations?tag=nowhere",
+  "/api/v1/invocations?tool=nowhere",
+  "/api/v1/invocations?status=unknown",
   "/api/v1/audit/log",
+  "/api/v1/audit/log?q=approved+refund",
   "/api/v1/audit/log?q=nowhere",
 ];
 
@@ -38,6 +45,9 @@ for (const { id, inputHash } of await api.list<ApprovalView>("/approvals")) {
   await api.json("POST", `/approvals/${id}/decision`, { decision: "approve", inputHash });
 }
 while ((await sql(`SELECT FROM "Run" WHERE "endedAt" IS NULL`)).length > 0) await untilSettled(deployment);
+
+// The daily totals are made once a minute. Until then the overview adds these runs up itself, and would all their copies.
+while ((await sql(`SELECT FROM "Run" WHERE "countedAt" IS NULL`)).length > 0) await sleep(1000);
 
 const events = async () => (await sql<{ count: number }>(`SELECT count(*)::int FROM "Event"`))[0]?.count ?? 0;
 const [originals, multiplyTo] = [await events(), await copierOf(deployment, { runnable: false })];

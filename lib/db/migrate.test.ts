@@ -14,6 +14,19 @@ test("processes that start together apply each migration once", async () => {
   expect(applied.flat()).toEqual(readMigrations().map(({ name }) => name));
 });
 
+test("a user who may not install extensions gets every migration, and one index fewer", async () => {
+  const indexesAs = async (role: "none" | "pg_monitor") => {
+    const url = new URL(await createDatabase("empty"));
+    await withConnection(url.href, (client) => client.query("GRANT ALL ON SCHEMA public TO pg_monitor"));
+    url.searchParams.set("options", `-c role=${role}`);
+    expect(await migrate(url.href)).toHaveLength(readMigrations().length);
+    const { rows } = await withConnection(url.href, (client) => client.query("SELECT indexname FROM pg_indexes"));
+    return new Set(rows.map(({ indexname }) => indexname));
+  };
+  const [all, fewer] = [await indexesAs("none"), await indexesAs("pg_monitor")];
+  expect([...all.difference(fewer)]).toEqual(["Run_title"]);
+});
+
 test("a failing migration leaves nothing of itself", async () => {
   const url = await createDatabase("empty");
   const broken = migration("2_second", "CREATE TABLE b (n int); SELECT 1 / 0");

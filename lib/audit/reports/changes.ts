@@ -60,7 +60,7 @@ const SELECT_CHANGES = `
   FROM "Invocation" i JOIN "Run" r ON r.id = i."runId"
   WHERE i."workspaceId" = $1 AND i.effect <> 'read' AND i.attempts > 0 AND i.origin <> 'regression'
     AND ($2::timestamptz IS NULL OR i."createdAt" >= $2) AND ($3::timestamptz IS NULL OR i."createdAt" < $3)
-    AND ($4 = '' OR $4 = ANY (i.tags)) AND strpos(lower(i.tool), lower($5)) > 0 AND $6 IN ('', r."agentName")
+    AND ($4 = '' OR (i.tags @> ARRAY[$4] AND i.tags <> '{}')) AND strpos(lower(i.tool), lower($5)) > 0 AND $6 IN ('', r."agentName")
     AND $7 IN ('', i."authorizedBy") AND ($8::text IS NULL OR i.id < $8)
   ORDER BY i.id DESC LIMIT $9`;
 

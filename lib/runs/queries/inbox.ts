@@ -4,11 +4,13 @@ import { clock } from "@/lib/base/clock";
 import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
 import { shorten } from "@/lib/base/text";
 import { currentAuthority } from "@/lib/catalog/authority";
-import { headlineOf } from "./headline";
 import { db } from "@/lib/db/client";
+import { statement } from "@/lib/db/sql";
 import { readEventsAt } from "@/lib/journal/read";
 import { mayVote, quorumOf } from "@/lib/policy/terms";
 import type { Terms } from "@/lib/policy/types";
+import type { VoteRow } from "../rows";
+import { headlineOf } from "./headline";
 
 export const inboxEntrySchema = z.object({
   id: z.string().describe("The approval's id, or the invocation's for an unknown outcome or a question."),
@@ -26,9 +28,28 @@ export const inboxEntrySchema = z.object({
 });
 export type InboxEntry = z.infer<typeof inboxEntrySchema>;
 
-type Waiting = Pick<InboxEntry, "id" | "kind" | "mine" | "votes" | "quorum" | "createdAt" | "expiresAt"> & {
+type Waiting = Pick<InboxEntry, "id" | "kind" | "mine" | "votes" | "quorum"> & {
   invocationId: string;
+  createdAt: number;
+  expiresAt: number | null;
 };
+
+interface Pending {
+  id: string;
+  invocationId: string;
+  terms: Terms[];
+  votes: VoteRow[];
+  requesters: string[];
+  createdAt: number;
+  expiresAt: number;
+}
+
+// Every page counts what waits.
+const selectPending = statement<Pending>(`
+  SELECT id, "invocationId", terms, votes, to_json(requesters) AS requesters,
+    (extract(epoch FROM "createdAt") * 1000)::float8 AS "createdAt", (extract(epoch FROM "expiresAt") * 1000)::float8 AS "expiresAt"
+  FROM "Approval" a WHERE "workspaceId" = $1 AND status = 'pending' AND a."expiresAt" > $2
+  ORDER BY a."expiresAt", id LIMIT ${DASHBOARD_LIMITS.inboxEntries}`);
 
 /** What waits for people, from rows alone: approvals by soonest expiry, after what has no deadline but blocks a run. */
 export async function findWaiting(actor: Actor): Promise<Waiting[]> {
@@ -36,11 +57,7 @@ export async function findWaiting(actor: Actor): Promise<Waiting[]> {
   const take = DASHBOARD_LIMITS.inboxEntries;
   const now = clock.now();
   const [approvals, calls] = await Promise.all([
-    db().approval.findMany({
-      where: { workspaceId, status: "pending", expiresAt: { gt: new Date(now) } },
-      orderBy: [{ expiresAt: "asc" }, { id: "asc" }],
-      take,
-    }),
+    selectPending([workspaceId, new Date(now)]),
     db().invocation.findMany({ where: { workspaceId, needsPerson: true }, orderBy: { id: "asc" }, take }),
   ]);
   return [
@@ -52,15 +69,12 @@ export async function findWaiting(actor: Actor): Promise<Waiting[]> {
         mine: can(actor, status === "unknown" ? "decide" : "run"),
         votes: 0,
         quorum: 1,
-        createdAt: createdAt.toISOString(),
+        createdAt: createdAt.getTime(),
         expiresAt: null,
       }),
     ),
-    ...approvals.map(({ id, invocationId, requesters, createdAt, expiresAt, ...row }): Waiting => {
-      const terms = row.terms as unknown as Terms[];
-      const votes = row.votes as { memberId: string }[];
-      const eligible =
-        can(actor, "decide") && mayVote(terms, actor, { requesters, waitedMs: now - createdAt.getTime() });
+    ...approvals.map(({ id, invocationId, terms, votes, requesters, createdAt, expiresAt }): Waiting => {
+      const eligible = can(actor, "decide") && mayVote(terms, actor, { requesters, waitedMs: now - createdAt });
       return {
         id,
         invocationId,
@@ -68,8 +82,8 @@ export async function findWaiting(actor: Actor): Promise<Waiting[]> {
         mine: eligible && !votes.some((vote) => vote.memberId === actor.memberId),
         votes: votes.length,
         quorum: quorumOf(terms),
-        createdAt: createdAt.toISOString(),
-        expiresAt: expiresAt.toISOString(),
+        createdAt,
+        expiresAt,
       };
     }),
   ];
@@ -98,7 +112,7 @@ export async function listInbox(actor: Actor): Promise<InboxEntry[]> {
   ]);
   const callOf = new Map(calls.map((call) => [call.id, call]));
   const agentOf = new Map(runs.map((run) => [run.id, run.agentName]));
-  return waiting.flatMap(({ invocationId, ...entry }) => {
+  return waiting.flatMap(({ invocationId, createdAt, expiresAt, ...entry }) => {
     const call = callOf.get(invocationId);
     const event = call && eventAt(call.runId, call.seq);
     if (!call || event?.type !== "call.frozen") return [];
@@ -109,6 +123,8 @@ export async function listInbox(actor: Actor): Promise<InboxEntry[]> {
       runId,
       tool,
       effect,
+      createdAt: new Date(createdAt).toISOString(),
+      expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString(),
       agent: agentOf.get(runId) ?? "",
       headline: shorten(headline, DASHBOARD_LIMITS.headlineChars),
     };

@@ -117,7 +117,8 @@ export async function listInvocations(
       ...equal,
       origin: { not: "regression" },
       id: { gt: cursor },
-      ...(tag && { tags: { has: tag } }),
+      // The index holds only calls that have tags, and is used only if the query says so.
+      ...(tag && { AND: [{ tags: { has: tag } }, { tags: { isEmpty: false } }] }),
       createdAt: { gte: from && new Date(from), lt: to && new Date(to) },
     },
     orderBy: { id: "asc" },

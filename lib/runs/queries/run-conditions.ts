@@ -12,6 +12,9 @@ const CALL_CONDITIONS = {
   decided: sql`EXISTS (SELECT FROM "Approval" a WHERE ${raw(DECIDED)})`,
 };
 
+/** A LIKE pattern, which an index can serve, for text that has this text in it. */
+const containing = (text: string): string => `%${text.replace(/[\\%_]/g, "\\$&")}%`;
+
 function allOf(conditions: (Prisma.Sql | false | undefined | "")[]): Prisma.Sql {
   return Prisma.join(
     conditions.flatMap((condition) => condition || []),
@@ -23,7 +26,7 @@ function hasCall({ tool, with: having }: RunFilters): Prisma.Sql | undefined {
   const ofKind = having === undefined || having === "criteria" ? undefined : CALL_CONDITIONS[having];
   if (!ofKind && !tool) return undefined;
   const ofTool = tool && sql`i.tool = ${tool} AND i.status <> 'invalid'`;
-  return sql`EXISTS (SELECT FROM "Invocation" i WHERE ${allOf([sql`i."runId" = r.id`, raw(COUNTED_CALL), ofKind, ofTool])})`;
+  return sql`EXISTS (SELECT FROM "Invocation" i WHERE ${allOf([sql`i."workspaceId" = r."workspaceId" AND i."runId" = r.id`, raw(COUNTED_CALL), ofKind, ofTool])})`;
 }
 
 /**
@@ -41,7 +44,7 @@ export function conditionOf(filters: RunFilters, memberId: string): Prisma.Sql {
     mine && sql`"requesterId" = ${memberId}`,
     !agent && !q && !inPeriod && sql`"parentId" IS NULL`,
     cursor && sql`id < ${cursor}`,
-    q && sql`(strpos(lower(title), lower(${q})) > 0 OR id = ${q} OR "sessionId" = ${q})`,
+    q && sql`(lower(title) LIKE lower(${containing(q)}) OR id = ${q} OR "sessionId" = ${q})`,
     inPeriod && sql`origin <> 'regression'`,
     from && sql`"endedAt" >= ${new Date(from)}`,
     through && sql`"endedAt" <= ${new Date(`${through}T23:59:59.999Z`)}`,
