@@ -4,6 +4,7 @@ import { debounce, parseAsBoolean, parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { Checkbox, Input, Select } from "@/components/ui/input";
 import { STATUSES } from "@/components/ui/statuses";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 
 const TEXT = parseAsString.withDefault("");
 const FILTERS = { q: TEXT, status: TEXT, agent: TEXT, mine: parseAsBoolean.withDefault(false), cursor: TEXT };
@@ -18,7 +19,7 @@ export function RunFilters({ agents }: { agents: string[] }): ReactNode {
         type="search"
         aria-label="Search runs"
         placeholder="Search by goal or id"
-        maxLength={200}
+        maxLength={FIELD_LIMITS.runFilterChars}
         value={filters.q}
         onChange={(event) => change({ q: event.target.value })}
         className="md:w-64"

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { invalidInput, issuesOf } from "@/lib/base/errors";
 import { DEFAULT_QUOTAS, RATES } from "@/lib/base/limits/access";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { processWide } from "@/lib/base/process-wide";
 
 export interface SsoSettings {
@@ -22,7 +23,8 @@ export interface AccessSettings {
   apiRequestsPerMinute: number;
 }
 
-const count = (fallback: number): z.ZodType<number> => z.coerce.number().int().min(1).max(1e9).default(fallback);
+const count = (fallback: number): z.ZodType<number> =>
+  z.coerce.number().int().min(1).max(FIELD_LIMITS.quota).default(fallback);
 
 const environmentSchema = z
   .object({

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ACCESS_LIMITS } from "@/lib/base/limits/access";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { ROLES } from "./actor";
 
 export const displayNameSchema = z
@@ -27,7 +28,7 @@ export const roleSchema = z.enum(ROLES);
 export const rolesSchema = z.array(roleSchema).min(1, "Choose at least one role.").overwrite(asSet);
 export const groupsSchema = z.array(displayNameSchema).max(ACCESS_LIMITS.groupsPerMember).overwrite(asSet);
 
-export const idSchema = z.string().regex(/^\w{1,64}$/, "This is not an id.");
+export const idSchema = z.string().regex(new RegExp(`^\\w{1,${FIELD_LIMITS.idChars}}$`), "This is not an id.");
 export const byIdSchema = z.strictObject({ id: idSchema });
 
 /** The secret in an invitation's, a reset's or the set-up link. */

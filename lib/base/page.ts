@@ -1,9 +1,8 @@
 import { z } from "zod";
-
-export const MAX_PAGE_SIZE = 500;
+import { FIELD_LIMITS } from "./limits/fields";
 
 export const pageQuerySchema = z.object({
-  limit: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(100),
+  limit: z.coerce.number().int().min(1).max(FIELD_LIMITS.pageItems).default(100),
   cursor: z
     .string()
     .regex(/^[\w:.-]{1,200}$/, "Use the nextCursor of the previous page.")

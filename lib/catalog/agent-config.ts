@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { checkSchema } from "@/lib/base/json-schema";
 import { AGENT_LIMITS } from "@/lib/base/limits/agents";
+import { AGENT_FIELD_LIMITS, FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 import { criteriaSchema } from "@/lib/policy/criterion";
 import { jsonObjectSchema } from "./fields";
@@ -9,31 +10,36 @@ import { contextSchema, filtersSchema, modelOptionsSchema, playbookSchema } from
 
 const modelSchema = z
   .string()
-  .max(300)
+  .max(FIELD_LIMITS.modelNameChars)
   .regex(/^[^/]+\/.+$/, "Write the provider's name, a slash, then the model's id, such as openai/gpt-5.");
 
 const count = (max: number): z.ZodNumber => z.number().int().min(1).max(max);
 
 export const agentLimitsSchema = z.strictObject({
   /** Model turns in one run. */
-  steps: count(100_000).default(100),
+  steps: count(AGENT_FIELD_LIMITS.steps).default(100),
   /** Input and output tokens, summed over one run. */
-  tokens: count(1e12).optional(),
+  tokens: count(AGENT_FIELD_LIMITS.tokens).optional(),
   /** Time at work. Waits for people, runners and budgets do not count. */
-  seconds: count(30 * 86_400).optional(),
+  seconds: count(AGENT_FIELD_LIMITS.workSeconds).optional(),
   /** Turns in a row in which nothing but invalid or failed calls were made. */
-  errors: count(1000).default(10),
+  errors: count(AGENT_FIELD_LIMITS.errors).default(10),
   /** For a run with its children. */
-  usd: z.number().min(0).max(1e6).optional(),
-  contextTokens: z.number().int().min(1000).max(10_000_000).default(120_000),
-  maxOutputTokens: count(1_000_000).default(8192),
+  usd: z.number().min(0).max(AGENT_FIELD_LIMITS.budgetUsd).optional(),
+  contextTokens: z
+    .number()
+    .int()
+    .min(AGENT_FIELD_LIMITS.minContextTokens)
+    .max(AGENT_FIELD_LIMITS.contextTokens)
+    .default(120_000),
+  maxOutputTokens: count(AGENT_FIELD_LIMITS.outputTokens).default(8192),
 });
 
 /** An agent as people write it, in the editor or a manifest. With neither model nor playbook it serves outside clients. */
 export const agentConfigSchema = z
   .strictObject({
     name: nameSchema,
-    description: z.string().max(1000).default(""),
+    description: z.string().max(AGENT_FIELD_LIMITS.descriptionChars).default(""),
     model: modelSchema.optional(),
     fallbackModels: z.array(modelSchema).max(PLANNER_LIMITS.fallbackModels).optional(),
     modelOptions: modelOptionsSchema.optional(),
@@ -43,10 +49,10 @@ export const agentConfigSchema = z
     filters: filtersSchema.optional(),
     /** Refuses managed harnesses, for its own runs and their children. */
     localOnly: z.boolean().optional(),
-    instructions: z.string().max(200_000).default(""),
-    tools: z.array(z.string().min(1).max(300)).max(5000).default([]),
-    policies: z.array(nameSchema).max(50).default([]),
-    delegates: z.array(nameSchema).max(50).default([]),
+    instructions: z.string().max(AGENT_FIELD_LIMITS.instructionsChars).default(""),
+    tools: z.array(z.string().min(1).max(FIELD_LIMITS.toolNameChars)).max(AGENT_FIELD_LIMITS.tools).default([]),
+    policies: z.array(nameSchema).max(AGENT_FIELD_LIMITS.policies).default([]),
+    delegates: z.array(nameSchema).max(AGENT_FIELD_LIMITS.delegates).default([]),
     skills: z.array(nameSchema).max(AGENT_LIMITS.skills).optional(),
     limits: agentLimitsSchema.prefault({}),
     criteria: criteriaSchema.default([]),

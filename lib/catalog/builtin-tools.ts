@@ -2,6 +2,7 @@ import { z } from "zod";
 import { hashJson } from "@/lib/base/hash";
 import type { JsonObject } from "@/lib/base/json";
 import { AGENT_LIMITS } from "@/lib/base/limits/agents";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import type { Effect } from "@/lib/policy/types";
 import type { LiveTool } from "./authority-types";
 import { BUILTIN_CONNECTION } from "./names";
@@ -80,7 +81,7 @@ export const RECALL = builtin(
   "recall",
   "Read what you remembered in earlier sessions. Without a query, it gives the latest.",
   {
-    query: z.string().max(500).optional(),
+    query: z.string().max(FIELD_LIMITS.recallQueryChars).optional(),
   },
 );
 

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { invalidInput } from "@/lib/base/errors";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 
 /** The name of a provider, connection, policy, agent, skill or runner. */
 export const nameSchema = z
   .string()
   .regex(
-    /^[a-zA-Z0-9][\w-]{0,63}$/,
-    "Use up to 64 letters, digits, hyphens and underscores, starting with a letter or digit.",
+    new RegExp(`^[a-zA-Z0-9][\\w-]{0,${FIELD_LIMITS.nameChars - 1}}$`),
+    `Use up to ${FIELD_LIMITS.nameChars} letters, digits, hyphens and underscores, starting with a letter or digit.`,
   );
 
 export const byNameSchema = z.strictObject({ name: nameSchema });

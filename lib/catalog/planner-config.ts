@@ -1,6 +1,7 @@
 import { RE2JS } from "re2js";
 import { z } from "zod";
 import { messageOf } from "@/lib/base/errors";
+import { AGENT_FIELD_LIMITS, FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 
 const playbookStepSchema = z
@@ -8,7 +9,7 @@ const playbookStepSchema = z
     say: z.string().min(1).max(PLANNER_LIMITS.playbookTextChars).optional(),
     tool: z
       .string()
-      .max(300)
+      .max(FIELD_LIMITS.toolNameChars)
       .regex(/^[^.*]+\.[^*]+$/, "Name one tool, such as shop.get_order.")
       .optional(),
     args: z.record(z.string(), z.json()).optional(),
@@ -60,7 +61,7 @@ const filterSchema = z.strictObject({
       if (message) context.addIssue({ code: "custom", message });
     }),
   /** Taken literally. */
-  replacement: z.string().max(100).default("[filtered]"),
+  replacement: z.string().max(AGENT_FIELD_LIMITS.filterReplacementChars).default("[filtered]"),
 });
 
 export const filtersSchema = z.array(filterSchema).max(PLANNER_LIMITS.filters);

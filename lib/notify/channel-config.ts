@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { secretSchema } from "@/lib/catalog/fields";
 import type { Channel } from "@/lib/db/generated/client";
 import { NOTICE_KINDS } from "./events";
@@ -11,7 +13,7 @@ const lineSchema = z
   .regex(/^\P{C}*$/u, "Use one line of text.");
 
 const common = {
-  name: lineSchema.max(64),
+  name: lineSchema.max(FIELD_LIMITS.nameChars),
   enabled: z.boolean().default(true),
   events: z
     .array(z.enum(NOTICE_KINDS))
@@ -23,7 +25,7 @@ const common = {
 
 const urlSchema = z
   .url({ protocol: /^https?$/, error: "Write a full address that starts with https://.", abort: true })
-  .max(2000)
+  .max(CATALOG_LIMITS.urlChars)
   .refine((url) => !new URL(url).username, "Keep the user name and password out of the address.")
   .optional()
   .describe("Stored as a secret. Left out, it stays as it is.");

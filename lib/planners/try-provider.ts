@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { createMasker } from "@/lib/access/masker";
 import { notFound } from "@/lib/base/errors";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { currentAuthority } from "@/lib/catalog/authority";
 import type { LiveProvider } from "@/lib/catalog/authority-types";
 import { mergeCredentials } from "@/lib/catalog/credentials";
@@ -12,7 +13,12 @@ import { type ProviderTest, testProvider } from "./test-provider";
 
 export const tryProviderSchema = z.strictObject({
   provider: providerSchema,
-  model: z.string().min(1).max(300).optional().describe("Also asks this model for one word, which costs a few tokens."),
+  model: z
+    .string()
+    .min(1)
+    .max(FIELD_LIMITS.modelNameChars)
+    .optional()
+    .describe("Also asks this model for one word, which costs a few tokens."),
 });
 
 export const providerTestSchema = z.object({ ok: z.boolean(), message: z.string(), models: z.array(z.string()) });

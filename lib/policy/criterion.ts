@@ -1,13 +1,13 @@
 import { z } from "zod";
+import { AGENT_FIELD_LIMITS, FIELD_LIMITS } from "@/lib/base/limits/fields";
+import { POLICY_LIMITS } from "@/lib/base/limits/policy";
 import { checkExpression, describeProblem, expressionSchema } from "./expression";
 import { approvalSchema } from "./schema";
-
-const MAX_CRITERIA = 50;
 
 const probeSchema = z.strictObject({
   tool: z
     .string()
-    .max(300)
+    .max(FIELD_LIMITS.toolNameChars)
     .regex(/^[^.*]+\.[^*]+$/, "Name one tool, such as shop.get_order."),
   args: z.record(z.string(), z.json()).optional(),
   argsFrom: z
@@ -19,8 +19,8 @@ const probeSchema = z.strictObject({
 /** A condition of success, fixed before the run and checked against its evidence. */
 export const criterionSchema = z
   .strictObject({
-    id: z.string().min(1).max(100),
-    description: z.string().max(2000).default(""),
+    id: z.string().min(1).max(AGENT_FIELD_LIMITS.criterionIdChars),
+    description: z.string().max(POLICY_LIMITS.textChars).default(""),
     check: z.string().optional().describe("CEL over `history`, and with a probe also over its `result`."),
     probe: probeSchema.optional().describe("A call that Reins makes through the gate at the end. It must succeed."),
     signOff: approvalSchema.optional().describe("People must agree, on these terms."),
@@ -28,7 +28,7 @@ export const criterionSchema = z
       .strictObject({
         model: z
           .string()
-          .max(300)
+          .max(FIELD_LIMITS.modelNameChars)
           .regex(/^[^/]+\/.+$/, "Write the provider's name, a slash, then the model's id."),
       })
       .optional()
@@ -46,6 +46,6 @@ export const criterionSchema = z
     }
   });
 
-export const criteriaSchema = z.array(criterionSchema).max(MAX_CRITERIA);
+export const criteriaSchema = z.array(criterionSchema).max(AGENT_FIELD_LIMITS.criteria);
 
 export type Criterion = z.output<typeof criterionSchema>;

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { POLICY_LIMITS } from "@/lib/base/limits/policy";
 import type { JsonObject } from "@/lib/base/json";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
+import { POLICY_LIMITS } from "@/lib/base/limits/policy";
 import { storable } from "@/lib/base/text";
 import { expressionSchema } from "./expression";
 import { ruleScope } from "./scope";
@@ -118,8 +119,8 @@ export const policySchema = z
     name: z
       .string()
       .regex(
-        /^[a-zA-Z0-9][\w-]{0,63}$/,
-        "Use up to 64 letters, digits, hyphens and underscores, starting with a letter or digit.",
+        new RegExp(`^[a-zA-Z0-9][\\w-]{0,${FIELD_LIMITS.nameChars - 1}}$`),
+        `Use up to ${FIELD_LIMITS.nameChars} letters, digits, hyphens and underscores, starting with a letter or digit.`,
       ),
     description: proseSchema.optional(),
     rules: z.array(ruleSchema).max(POLICY_LIMITS.rules).default([]),

@@ -1,10 +1,10 @@
 import type { RunnerChoice } from "@/components/connections/connection-kinds";
 import type { Actor } from "@/lib/access/actor";
-import { MAX_PAGE_SIZE } from "@/lib/base/page";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { listRunners } from "@/lib/catalog/runners/runner-view";
 
 export async function runnerChoices(actor: Actor): Promise<RunnerChoice[]> {
-  const { data } = await listRunners(actor, { limit: MAX_PAGE_SIZE });
+  const { data } = await listRunners(actor, { limit: FIELD_LIMITS.pageItems });
   return data
     .filter(({ status }) => status !== "revoked")
     .map(({ name, offer }) => ({ name, servers: offer?.servers.map((server) => server.name) ?? [] }));

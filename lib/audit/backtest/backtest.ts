@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { clock } from "@/lib/base/clock";
 import { AppError } from "@/lib/base/errors";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { POLICY_LIMITS } from "@/lib/base/limits/policy";
 import { processWide } from "@/lib/base/process-wide";
 import { currentAuthority } from "@/lib/catalog/authority";
@@ -17,7 +18,12 @@ import { journalBatches } from "./sessions";
 export const backtestInputSchema = z.strictObject({
   policy: policySchema.describe("A draft, put in place of the policy of that name."),
   agents: draftAgentsSchema.optional(),
-  days: z.int().min(1).max(3660).optional().describe("Only the calls of this many days. By default, all."),
+  days: z
+    .int()
+    .min(1)
+    .max(FIELD_LIMITS.backtestDays)
+    .optional()
+    .describe("Only the calls of this many days. By default, all."),
 });
 
 export type BacktestInput = z.output<typeof backtestInputSchema>;

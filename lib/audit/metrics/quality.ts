@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { clock } from "@/lib/base/clock";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { METRICS_LIMITS } from "@/lib/base/limits/metrics";
 import { storable } from "@/lib/base/text";
 import { pool } from "@/lib/db/pool";
-import { FIGURES, type Figures, TOOL_FIGURES, figuresSchema, sumOf, toolFiguresSchema } from "./figures";
+import { FIGURES, type Figures, figuresSchema, sumOf, TOOL_FIGURES, toolFiguresSchema } from "./figures";
 import { allAgentRows, allToolRows, sums } from "./sql";
 
 const DAY_MS = 86_400_000;
@@ -17,7 +18,7 @@ export const qualityQuerySchema = z.object({
     .max(METRICS_LIMITS.days)
     .default(30)
     .describe("Days in UTC, up to and including today."),
-  agent: z.string().max(64).transform(storable).optional(),
+  agent: z.string().max(FIELD_LIMITS.nameChars).transform(storable).optional(),
   version: z.coerce
     .number()
     .pipe(z.int32().min(1))

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { AUDIT_LIMITS } from "@/lib/base/limits/audit";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { type Page, pageQuerySchema, toPage } from "@/lib/base/page";
 import { storable } from "@/lib/base/text";
 import { pool } from "@/lib/db/pool";
@@ -11,7 +12,7 @@ import type { VoteRow } from "@/lib/runs/rows";
 import { periodShape, requirePeriod } from "../period";
 import { csvOf } from "./csv";
 
-const textSchema = z.string().trim().max(300).transform(storable).optional();
+const textSchema = z.string().trim().max(FIELD_LIMITS.changeFilterChars).transform(storable).optional();
 
 export const changeFiltersSchema = z.object({
   ...periodShape,

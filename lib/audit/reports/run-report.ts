@@ -1,6 +1,7 @@
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { AUDIT_LIMITS } from "@/lib/base/limits/audit";
-import { MAX_PAGE_SIZE, type Page, toPage } from "@/lib/base/page";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
+import { type Page, toPage } from "@/lib/base/page";
 import { storable } from "@/lib/base/text";
 import { db } from "@/lib/db/client";
 import type { Call } from "@/lib/gate/call";
@@ -9,9 +10,9 @@ import { type Offer, offeredAt } from "@/lib/runs/offered";
 import { seqOfCursor } from "@/lib/runs/queries/ids";
 import { type RunView, runView } from "@/lib/runs/queries/run";
 import { chainOf } from "@/lib/runs/related";
+import type { VoteRow } from "@/lib/runs/rows";
 import type { RunState } from "@/lib/runs/run-state";
 import { labelsOf } from "@/lib/runs/subject";
-import type { VoteRow } from "@/lib/runs/rows";
 import { listReviews, type ReviewView } from "./reviews";
 
 export interface RunContent {
@@ -56,7 +57,7 @@ export async function getRunReport(actor: Actor, { id, cursor }: { id: string; c
   requirePermission(actor, "read");
   const { workspaceId } = actor;
   const run = await runView(workspaceId, storable(id));
-  const { data: reviews } = await listReviews(actor, { runId: run.id, limit: MAX_PAGE_SIZE });
+  const { data: reviews } = await listReviews(actor, { runId: run.id, limit: FIELD_LIMITS.pageItems });
   const session = await db().session.findFirst({ where: { workspaceId, id: run.sessionId } });
   if (!session?.erasedAt) return { run, reviews, votes: [], content: await contentOf(workspaceId, run.id, cursor) };
   const cards = await db().approval.findMany({

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { AppError } from "@/lib/base/errors";
 import { hashJson } from "@/lib/base/hash";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import type { Transaction } from "@/lib/db/client";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
 import { EFFECTS } from "@/lib/policy/types";
@@ -23,7 +24,7 @@ export const releaseSchema = z.strictObject({
   version: z.int32().positive().optional().describe("An earlier version to go back to. Without it, the draft."),
   hash: z
     .string()
-    .max(64)
+    .max(FIELD_LIMITS.reviewedHashChars)
     .optional()
     .describe("The `hash` of the plan that was reviewed. If the plan is no longer that one, 409."),
 });

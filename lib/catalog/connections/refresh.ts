@@ -4,6 +4,7 @@ import { clock } from "@/lib/base/clock";
 import { AppError, isAppError, notFound } from "@/lib/base/errors";
 import { hashJson } from "@/lib/base/hash";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { log } from "@/lib/base/log";
 import { db } from "@/lib/db/client";
 import type { Connection } from "@/lib/db/generated/client";
@@ -116,7 +117,7 @@ export const refreshToolsJob: Job = {
 };
 
 export const acceptToolSchema = toolAddressSchema.extend({
-  hash: z.string().max(64).describe("The `offered.hash` that was reviewed."),
+  hash: z.string().max(FIELD_LIMITS.reviewedHashChars).describe("The `offered.hash` that was reviewed."),
 });
 
 /** Pins a held tool's changed definition, provided that it is still the one that the person read. */

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { expressionSchema } from "@/lib/policy/expression";
 import { EFFECTS } from "@/lib/policy/types";
 import { secretSchema } from "../fields";
 import { BUILTIN_CONNECTION, nameSchema } from "../names";
 
-const marksSchema = z.array(z.string().trim().min(1).max(100)).max(CATALOG_LIMITS.marks);
+const marksSchema = z.array(z.string().trim().min(1).max(FIELD_LIMITS.markChars)).max(CATALOG_LIMITS.marks);
 
 /** What every connection has. */
 export const connectionFields = {
@@ -14,7 +15,7 @@ export const connectionFields = {
 };
 
 export const headersSchema = z
-  .record(z.string().regex(/^[\w!#$%&'*+.^`|~-]{1,100}$/), secretSchema, {
+  .record(z.string().regex(new RegExp(`^[\\w!#$%&'*+.^\`|~-]{1,${FIELD_LIMITS.headerNameChars}}$`)), secretSchema, {
     error: (issue) => (issue.code === "invalid_key" ? "A header's name has no spaces or colons." : undefined),
   })
   .refine((headers) => Object.keys(headers).length <= CATALOG_LIMITS.headers, "There are too many headers.")
@@ -29,7 +30,7 @@ const precheckSchema = z.strictObject({
   tool: z
     .string()
     .min(1)
-    .max(300)
+    .max(FIELD_LIMITS.toolNameChars)
     .describe("A read tool, whose result is shown on the card and read again at dispatch."),
   args: z.record(z.string(), expressionSchema(["args"])).default({}),
   watch: expressionSchema(["result"])

@@ -8,6 +8,7 @@ import { AppError, invalidInput, isAppError, notFound } from "@/lib/base/errors"
 import { sha256Hex } from "@/lib/base/hash";
 import { newId } from "@/lib/base/ids";
 import { readKey } from "@/lib/base/keys";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { OAUTH_LIMITS } from "@/lib/base/limits/oauth";
 import { settings } from "@/lib/base/settings";
 import { shorten } from "@/lib/base/text";
@@ -34,7 +35,7 @@ export const startSignInSchema = z.strictObject({
     .string()
     .trim()
     .min(1)
-    .max(2000)
+    .max(FIELD_LIMITS.oauthClientIdChars)
     .optional()
     .describe("Without it, Reins registers itself, or is the client that it was before."),
   clientSecret: secretSchema.optional(),
@@ -42,13 +43,13 @@ export const startSignInSchema = z.strictObject({
     .string()
     .trim()
     .min(1)
-    .max(2000)
+    .max(FIELD_LIMITS.oauthScopeChars)
     .optional()
     .describe("Separated by spaces. By default, what the server asks for."),
 });
 
 export const finishSignInSchema = z.object({
-  state: z.string().max(200),
+  state: z.string().max(FIELD_LIMITS.oauthStateChars),
   code: z.string().optional(),
   iss: z.string().optional(),
   error: z.string().optional(),

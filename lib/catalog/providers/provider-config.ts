@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { PROVIDER_KINDS } from "../authority-types";
 import { secretSchema, urlSchema } from "../fields";
 import { nameSchema } from "../names";
 
-const usd = z.number().min(0).max(1e6);
+const usd = z.number().min(0).max(FIELD_LIMITS.priceUsd);
 
 const priceSchema = z.strictObject({
   inputPerMTok: usd,
@@ -23,7 +24,7 @@ export const providerSchema = z
       .regex(/^[a-z0-9-]{1,40}$/, "Write a region such as us-east-1.")
       .optional(),
     prices: z
-      .record(z.string().min(1).max(300), priceSchema)
+      .record(z.string().min(1).max(FIELD_LIMITS.modelNameChars), priceSchema)
       .refine((prices) => Object.keys(prices).length <= CATALOG_LIMITS.pricedModels, "Too many models are priced.")
       .default({})
       .describe("USD for a million tokens, by model id. Overrides the built-in table."),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { AGENT_FIELD_LIMITS } from "@/lib/base/limits/fields";
 import type { Transaction } from "@/lib/db/client";
 import { loadCurrentAgents } from "../agents/current-agents";
 import { verdictsFor, verdictsSchema } from "../agents/powers";
@@ -58,7 +59,7 @@ export async function listTools(actor: Actor): Promise<ExposedTool[]> {
 
 export const toolChoicesSchema = z.strictObject({
   agent: nameSchema,
-  policies: z.array(nameSchema).max(50).default([]),
+  policies: z.array(nameSchema).max(AGENT_FIELD_LIMITS.policies).default([]),
 });
 export const toolChoiceSchema = toolSummarySchema.extend({ verdicts: verdictsSchema });
 export type ToolChoice = z.output<typeof toolChoiceSchema>;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/access/actor";
 import { AppError, invalidInput, isAppError, notFound } from "@/lib/base/errors";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { EFFECTS } from "@/lib/policy/types";
 import type { Change } from "../change";
 import type { ConnectionConfig } from "../connections/connection-config";
@@ -9,7 +10,10 @@ import { overrideSchema } from "../connections/shared-fields";
 import { editConnection } from "../connections/write-connections";
 import { nameSchema } from "../names";
 
-export const toolAddressSchema = z.strictObject({ connection: nameSchema, name: z.string().min(1).max(1000) });
+export const toolAddressSchema = z.strictObject({
+  connection: nameSchema,
+  name: z.string().min(1).max(FIELD_LIMITS.toolAddressChars),
+});
 export type ToolAddress = z.output<typeof toolAddressSchema>;
 
 /** Edits one tool, and names faults from the tool and not from its connection. */

@@ -1,18 +1,19 @@
 import { Cron } from "croner";
 import { z } from "zod";
 import { messageOf } from "@/lib/base/errors";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { expressionSchema } from "@/lib/policy/expression";
 import { secretSchema } from "../fields";
 import { nameSchema } from "../names";
 
-const MIN_SECRET_CHARS = 16;
-
-const headerSchema = z.string().regex(/^[\w-]{1,100}$/, "Write a header's name.");
+const headerSchema = z
+  .string()
+  .regex(new RegExp(`^[\\w-]{1,${FIELD_LIMITS.headerNameChars}}$`), "Write a header's name.");
 
 const hmacSchema = z.strictObject({
   header: headerSchema.describe("Holds the signature."),
-  prefix: z.string().max(50).default("").describe("Stands before the signature."),
+  prefix: z.string().max(FIELD_LIMITS.signaturePrefixChars).default("").describe("Stands before the signature."),
   algorithm: z.enum(["sha256", "sha512", "sha1"]).default("sha256"),
   encoding: z.enum(["hex", "base64"]).default("hex"),
   timestampHeader: headerSchema.optional().describe("Its value is signed in front of the body, and must be recent."),
@@ -54,7 +55,7 @@ const scheduleSchema = z.strictObject({
   cron: z
     .string()
     .trim()
-    .max(200)
+    .max(FIELD_LIMITS.cronChars)
     .superRefine((cron, context) => {
       const message = faultOfCron(cron);
       if (message) context.addIssue({ code: "custom", message });
@@ -71,8 +72,8 @@ const webhookSchema = z.strictObject({
   auth: z.union([z.enum(["bearer", "github", "zendesk"]), hmacSchema]).default("bearer"),
   secret: secretSchema
     .refine(
-      (secret) => secret === null || secret.length >= MIN_SECRET_CHARS,
-      `Use at least ${MIN_SECRET_CHARS} characters.`,
+      (secret) => secret === null || secret.length >= FIELD_LIMITS.minWebhookSecretChars,
+      `Use at least ${FIELD_LIMITS.minWebhookSecretChars} characters.`,
     )
     .optional()
     .describe("The bearer token or the signing secret. Left out, the stored one is kept."),

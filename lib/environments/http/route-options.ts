@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 
 const placementSchema = z.strictObject({
   in: z.enum(["query", "header", "body"]).describe("With body, the argument is the whole body."),
-  name: z.string().min(1).max(200).optional().describe("Its name on the wire, if that differs."),
+  name: z.string().min(1).max(FIELD_LIMITS.wireNameChars).optional().describe("Its name on the wire, if that differs."),
   separator: z.string().length(1).optional().describe("Joins a list into one value, which otherwise repeats its name."),
 });
 export type Placement = z.output<typeof placementSchema>;

@@ -6,10 +6,11 @@ import { parseInput } from "@/lib/base/errors";
 import { hashJson } from "@/lib/base/hash";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/base/json";
 import { checkSchema, validate } from "@/lib/base/json-schema";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { COMMAND_LIMITS } from "@/lib/base/limits/runners";
 import { EFFECTS } from "@/lib/policy/types";
-import { type OfferedCommand, jsonObjectSchema } from "../runner/offer";
-import { PREVIEW_TOOL, nameInConnection, previewArgumentsSchema, previewResult } from "../runner/previews";
+import { jsonObjectSchema, type OfferedCommand } from "../runner/offer";
+import { nameInConnection, PREVIEW_TOOL, previewArgumentsSchema, previewResult } from "../runner/previews";
 import type { Result } from "../runner/protocol";
 import type { PermittedCall } from "../runner/toolbox";
 import { runProgram } from "../shell/run-program";
@@ -47,7 +48,7 @@ const commandSchema = z
 
 const fileSchema = z.strictObject({
   commands: z
-    .record(z.string().regex(/^[\w-]{1,64}$/), commandSchema)
+    .record(z.string().regex(new RegExp(`^[\\w-]{1,${FIELD_LIMITS.nameChars}}$`)), commandSchema)
     .refine((commands) => !(PREVIEW_TOOL in commands), `The name ${PREVIEW_TOOL} is reserved.`),
 });
 

@@ -3,6 +3,7 @@ import type { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { z } from "zod";
 import { messageOf } from "@/lib/base/errors";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { LINK_LIMITS } from "@/lib/base/limits/runners";
 import { callToolOn, listToolsOf, newMcpClient } from "../mcp/client";
 import type { OfferedServer } from "../runner/offer";
@@ -17,7 +18,7 @@ const entrySchema = z.object({
   cwd: z.string().default("."),
   disabled: z.boolean().default(false),
 });
-const fileSchema = z.object({ mcpServers: z.record(z.string().min(1).max(200), entrySchema) });
+const fileSchema = z.object({ mcpServers: z.record(z.string().min(1).max(FIELD_LIMITS.serverNameChars), entrySchema) });
 
 const STDERR_CHARS = 1000;
 /** The form has no place for credentials but `env`, which also holds plain settings such as paths. */

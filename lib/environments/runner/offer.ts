@@ -1,13 +1,14 @@
 import { z } from "zod";
 import type { JsonObject } from "@/lib/base/json";
 import { isJsonObject } from "@/lib/base/json";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { COMMAND_LIMITS, FOLDER_LIMITS, LINK_LIMITS } from "@/lib/base/limits/runners";
 import { EFFECTS } from "@/lib/policy/types";
 
 export const jsonObjectSchema = z.custom<JsonObject>(isJsonObject, "Expected an object.");
 
 const line = z.string().max(FOLDER_LIMITS.pathChars);
-const lines = z.array(line).max(1000);
+const lines = z.array(line).max(FIELD_LIMITS.sandboxListItems);
 
 export const sandboxFactsSchema = z.object({
   /** With `host` commands run unconfined, and with `none` they are refused. */
@@ -35,7 +36,7 @@ export const mcpToolsSchema = z
 
 /** A named command, or a function that a program serves through the link. */
 export const offeredCommandSchema = z.object({
-  name: z.string().regex(/^[\w-]{1,64}$/),
+  name: z.string().regex(new RegExp(`^[\\w-]{1,${FIELD_LIMITS.nameChars}}$`)),
   description: z.string(),
   input: jsonObjectSchema,
   effect: z.enum(EFFECTS),
@@ -47,7 +48,7 @@ export const offeredCommandSchema = z.object({
 export type OfferedCommand = z.infer<typeof offeredCommandSchema>;
 
 const offeredServerSchema = z.object({
-  name: z.string().min(1).max(200),
+  name: z.string().min(1).max(FIELD_LIMITS.serverNameChars),
   tools: mcpToolsSchema,
   /** Why it could not be started. */
   problem: line.optional(),

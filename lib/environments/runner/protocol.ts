@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { FOLDER_LIMITS, LINK_LIMITS } from "@/lib/base/limits/runners";
-import { jsonObjectSchema, mcpToolsSchema, offerSchema } from "./offer";
 import { httpRouteOptions } from "../http/route-options";
+import { jsonObjectSchema, mcpToolsSchema, offerSchema } from "./offer";
 
 /**
  * A runner POSTs each message as JSON to `LINK_PATH/NAME`, with this number in `PROTOCOL_HEADER`. Both ends ignore
@@ -67,7 +68,7 @@ export type Lookup = z.infer<typeof lookupSchema>;
 
 export const lookupAnswerSchema = z.union([
   z.object({ tools: mcpToolsSchema }),
-  z.object({ problem: z.string().max(10_000) }),
+  z.object({ problem: z.string().max(FIELD_LIMITS.lookupProblemChars) }),
 ]);
 export type LookupAnswer = z.infer<typeof lookupAnswerSchema>;
 
@@ -84,7 +85,7 @@ export const resultSchema = z.object({
   text: z.string().max(LINK_LIMITS.resultChars),
   source: z
     .discriminatedUnion("kind", [
-      z.object({ kind: z.literal("runner"), sandbox: z.string().max(100).optional() }),
+      z.object({ kind: z.literal("runner"), sandbox: z.string().max(FIELD_LIMITS.sandboxKindChars).optional() }),
       z.object({ kind: z.literal("http"), method: z.string(), url: z.string(), status: z.number().optional() }),
       z.object({ kind: z.literal("mcp"), server: z.string() }),
     ])
@@ -98,7 +99,9 @@ export const resultSchema = z.object({
     .max(FOLDER_LIMITS.changedFiles)
     .optional(),
   blobs: z
-    .array(z.object({ mediaType: z.string().max(200), name: path.optional(), base64: z.base64() }))
+    .array(
+      z.object({ mediaType: z.string().max(FIELD_LIMITS.mediaTypeChars), name: path.optional(), base64: z.base64() }),
+    )
     .max(FOLDER_LIMITS.changedFiles)
     .optional(),
 });
@@ -108,7 +111,10 @@ const nothing = z.object({});
 
 export const MESSAGES = {
   /** The only message without a token: it trades a pairing code for one. */
-  pair: { request: z.object({ code: z.string().max(100) }), answer: z.object({ token: z.string() }) },
+  pair: {
+    request: z.object({ code: z.string().max(FIELD_LIMITS.pairingCodeChars) }),
+    answer: z.object({ token: z.string() }),
+  },
   /** The process that said hello last is the runner. Polls of any earlier one are refused. */
   hello: {
     request: z.object({ instanceId: id, offer: offerSchema, ledgerId: id }),

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { BlobRef } from "@/lib/base/blob-ref";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { storeBlobs } from "@/lib/journal/blobs";
 
 const READABLE = /^(text\/[\w.+-]+|application\/(json|xml|yaml|pdf)|image\/(png|jpeg|gif|webp))$/;
 
 const attachmentSchema = z.strictObject({
-  name: z.string().min(1).max(255),
+  name: z.string().min(1).max(FIELD_LIMITS.fileNameChars),
   mediaType: z.string().regex(READABLE, "Attach text, a PDF, or a PNG, JPEG, GIF or WebP image."),
   data: z
     .string()

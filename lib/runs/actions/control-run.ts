@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
 import { AppError, invalidInput } from "@/lib/base/errors";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { splitModel } from "@/lib/catalog/planner-config";
 import { withdrawCalls } from "@/lib/gate/pass";
 import { actOnRun, requireUnfinished } from "../act-on-run";
@@ -31,7 +32,7 @@ export async function pauseRun(actor: Actor, { runId, paused }: z.output<typeof 
 export const switchModelSchema = runIdSchema.extend({
   model: z
     .string()
-    .max(300)
+    .max(FIELD_LIMITS.modelNameChars)
     .regex(/^[^/]+\/.+$/, "Write the provider's name, a slash, then the model's id."),
 });
 

@@ -4,6 +4,7 @@ import { clock } from "@/lib/base/clock";
 import { AppError, invalidInput, notFound } from "@/lib/base/errors";
 import { hashJson } from "@/lib/base/hash";
 import { newId } from "@/lib/base/ids";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { askingRules, covers, grantUseOf } from "@/lib/gate/grants";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
@@ -18,10 +19,16 @@ export const grantRequestSchema = z.strictObject({
   seconds: z.number().int().min(1).max(RUN_LIMITS.grantSeconds).default(86_400),
   sameArguments: z
     .array(z.string())
-    .max(100)
+    .max(FIELD_LIMITS.grantArguments)
     .default([])
     .describe("Names of arguments that must have the values they have on this card."),
-  maxUses: z.number().int().min(1).max(1_000_000).optional().describe("This card's own call is one of them."),
+  maxUses: z
+    .number()
+    .int()
+    .min(1)
+    .max(FIELD_LIMITS.grantUses)
+    .optional()
+    .describe("This card's own call is one of them."),
 });
 
 export const createGrantSchema = grantRequestSchema.extend({ approvalId: idSchema });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
 import { AppError, notFound } from "@/lib/base/errors";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { statement } from "@/lib/db/sql";
 import { circumstancesOf } from "@/lib/gate/approval";
@@ -12,7 +13,10 @@ import type { Draft } from "../draft";
 
 export const noteSchema = z.string().max(RUN_LIMITS.noteChars);
 
-export const inputHashSchema = z.string().max(200).describe("The hash on the card that you are deciding.");
+export const inputHashSchema = z
+  .string()
+  .max(FIELD_LIMITS.cardHashChars)
+  .describe("The hash on the card that you are deciding.");
 
 export interface Card {
   call: FrozenCall;

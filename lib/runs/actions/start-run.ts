@@ -3,6 +3,7 @@ import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
 import { AppError, invalidInput, notFound } from "@/lib/base/errors";
 import { sha256Hex } from "@/lib/base/hash";
 import { newId } from "@/lib/base/ids";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import type { AgentVersion, Authority } from "@/lib/catalog/authority-types";
 import { nameSchema } from "@/lib/catalog/names";
@@ -26,7 +27,10 @@ export const startRunSchema = z.strictObject({
 
 export const idempotencyKeySchema = z
   .string()
-  .regex(/^[\x20-\x7E]{1,255}$/, "Idempotency-Key takes 1 to 255 ASCII characters.");
+  .regex(
+    new RegExp(`^[\\x20-\\x7E]{1,${FIELD_LIMITS.idempotencyKeyChars}}$`),
+    `Idempotency-Key takes 1 to ${FIELD_LIMITS.idempotencyKeyChars} ASCII characters.`,
+  );
 
 export function requirePlanningAgent(authority: Authority, name: string): AgentVersion {
   const agent = findAgent(authority, name);

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 
-export const idSchema = z.string().regex(/^[\w-]{1,64}$/, "That is not an id.");
+export const idSchema = z.string().regex(new RegExp(`^[\\w-]{1,${FIELD_LIMITS.idChars}}$`), "That is not an id.");
 
 export const timeSchema = z.iso.datetime();
 

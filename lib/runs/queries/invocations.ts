@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { notFound } from "@/lib/base/errors";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { type Page, type PageQuery, pageQuerySchema, toPage } from "@/lib/base/page";
 import { db } from "@/lib/db/client";
 import type { Invocation } from "@/lib/db/generated/client";
@@ -94,8 +95,8 @@ export async function listRunInvocations(
 }
 
 export const listInvocationsSchema = pageQuerySchema.extend({
-  tool: z.string().max(300).optional(),
-  tag: z.string().max(100).optional(),
+  tool: z.string().max(FIELD_LIMITS.toolNameChars).optional(),
+  tag: z.string().max(FIELD_LIMITS.markChars).optional(),
   effect: z.enum(EFFECTS).optional(),
   status: z.enum(INVOCATION_STATUSES).optional(),
   verdict: z.enum(VERDICTS).optional(),

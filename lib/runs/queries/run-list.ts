@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { type Page, pageQuerySchema, toPage } from "@/lib/base/page";
 import { storable } from "@/lib/base/text";
 import { db } from "@/lib/db/client";
@@ -29,7 +30,7 @@ export const RUN_LINE = {
 /** A run as a list shows it. It holds no payload, so reading many is cheap. */
 export type RunLine = Prisma.RunGetPayload<{ select: typeof RUN_LINE }>;
 
-const text = z.string().max(200).transform(storable).optional().catch(undefined);
+const text = z.string().max(FIELD_LIMITS.runFilterChars).transform(storable).optional().catch(undefined);
 const day = z.iso
   .date()
   .refine((date) => date >= "1970")

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { notFound } from "@/lib/base/errors";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { type Page, pageQuerySchema, toPage } from "@/lib/base/page";
 import { db } from "@/lib/db/client";
@@ -154,7 +155,7 @@ export const listRunsSchema = pageQuerySchema.extend({
   status: z.enum(RUN_STATUSES).optional(),
   waitingOn: z.enum(WAIT_CAUSES).optional(),
   verification: verificationSchema.optional(),
-  agent: z.string().max(64).optional(),
+  agent: z.string().max(FIELD_LIMITS.nameChars).optional(),
   sessionId: idSchema.optional(),
   parentId: idSchema.optional(),
   from: momentSchema.optional(),

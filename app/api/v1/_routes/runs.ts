@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { parseInput } from "@/lib/base/errors";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { pageQuerySchema } from "@/lib/base/page";
 import { harnessSessionsSchema, listHarnessSessions } from "@/lib/planners/managed/sent";
@@ -162,7 +163,9 @@ export const runRoutes = [
     path: "/runs/{id}/blobs/{sha256}",
     summary: "Download an attachment, an image or a changed file",
     auth: "read",
-    query: z.object({ name: z.string().max(255).optional().describe("The name to save it under.") }),
+    query: z.object({
+      name: z.string().max(FIELD_LIMITS.fileNameChars).optional().describe("The name to save it under."),
+    }),
     produces: ["application/octet-stream"],
     handle: async ({ actor, params, query }) =>
       blobResponse(await getBlob(actor, { runId: params.id, sha256: params.sha256 }), query.name),

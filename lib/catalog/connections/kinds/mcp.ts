@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { listMcpTools } from "@/lib/environments/mcp/list-tools";
 import { urlSchema } from "../../fields";
 import { nameSchema } from "../../names";
@@ -13,7 +14,12 @@ export const mcpConnectionSchema = z
     kind: z.literal("mcp"),
     url: urlSchema.optional(),
     runner: nameSchema.optional().describe("Reaches the url from this runner, or starts the server on it."),
-    server: z.string().min(1).max(200).optional().describe("Instead of a url: a server in the runner's --mcp file."),
+    server: z
+      .string()
+      .min(1)
+      .max(FIELD_LIMITS.serverNameChars)
+      .optional()
+      .describe("Instead of a url: a server in the runner's --mcp file."),
     headers: headersSchema,
     ...overrideFields,
   })
