@@ -10,8 +10,9 @@ export async function* splitLines(chunks: AsyncIterable<string> | Iterable<strin
   for await (const chunk of chunks) {
     const lines = chunk.split("\n");
     lines[0] = rest + lines[0];
+    const fit = lines.every((line) => line.length <= AUDIT_LIMITS.lineChars);
+    demand(fit, "format", "A line is longer than any that Reins writes.");
     rest = lines.pop() ?? "";
-    demand(rest.length <= AUDIT_LIMITS.lineChars, "format", "A line is longer than any that Reins writes.");
     yield lines;
   }
   yield [rest];

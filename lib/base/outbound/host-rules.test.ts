@@ -1,3 +1,5 @@
+import { BlockList } from "node:net";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { type HostRules, refusalOf } from "./host-rules";
 
@@ -69,4 +71,62 @@ test("with `only`, a public host needs an entry too", () => {
   expect(refusalOf({ hostname: "other.example", address: "93.184.216.34", port: 443 }, rules)).toContain(
     "--allow-host",
   );
+});
+
+const options = { seed: 1, numRuns: 500 };
+const ports = fc.constantFrom(80, 443, 8080);
+
+function addressOf(bits: bigint, width: 32 | 128): string {
+  const bytes = Buffer.from(bits.toString(16).padStart(width / 4, "0"), "hex");
+  return width === 32 ? bytes.join(".") : bytes.toString("hex").replace(/.{4}(?!$)/g, "$&:");
+}
+
+test("a range covers the addresses that Node finds in it, on its port if it has one", async () => {
+  const ranges = fc.constantFrom(32 as const, 128 as const).chain((width) =>
+    fc.record({
+      width: fc.constant(width),
+      // Addresses in 10.0.0.0/8 and fd00::/8.
+      bits: fc
+        .bigInt(0n, 2n ** BigInt(width - 8) - 1n)
+        .map((low) => ((width === 32 ? 10n : 0xfdn) << BigInt(width - 8)) | low),
+      prefix: fc.integer({ min: 10, max: width }),
+    }),
+  );
+  const offsets = fc.integer({ min: -2, max: 1 });
+  const property = fc.property(
+    ranges,
+    offsets,
+    fc.option(ports),
+    ports,
+    ({ width, bits, prefix }, offset, onlyPort, port) => {
+      const family = width === 32 ? "ipv4" : "ipv6";
+      const base = addressOf(bits, width);
+      // It differs from the base in one bit, near the end of the prefix.
+      const address = addressOf(bits ^ (1n << BigInt(width - 1 - prefix - offset)), width);
+      const oracle = new BlockList();
+      oracle.addSubnet(base, prefix, family);
+      const entry = onlyPort ? `${width === 32 ? base : `[${base}]`}/${prefix}:${onlyPort}` : `${base}/${prefix}`;
+      expect(judge(address, [entry], { hostname: "crm.internal", port }) === undefined).toBe(
+        oracle.check(address, family) && (onlyPort ?? port) === port,
+      );
+    },
+  );
+  await fc.assert(property, options);
+});
+
+test("the entry that a refusal suggests opens that host on that port, and nothing else", async () => {
+  const hostnames = fc.oneof(
+    fc.mixedCase(fc.domain()),
+    fc.domain().map((name) => `${name}.`),
+    fc.nat(255).map((last) => `10.0.0.${last}`),
+    fc.nat(9999).map((last) => `[fd00::${last}]`),
+  );
+  const property = fc.property(hostnames, fc.integer({ min: 1, max: 65_534 }), (hostname, port) => {
+    const address = /^\[?(10\.0\.0\.\d+|fd00::\d+)\]?$/.exec(hostname)?.[1] ?? "10.1.0.1";
+    const entry = /add (\S+) to/.exec(judge(address, [], { hostname, port }) ?? "")?.[1] ?? "";
+    expect(judge(address, [entry], { hostname, port })).toBeUndefined();
+    expect(judge(address, [entry], { hostname, port: port + 1 })).toBeDefined();
+    expect(judge("10.1.0.1", [entry], { hostname: `a.${hostname}`, port })).toBeDefined();
+  });
+  await fc.assert(property, options);
 });
