@@ -92,7 +92,10 @@ export async function runChaos({ seed, runs, webs, workers, gapMs, paceMs, onPro
       "no effect without authority": check.effectsWithoutAuthority(workload, calls),
       "no effect twice": check.effectsTwice(workload),
       "the record agrees with the tools": check.untrueRecords(workload, people, calls),
-      "no acknowledged vote or message lost": await check.lostActs(deployment, workload, people),
+      "no acknowledged vote or message lost": [
+        ...(await check.lostActs(deployment, workload, people)),
+        ...check.ignoredVotes(people, calls),
+      ],
       "no run stuck": [
         ...(started.length < runs ? [`only ${started.length} runs started`] : []),
         ...(await check.unfinishedRuns(deployment, started)),

@@ -34,6 +34,9 @@ const SAFEGUARDS = [
 ];
 type Safeguard = (typeof SAFEGUARDS)[number];
 
+/** Written with no one safeguard in mind, so it is reported beside each, and need not catch all. */
+const MODEL_BASED = { suite: "lib/runs/interleavings.test.ts", test: "whatever the interleaving" };
+
 interface Outcome {
   title: string;
   status: string;
@@ -42,7 +45,7 @@ interface Outcome {
 
 const copy = mkdtempSync(join(tmpdir(), "reins-checks-"));
 
-function runTests(safeguards: Safeguard[]): Outcome[] {
+function runTests(safeguards: (typeof MODEL_BASED)[]): Outcome[] {
   const report = join(copy, "report.json");
   rmSync(report, { force: true });
   const filter = [...safeguards.map(({ suite }) => suite), "-t", safeguards.map(({ test }) => test).join("|")];
@@ -54,15 +57,15 @@ function runTests(safeguards: Safeguard[]): Outcome[] {
   return testResults.flatMap((file) => file.assertionResults).filter(({ status }) => status !== "skipped");
 }
 
-function without(safeguard: Safeguard): Outcome | undefined {
+function without(safeguard: Safeguard): Outcome[] {
   const originals = globSync(join(copy, safeguard.files))
     .map((path) => ({ path, text: readFileSync(path, "utf8") }))
     .filter(({ text }) => text.includes(safeguard.on));
   if (originals.length === 0) throw new Error(`${safeguard.files} no longer holds: ${safeguard.on}`);
   for (const { path, text } of originals) writeFileSync(path, text.replaceAll(safeguard.on, safeguard.off));
-  const [outcome] = runTests([safeguard]);
+  const outcomes = runTests([safeguard, MODEL_BASED]);
   for (const { path, text } of originals) writeFileSync(path, text);
-  return outcome;
+  return outcomes;
 }
 
 try {
@@ -72,16 +75,20 @@ try {
   }
   symlinkSync(join(PACKAGE_ROOT, "node_modules"), join(copy, "node_modules"));
 
-  const passed = runTests(SAFEGUARDS).filter(({ status }) => status === "passed");
-  if (passed.length !== SAFEGUARDS.length)
+  const passed = runTests([...SAFEGUARDS, MODEL_BASED]).filter(({ status }) => status === "passed");
+  if (passed.length !== SAFEGUARDS.length + 1)
     throw new Error("The named tests do not all pass with nothing switched off.");
   say(`With nothing switched off, all ${passed.length} tests pass.`);
   for (const safeguard of SAFEGUARDS) {
-    const outcome = without(safeguard);
+    const outcomes = without(safeguard);
+    const [outcome, modelBased] = [safeguard, MODEL_BASED].map(({ test }) =>
+      outcomes.find(({ title }) => title.startsWith(test)),
+    );
     const caught = outcome?.status === "failed";
     say(`Without ${safeguard.name}: ${caught ? "caught" : "NOT CAUGHT"} by "${safeguard.test}"`);
     if (caught) say(`  ${outcome.failureMessages[0]?.split("\n")[0]}`);
     else process.exitCode = 1;
+    say(`  The model-based test ${modelBased?.status === "failed" ? "catches it too" : "misses it"}.`);
   }
 } finally {
   rmSync(copy, { recursive: true, force: true });

@@ -4,8 +4,10 @@ import { writeFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { z } from "zod";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { say } from "../support/measure";
 import { runChaos } from "./chaos";
+import { CHANCE_FAULTS } from "./workload";
 
 const TAKEOVER_MS = 15_000;
 const BREACHES_SHOWN = 10;
@@ -20,7 +22,14 @@ const report = await runChaos({ seed, runs, webs: 2, workers: 3, gapMs: 2000, pa
 if (values.log) writeFileSync(values.log, report.output);
 
 const takeover = `the slowest took ${(report.takeoverMs / 1000).toFixed(1)} s`;
-const breaches = { ...report.breaches, "takeover within 15 s": report.takeoverMs > TAKEOVER_MS ? [takeover] : [] };
+const breaches = {
+  ...report.breaches,
+  "takeover within 15 s": report.takeoverMs > TAKEOVER_MS ? [takeover] : [],
+  "every fault struck": [
+    ...CHANCE_FAULTS.filter((fault) => !report.faults[fault]),
+    ...(report.takeoverMs < RUN_LIMITS.leaseMs ? ["no lease lapsed, so no takeover was tested"] : []),
+  ],
+};
 for (const [name, count] of Object.entries({ ...report.faults, ...report.totals })) say(`${count}\t${name}`);
 say(`Of takeovers, ${takeover}. Load average: ${loadavg()[0]?.toFixed(1)}`);
 for (const [requirement, found] of Object.entries(breaches)) {

@@ -11,7 +11,7 @@ export type People = ReturnType<typeof peopleOf>;
 
 /** Those who vote, steer and resolve. They remember what Reins acknowledged. */
 export function peopleOf({ api }: Deployment, workload: Workload, dice: Dice) {
-  const votes: { approvalId: string; decision: string }[] = [];
+  const votes: { approvalId: string; invocationId: string; decision: string }[] = [];
   const messages: { runId: string; id: string; text: string }[] = [];
   const resolved = new Set<string>();
   const inHand = new Set<string>();
@@ -36,7 +36,7 @@ export function peopleOf({ api }: Deployment, workload: Workload, dice: Dice) {
     if (decision === "reject") await api.attempt("POST", path, { decision: "approve", inputHash: "0".repeat(64) });
     else workload.approved.add(card.invocationId);
     const { status } = await api.attempt("POST", path, { decision, inputHash: card.inputHash });
-    if (status === 200) votes.push({ approvalId, decision });
+    if (status === 200) votes.push({ approvalId, invocationId: card.invocationId, decision });
   }
 
   /** As an operator would: by looking at the other system. */

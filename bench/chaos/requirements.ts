@@ -59,6 +59,18 @@ export async function lostActs({ api }: Deployment, { heard }: Workload, people:
   return lost;
 }
 
+/** A vote that is stored and then ignored is lost too. A call can still fail at its tool, or lose its answer. */
+export function ignoredVotes({ votes, resolved }: People, calls: InvocationView[]): string[] {
+  const byId = new Map(calls.map((call) => [call.id, call]));
+  return votes.flatMap(({ invocationId, decision }) => {
+    const { status = "missing", attempts = 0 } = byId.get(invocationId) ?? {};
+    const sent = attempts > 0 && (["succeeded", "failed"].includes(status) || resolved.has(invocationId));
+    return (decision === "approve" ? sent : status === "rejected")
+      ? []
+      : `${invocationId} is ${status} after a vote to ${decision}`;
+  });
+}
+
 /** People answered everything and every fault passed, so each run must have completed, once. */
 export async function unfinishedRuns({ sql }: Deployment, started: string[]): Promise<string[]> {
   const rows = await sql<{ run: string }>(

@@ -33,6 +33,9 @@ const PROVIDER_FAULTS: Record<string, Turn> = {
   "provider cut stream": { calls: [small("cut-stream")], breaks: "cut" },
 };
 
+/** The faults that strike by chance, and so may miss a short run. */
+export const CHANCE_FAULTS = [...Object.keys(PROVIDER_FAULTS), "tool link cut"];
+
 const SETTINGS = { modelOptions: { silenceSeconds: 5 } };
 
 export type Workload = Awaited<ReturnType<typeof openWorkload>>;
