@@ -24,6 +24,8 @@ export const RUN_LIMITS = {
   parallelReads: 16,
   /** With more exposed tools than this, the model searches for them. */
   toolsOfferedAtOnce: 30,
+  /** Runs in one session, children apart. Each run is judged with the history of all before it. */
+  runsPerSession: 10_000,
   /** Levels of children below a run. */
   delegationDepth: 3,
   /** Children of one run at work at once. Others wait their turn. */

@@ -13,6 +13,7 @@ import { findAgent, newRun } from "../create";
 import { launchRun } from "../launch";
 import { idSchema } from "../queries/ids";
 import { type RunView, runView, viewOfNewRun } from "../queries/run";
+import { requireRoomForRun } from "../session-key";
 import { attachmentsSchema, storeAttachments } from "./attachments";
 
 export const inputSchema = z.string().max(RUN_LIMITS.inputChars).regex(/\S/, "Say what the agent should do.");
@@ -47,6 +48,7 @@ async function requireOpenSession(workspaceId: string, id: string): Promise<void
   const session = await db().session.findFirst({ where: { id, workspaceId } });
   if (!session) throw notFound("That session");
   if (session.erasedAt) throw new AppError("conflict", "That session has been erased.");
+  requireRoomForRun(session);
   if (
     await db().run.findFirst({
       where: { sessionId: id, position: 1, origin: { in: ["gateway", "regression"] } },
