@@ -87,6 +87,11 @@ test("a broken percent-escape in a path is only an unknown name", async () => {
   expect((await owner.request.get("/api/v1/runs/%E0%A4")).status()).toBe(404);
 });
 
+test("a sign-in with a huge body is refused", async ({ request }) => {
+  const form = { email: "x".repeat(100_000) };
+  expect((await request.post(`${install.url}/api/auth/callback/password`, { form })).status()).toBe(413);
+});
+
 test("the cookie reads the API but changes nothing, and a token works until it is revoked", async ({ request }) => {
   expect((await owner.request.get("/api/v1/me")).status()).toBe(200);
   expect((await owner.request.post("/api/v1/tokens", { data: { kind: "person" } })).status()).toBe(401);

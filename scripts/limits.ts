@@ -9,7 +9,8 @@ const PAGE = join(PACKAGE_ROOT, "docs", "limits.md");
 
 const INTRODUCTION = `# Limits
 
-Every size, depth, count and rate in Reins has a named limit. Input past one is refused with a message that says so.
+These are the bounds on sizes, depths, counts and rates. Input past one is refused with a message that says so.
+The shapes of ids, such as the 100 characters of a rule's, are in the API reference.
 A name ends in its unit, unless it is a count. \`npm run limits\` writes this page from \`lib/base/limits/\`.
 `;
 

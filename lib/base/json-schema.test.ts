@@ -55,6 +55,7 @@ test.each([
   [JSON.parse(`${'{"not":'.repeat(200)}{}${"}".repeat(200)}`), "nested"],
   [null, "must be an object"],
 ])("nothing fits unusable schema %#", (schema, cause) => {
+  expect(checkSchema(schema)).toContain(cause);
   expect(validate(schema, {})).toContain(cause);
 });
 

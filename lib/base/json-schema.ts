@@ -7,7 +7,7 @@ import { LRUCache } from "lru-cache";
 import { RE2JS } from "re2js";
 import { messageOf } from "./errors";
 import { sha256Hex } from "./hash";
-import { isJsonObject, type Json, type JsonObject } from "./json";
+import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from "./json";
 import { SCHEMA_LIMITS } from "./limits/schemas";
 import { processWide } from "./process-wide";
 import { shorten } from "./text";
@@ -26,6 +26,7 @@ const cache = processWide("json-schema", () => ({
 
 /** References can branch exponentially, `uniqueItems` compares all pairs, and formats use backtracking expressions. */
 const MAY_STALL = /"(\$ref|\$dynamicRef|\$recursiveRef|uniqueItems|format)":/;
+const LOOPS = "its $ref leads back to itself";
 const RUN_CHECK = new Script("check()");
 
 /** Only a script can be stopped from outside while it runs. */
@@ -81,9 +82,14 @@ function faultsUnder(dialect: Dialect, schema: JsonObject): string | undefined {
   return checker.validateSchema(schema) ? undefined : describeFaults(checker.errors ?? [], "the schema");
 }
 
-function isDeeperThan(value: Json, depth: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth === 0 || Object.values(value).some((child) => isDeeperThan(child, depth - 1));
+/** A reference that leads back to itself before it enters the value would refuse every value. */
+function loopsAtOnce(fits: ValidateFunction): boolean {
+  try {
+    withinTimeLimit(() => fits({}));
+    return false;
+  } catch (error) {
+    return error instanceof RangeError;
+  }
 }
 
 function compile({ $schema, ...schema }: JsonObject): Compiled {
@@ -96,20 +102,21 @@ function compile({ $schema, ...schema }: JsonObject): Compiled {
     const ajv = new dialect({ ...OPTIONS, meta: false, validateSchema: false });
     // `url` is left unchecked: ajv-formats deprecates it, and its expression backtracks.
     addFormats(ajv).addFormat("url", true).removeKeyword("id");
-    return { fits: ajv.compile(schema), mayStall: MAY_STALL.test(JSON.stringify(schema)) };
+    const [fits, mayStall] = [ajv.compile(schema), MAY_STALL.test(JSON.stringify(schema))];
+    return mayStall && loopsAtOnce(fits) ? LOOPS : { fits, mayStall };
   } catch (error) {
     if (error instanceof Ajv.MissingRefError) return `$ref ${error.missingRef} is not inside the schema`;
-    return error instanceof RangeError ? "its $ref leads back to itself" : messageOf(error);
+    return error instanceof RangeError ? LOOPS : messageOf(error);
   }
 }
 
 function isKnownUsable(schema: unknown): boolean {
-  if (!isJsonObject(schema) || isDeeperThan(schema, SCHEMA_LIMITS.depth)) return false;
+  if (!isJsonObject(schema) || nestsDeeperThan(schema, SCHEMA_LIMITS.depth)) return false;
   return cache.usable.get(sha256Hex(JSON.stringify(schema))) ?? false;
 }
 
 function compileOnce(schema: JsonObject): Compiled {
-  if (isDeeperThan(schema, SCHEMA_LIMITS.depth)) return `it is nested more than ${SCHEMA_LIMITS.depth} deep`;
+  if (nestsDeeperThan(schema, SCHEMA_LIMITS.depth)) return `it is nested more than ${SCHEMA_LIMITS.depth} deep`;
   const text = JSON.stringify(schema);
   if (text.length > SCHEMA_LIMITS.chars) return `it is longer than ${SCHEMA_LIMITS.chars} characters`;
   const hash = sha256Hex(text);
@@ -175,7 +182,7 @@ export function validate(schema: unknown, value: unknown): string | undefined {
     const isValid = mayStall ? withinTimeLimit(() => fits(value)) : fits(value);
     return isValid ? undefined : `${describeFaults(fits.errors ?? [], "the value")}.`;
   } catch (error) {
-    if (error instanceof RangeError) return "The schema cannot be used: its $ref leads back to itself.";
+    if (error instanceof RangeError) return `The schema cannot be used: ${LOOPS}.`;
     return `Checking the value against its schema took more than ${SCHEMA_LIMITS.validateMs} ms. Send a smaller one.`;
   }
 }

@@ -5,6 +5,11 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+export function nestsDeeperThan(value: unknown, limit: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return limit === 0 || Object.values(value).some((item) => nestsDeeperThan(item, limit - 1));
+}
+
 /** The value of a text that is JSON, and otherwise the text itself. */
 export function jsonOrText(text: string): Json {
   try {

@@ -1,7 +1,8 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, visit, type YAMLError } from "yaml";
 import { AppError, type FieldIssue, messageOf } from "@/lib/base/errors";
 import { isJsonObject, type JsonObject } from "@/lib/base/json";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { expandYaml, readYaml } from "./read-yaml";
 
 export interface ManifestFile {
   /** Not yet checked against the manifest's schema. */
@@ -12,7 +13,6 @@ export interface ManifestFile {
 
 const CAUSES: Partial<Record<YAMLError["code"], string>> = {
   MULTIPLE_DOCS: "A manifest is one document. Remove this --- and join the lists.",
-  DUPLICATE_KEY: "This key is given twice.",
   BLOCK_AS_IMPLICIT_KEY: "Check the indentation, and put a value that contains a colon in quotes.",
   TAG_RESOLVE_FAILED: "Put a value that starts with ! in quotes.",
   // The parser's own words for these quote the text, which may be a secret.
@@ -44,10 +44,9 @@ function decode(name: string, bytes: Uint8Array): string {
 
 /** Reads a YAML or JSON manifest. No error quotes the file, which may hold secrets. */
 export function readManifestFile(name: string, bytes: Uint8Array): ManifestFile {
-  const lines = new LineCounter();
   const text = decode(name, bytes).replace(/\r\n?/g, "\n");
-  const document = parseDocument(text, { lineCounter: lines, merge: true, prettyErrors: false, stringKeys: true });
-  const at = (offset: number): string => `${name}:${lines.linePos(offset).line}`;
+  const { document, lineAt } = readYaml(text, { merge: true, stringKeys: true });
+  const at = (offset: number): string => `${name}:${lineAt(offset)}`;
   const refuse = (offset: number, cause: string): AppError => new AppError("invalid", `${at(offset)}: ${cause}`);
 
   if (text.includes("\0"))
@@ -90,16 +89,8 @@ export function readManifestFile(name: string, bytes: Uint8Array): ManifestFile 
 }
 
 function expand(name: string, document: Document): JsonObject {
-  let room: number = CATALOG_LIMITS.manifestBytes;
   try {
-    const shared: unknown = document.toJS({ maxAliasCount: CATALOG_LIMITS.yamlAliases });
-    // A few aliases of one long text pass the parser's count, so the size is also watched while they are written out.
-    const json = JSON.stringify(shared, (key, value: unknown) => {
-      room -= key.length + (typeof value === "string" ? value.length : 0) + 1;
-      if (room < 0) throw new Error("Its aliases expand beyond the size of a manifest");
-      return value;
-    });
-    const manifest: unknown = JSON.parse(json);
+    const manifest = expandYaml(document, CATALOG_LIMITS.manifestBytes);
     // A heading whose items are all commented out is an empty list.
     return Object.fromEntries(
       Object.entries(isJsonObject(manifest) ? manifest : {}).map(([key, value]) => [key, value ?? []]),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { AppError, invalidInput } from "@/lib/base/errors";
 import { isJsonObject, type JsonObject } from "@/lib/base/json";
+import { rawMemberOf } from "@/lib/base/json-text";
 import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
 import { currentAuthority } from "@/lib/catalog/authority";
 import type { LiveTool } from "@/lib/catalog/authority-types";
@@ -19,7 +20,6 @@ import { watchRun } from "@/lib/runs/watch";
 import { type Client, scopeIn } from "./client";
 import type { Patience } from "./hold";
 import { noteSent } from "./join";
-import { rawMemberOf } from "./raw-member";
 import { findSubmitted, type Submitted, submitCall, submittedIn } from "./submit";
 
 const argumentsSchema = z.record(z.string(), z.unknown());

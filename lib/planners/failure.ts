@@ -11,6 +11,7 @@ export type Failure = Pick<PlanFailure, "reason" | "cause" | "retryAfterMs">;
 interface ProviderError {
   name?: string;
   message?: unknown;
+  cause?: unknown;
   code?: unknown;
   type?: unknown;
   statusCode?: number;
@@ -51,6 +52,8 @@ function causeOf(error: ProviderError): Failure["cause"] {
 
 function wordsOf(error: ProviderError): string {
   if (UNREADABLE.has(error.name ?? "")) return "Its answer is not in the format of this kind of provider.";
+  // The SDK wraps whatever breaks a stream in words that name no cause.
+  if (error.statusCode === 200 && error.cause instanceof Error) return wordsOf(error.cause);
   const own = typeof error.message === "string" && error.message ? error.message : "It gave no reason.";
   return own.replace(QUOTED_REQUEST, "…");
 }

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { serveOnLoopback } from "@/e2e/support/loopback";
 import { call } from "@/e2e/support/model-server";
 import { drain, rule, useWorld } from "@/e2e/support/world";
+import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 import { TOOL_LIMITS } from "@/lib/base/limits/tools";
 import { listEvents } from "./queries/events";
 
@@ -44,10 +45,18 @@ test.each<[string, Record<string, string>, string | Buffer]>([
   expect(tool.most()).toBeLessThan(TOOL_LIMITS.responseBytes + SLACK_BYTES);
 });
 
+const delta = (it: object) => `data: ${JSON.stringify({ choices: [{ index: 0, delta: it }] })}\n\n`;
+
 test.each([
-  ["text", `data: {"choices":[{"index":0,"delta":{"content":"${MEGABYTE}"}}]}\n\n`, ""],
-  ["one line", MEGABYTE, "data: "],
-])("a model that streams %s with no end is cut off", async (_, piece, start) => {
+  ["text", delta({ content: MEGABYTE }), "", GIGABYTE / 10],
+  ["one line", MEGABYTE, "data: ", GIGABYTE / 10],
+  [
+    "a call with no name",
+    delta({ tool_calls: [{ index: 0, id: "a", function: { arguments: MEGABYTE } }] }),
+    "",
+    PLANNER_LIMITS.streamBytes + SLACK_BYTES,
+  ],
+])("a model that streams %s with no end is cut off", async (_, piece, start, most) => {
   const [w, model] = await Promise.all([
     scene({ main: { limits: { errors: 1 } } }),
     flood({ "content-type": "text/event-stream" }, piece, start),
@@ -55,7 +64,7 @@ test.each([
   await w.apply({ providers: [{ ...w.model.provider, baseUrl: model.url }] });
   const run = await w.start("Go.");
   await drain({ skipMs: 0 });
-  expect(model.most()).toBeLessThan(GIGABYTE / 10);
+  expect(model.most()).toBeLessThan(most);
   expect(JSON.stringify(await listEvents(w.owner, run.id, { limit: 100 }))).toMatch(
     /larger than Reins accepts|exceeded max buffer size/,
   );

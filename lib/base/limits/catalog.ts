@@ -6,8 +6,12 @@ export const CATALOG_LIMITS = {
   manifestBytes: 8 * 1024 * 1024,
   /** How deeply a manifest or a listed tool nests. */
   depth: 64,
-  /** YAML aliases in a manifest, each counted as often as it is expanded. */
+  /** How often one YAML anchor is expanded, counting the aliases inside it. */
   yamlAliases: 1000,
+  /** Anchors and aliases that are written in one YAML document. */
+  yamlReferences: 20_000,
+  /** How deeply a YAML document nests. */
+  yamlDepth: 200,
   /** The tools of one connection. */
   toolsPerConnection: 5000,
   /** A tool's name, as a server lists it. */

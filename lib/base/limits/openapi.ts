@@ -4,6 +4,8 @@ export const OPENAPI_LIMITS = {
   documentBytes: 15_000_000,
   /** A document in YAML, which is far slower to parse than JSON. */
   yamlChars: 8_000_000,
+  /** How deeply a document in JSON nests. */
+  depth: 200,
   /** Fetching a document from its address. */
   fetchMs: 30_000,
   /** The operations in one document. */

@@ -24,6 +24,8 @@ export const PLANNER_LIMITS = {
   turnParts: 1000,
   /** Tokens of one kind that a provider is believed to have used for one request. */
   reportedTokens: 100_000_000,
+  /** A model's stream, in which each token can take a few hundred bytes. */
+  streamBytes: 200_000_000,
   /** Any answer of a provider's that is not a model's stream. */
   answerBytes: 32_000_000,
   /** A provider's error message, as it is recorded. */

@@ -6,7 +6,7 @@ export const POLICY_LIMITS = {
   limits: 100,
   /** Tool patterns in one rule or limit, and names in one list of approvers. */
   listItems: 200,
-  /** Characters in an id, a tool pattern or an approver's name. */
+  /** Characters in a tool pattern or an approver's name. */
   nameChars: 300,
   /** Characters in a reason or a description. */
   textChars: 2_000,

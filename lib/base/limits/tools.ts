@@ -18,6 +18,10 @@ export const TOOL_LIMITS = {
   mcpPages: 200,
   /** Tools of one MCP server. */
   mcpTools: 2_000,
+  /** All the pages of one MCP listing, as JSON. */
+  mcpListChars: 30_000_000,
+  /** How deeply the structured content of an MCP result may nest. */
+  mcpDepth: 500,
   /** MCP sessions that one process keeps. */
   mcpSessions: 500,
   /** How long an unused MCP session is kept. */

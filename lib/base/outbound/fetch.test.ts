@@ -2,7 +2,10 @@ import { gzipSync } from "node:zlib";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { serveOnLoopback } from "@/e2e/support/loopback";
 import { startToolServer } from "@/e2e/support/tool-server";
-import { outboundFetch } from "./fetch";
+import { serverOutbound } from "./dispatcher";
+import { fetchThrough } from "./fetch";
+
+const outboundFetch = fetchThrough(serverOutbound(), () => Infinity);
 
 afterEach(() => vi.unstubAllEnvs());
 

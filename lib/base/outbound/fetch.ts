@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import { type Outbound, serverOutbound } from "./dispatcher";
+import type { Outbound } from "./dispatcher";
 import { isHostRefused } from "./guard";
 import { type OutboundRequest, type OutboundResponse, send } from "./send";
 
@@ -20,22 +20,29 @@ export async function toOutboundRequest(input: RequestInfo | URL, init: RequestI
   };
 }
 
-function webStream(body: Readable): ReadableStream<Uint8Array> {
+function webStream(body: Readable, maxBytes: number): ReadableStream<Uint8Array> {
+  let bytes = 0;
   const chunks: AsyncIterator<Uint8Array, undefined> = body[Symbol.asyncIterator]();
   return new ReadableStream({
     async pull(controller) {
       const { value } = await chunks.next();
-      if (value) controller.enqueue(value);
-      else controller.close();
+      if (!value) return controller.close();
+      bytes += value.length;
+      if (bytes <= maxBytes) return controller.enqueue(value);
+      body.destroy();
+      throw new Error("Its answer is larger than Reins accepts.");
     },
     cancel: () => void body.destroy(),
   });
 }
 
-export function toResponse({ url, status, statusText, headers, body }: OutboundResponse): Response {
+export function toResponse(
+  { url, status, statusText, headers, body }: OutboundResponse,
+  maxBytes = Infinity,
+): Response {
   const isEmpty = STATUSES_WITHOUT_BODY.includes(status);
   if (isEmpty) body.resume();
-  const response = new Response(isEmpty ? null : webStream(body), { status, statusText });
+  const response = new Response(isEmpty ? null : webStream(body, maxBytes), { status, statusText });
   for (const [name, values = []] of Object.entries(headers)) {
     for (const value of [values].flat()) response.headers.append(name, value);
   }
@@ -43,17 +50,15 @@ export function toResponse({ url, status, statusText, headers, body }: OutboundR
 }
 
 /** A `fetch` over guarded connections. It fails as `fetch` does, except that a forbidden host is a `HostRefusedError`. */
-export function fetchThrough(outbound: Outbound): typeof fetch {
+export function fetchThrough(outbound: Outbound, maxBytesOf: (status: number) => number): typeof fetch {
   return async (input, init) => {
     const request = await toOutboundRequest(input, init);
     try {
-      return toResponse(await send(outbound.general, request));
+      const response = await send(outbound.general, request);
+      return toResponse(response, maxBytesOf(response.status));
     } catch (error) {
       if (isHostRefused(error) || request.signal?.aborted) throw error;
       throw new TypeError("fetch failed", { cause: error });
     }
   };
 }
-
-/** The `fetch` to give every SDK that calls an address which a workspace chose. */
-export const outboundFetch: typeof fetch = (input, init) => fetchThrough(serverOutbound())(input, init);

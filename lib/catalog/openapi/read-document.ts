@@ -1,13 +1,13 @@
 import { upgrade } from "@scalar/openapi-parser";
-import { parse } from "yaml";
 import { AppError, messageOf } from "@/lib/base/errors";
 import { isJsonObject, type JsonObject } from "@/lib/base/json";
-import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { textNestsDeeperThan } from "@/lib/base/json-text";
 import { OPENAPI_LIMITS } from "@/lib/base/limits/openapi";
 import { serverOutbound } from "@/lib/base/outbound/dispatcher";
 import { readUpTo, send } from "@/lib/base/outbound/send";
 import { shorten } from "@/lib/base/text";
 import { rootCause } from "@/lib/environments/attempt";
+import { expandYaml, readYaml } from "../read-yaml";
 import { documentText, NOT_UTF8, TOO_LARGE } from "./document-text";
 import { listOf, objectOf, textOf } from "./references";
 
@@ -32,6 +32,20 @@ export async function fetchDocument(url: string): Promise<string> {
   }
 }
 
+function parseJson(text: string): unknown {
+  const { depth } = OPENAPI_LIMITS;
+  if (textNestsDeeperThan(text, depth)) throw new Error(`It nests more than ${depth} levels deep`);
+  return JSON.parse(text.trimStart());
+}
+
+function parseYaml(text: string): unknown {
+  const options = { merge: true, uniqueKeys: false, logLevel: "error" } as const;
+  const { document, lineAt } = readYaml(text.replace(/\r\n?/g, "\n"), options);
+  const [fault] = document.errors;
+  if (fault) throw new Error(`${fault.message} at line ${lineAt(fault.pos[0])}`);
+  return expandYaml(document, OPENAPI_LIMITS.documentBytes);
+}
+
 function parseText(text: string): unknown {
   const isJson = text.trimStart().startsWith("{");
   if (!isJson && text.length > OPENAPI_LIMITS.yamlChars) {
@@ -41,15 +55,7 @@ function parseText(text: string): unknown {
     );
   }
   try {
-    if (isJson) return JSON.parse(text.trimStart());
-    const options = {
-      merge: true,
-      uniqueKeys: false,
-      maxAliasCount: CATALOG_LIMITS.yamlAliases,
-      logLevel: "error",
-    } as const;
-    // Aliases share objects, which the upgrade would change twice.
-    return JSON.parse(JSON.stringify(parse(text.replace(/\r\n?/g, "\n"), options) ?? null));
+    return isJson ? parseJson(text) : parseYaml(text);
   } catch (error) {
     const cause = shorten(messageOf(error).split("\n")[0]?.replace(/:$/, "") ?? "", 300);
     throw new AppError("invalid", `The document is not valid ${isJson ? "JSON" : "YAML"}: ${cause}`);

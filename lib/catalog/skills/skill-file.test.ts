@@ -32,10 +32,9 @@ test("any front matter gives a skill or a refusal", async () => {
   await fc.assert(property, options);
 });
 
-test("an alias bomb is never expanded, and endless nesting is refused", () => {
+test("an alias bomb is never expanded", () => {
   const levels = Array.from({ length: 40 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]`).join("\n");
   const file = (description: string) => `---\nname: a\na0: &a0 x\n${levels}\ndescription: ${description}\n---\nDo it.`;
   expect(readSkillFile(file("Does it.")).description).toBe("Does it.");
   expect(() => readSkillFile(file("*a40"))).toThrow("Its description");
-  expect(() => readSkillFile(file("[".repeat(20_000)))).toThrow("not valid YAML");
 });

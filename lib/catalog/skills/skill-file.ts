@@ -1,5 +1,6 @@
-import { isMap, parseDocument, stringify } from "yaml";
+import { isMap, stringify } from "yaml";
 import { type AppError, invalidInput, issuesOf } from "@/lib/base/errors";
+import { readYaml } from "../read-yaml";
 import { type Skill, skillSchema } from "./skill-config";
 
 const FRONT_MATTER = /^---[ \t]*\n(?<head>.*?)\n---[ \t]*(?:\n(?<body>.*))?$/s;
@@ -14,10 +15,11 @@ export function readSkillFile(file: string): Skill {
   const { head, body = "" } = FRONT_MATTER.exec(text.trimStart())?.groups ?? {};
   if (head === undefined)
     throw refuse("A SKILL.md begins with a line ---, then its name and description, then another line ---.");
-  const document = parseDocument(head, { schema: "failsafe" });
+  const { document, lineAt } = readYaml(head, { schema: "failsafe" });
   const [fault] = document.errors;
   if (fault) {
-    const line = text.slice(0, text.indexOf("---")).split("\n").length + (fault.linePos?.[0].line ?? 1);
+    const line = text.slice(0, text.indexOf("---")).split("\n").length + lineAt(fault.pos[0]);
+    if (fault.code === "RESOURCE_EXHAUSTION") throw refuse(`Line ${line}: ${fault.message}.`);
     throw refuse(
       `Line ${line} is not valid YAML. Check the indentation, and put a value that contains a colon in quotes.`,
     );

@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { AppError } from "@/lib/base/errors";
-import { isJsonObject, type JsonObject } from "@/lib/base/json";
+import { isJsonObject, type JsonObject, nestsDeeperThan } from "@/lib/base/json";
 import { TOOL_LIMITS } from "@/lib/base/limits/tools";
 import { shorten } from "@/lib/base/text";
 import { Attempt } from "../attempt";
@@ -68,14 +68,19 @@ export function newMcpClient(mode: "auto" | "legacy" = "auto"): Client {
 
 export async function listToolsOf(client: Client): Promise<McpTool[]> {
   if (!client.getServerCapabilities()?.tools) return [];
-  const { mcpListMs, mcpPages, mcpTools } = TOOL_LIMITS;
+  const { mcpListMs, mcpPages, mcpTools, mcpListChars, mcpDepth, responseBytes } = TOOL_LIMITS;
   const signal = AbortSignal.timeout(mcpListMs);
   const tools = new Map<string, McpTool>();
   let cursor: string | undefined;
-  for (let pages = 0; pages < mcpPages; pages++) {
+  for (let pages = 0, chars = 0; pages < mcpPages; pages++) {
     const page = await client.request({ method: "tools/list", params: cursor ? { cursor } : {} }, toolPageSchema, {
       signal,
     });
+    // A page too deep to measure counts as the largest. Its deep tools are refused one by one, later.
+    chars += nestsDeeperThan(page, mcpDepth) ? responseBytes : JSON.stringify(page).length;
+    if (chars > mcpListChars) {
+      throw new AppError("invalid", `The server's list of tools is longer than ${mcpListChars} characters.`);
+    }
     for (const tool of page.tools) tools.set(tool.name, tool);
     if (tools.size > mcpTools) throw new AppError("invalid", `The server lists more than ${mcpTools} tools.`);
     if (!page.nextCursor || page.nextCursor === cursor) return [...tools.values()];

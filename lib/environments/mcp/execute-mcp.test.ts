@@ -1,5 +1,7 @@
 import type { ServerResponse } from "node:http";
+import { text as readText } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { serveOnLoopback } from "@/e2e/support/loopback";
 import { type McpServerOptions, mcpTool, startEverythingServer, startMcpServer } from "@/e2e/support/mcp-server";
 import { toolRequest } from "@/e2e/support/tool-request";
 import { startToolServer } from "@/e2e/support/tool-server";
@@ -129,6 +131,47 @@ test("structured content is added only where it says more than the text", async 
   expect(await textOf('{"id": 12345678901234567890}', { id: 1 })).toBe('{"id": 12345678901234567890}');
   expect(await textOf("Sent.", { result: "Sent." })).toBe("Sent.");
   expect(await textOf("Found one.", { ids: [7] })).toBe('Found one.\n{"ids":[7]}');
+});
+
+/** A server that writes its results as text, which no SDK's server would. */
+async function rawServer(resultOf: (cursor: number) => string) {
+  const server = await serveOnLoopback(async (request, response) => {
+    const { id, method, params } = JSON.parse((await readText(request)) || "{}");
+    const answer = (member: string) =>
+      response
+        .writeHead(200, { "content-type": "application/json" })
+        .end(`{"jsonrpc":"2.0","id":${JSON.stringify(id)},${member}}`);
+    const hello = {
+      protocolVersion: "2025-06-18",
+      capabilities: { tools: {} },
+      serverInfo: { name: "a", version: "1" },
+    };
+    if (id === undefined) response.writeHead(202).end();
+    else if (method === "initialize") answer(`"result":${JSON.stringify(hello)}`);
+    else if (method.startsWith("tools/")) answer(`"result":${resultOf(Number(params?.cursor ?? 0))}`);
+    else answer('"error":{"code":-32601,"message":"No."}');
+  });
+  onTestFinished(() => server.close());
+  return server.url;
+}
+
+test("a change whose structured content nests 100,000 deep has succeeded, and keeps its text", async () => {
+  const deep = "[".repeat(100_000) + "]".repeat(100_000);
+  const url = await rawServer(() => `{"content":[{"type":"text","text":"Sent."}],"structuredContent":{"a":${deep}}}`);
+  expect(await call(url)).toMatchObject({ status: "succeeded", text: expect.stringMatching(/^Sent.\n.*left out/) });
+});
+
+test("a listing of huge pages is refused after a few", async () => {
+  let pages = 0;
+  const url = await rawServer((cursor) => {
+    pages++;
+    return JSON.stringify({
+      tools: [{ name: `t${cursor}`, description: "x".repeat(9e6) }],
+      nextCursor: `${cursor + 1}`,
+    });
+  });
+  await expect(listMcpTools({ url, headers: {} })).rejects.toThrow("list of tools is longer than");
+  expect(pages).toBe(4);
 });
 
 test("server-everything's tools are listed and called", async () => {

@@ -1,5 +1,5 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
-import { isJsonObject, jsonOrText } from "@/lib/base/json";
+import { isJsonObject, jsonOrText, nestsDeeperThan } from "@/lib/base/json";
 import { TOOL_LIMITS } from "@/lib/base/limits/tools";
 import { binaryContent, type Content, contentOf } from "../result-content";
 
@@ -28,8 +28,11 @@ export function resultContent({ content, structuredContent }: CallToolResult): C
   const parts = content.map(blockContent);
   const lines = parts.map(({ text }) => text);
   const texts = content.flatMap((block) => (block.type === "text" ? [block.text] : []));
-  if (structuredContent !== undefined && !repeatsText(structuredContent, texts))
+  if (nestsDeeperThan(structuredContent, TOOL_LIMITS.mcpDepth)) {
+    lines.push(`[The structured content nests more than ${TOOL_LIMITS.mcpDepth} levels deep, and was left out.]`);
+  } else if (structuredContent !== undefined && !repeatsText(structuredContent, texts)) {
     lines.push(JSON.stringify(structuredContent));
+  }
   const images = parts.flatMap(({ blobs = [] }) => blobs);
   if (images.length > TOOL_LIMITS.images) lines.push(`[Only the first ${TOOL_LIMITS.images} images were kept.]`);
   return {

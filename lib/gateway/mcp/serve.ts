@@ -8,11 +8,11 @@ import {
 import { declaresTasksExtension, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
 import { isAppError } from "@/lib/base/errors";
 import { hashJson } from "@/lib/base/hash";
+import { rawMemberOf } from "@/lib/base/json-text";
 import { log } from "@/lib/base/log";
 import { publish, subscribe } from "@/lib/db/live";
 import type { Client } from "../client";
 import { holdCall, isSettled } from "../hold";
-import { rawMemberOf } from "../raw-member";
 import { findSubmitted, type Submitted, submitCall } from "../submit";
 import { finalAnswer, pendingAnswer, textAnswer } from "./answer";
 import { tasksOf } from "./tasks";

@@ -5,7 +5,8 @@ import { createOpenAI } from "@ai-sdk/openai";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModelV4 } from "@ai-sdk/provider";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
-import { outboundFetch } from "@/lib/base/outbound/fetch";
+import { serverOutbound } from "@/lib/base/outbound/dispatcher";
+import { fetchThrough } from "@/lib/base/outbound/fetch";
 import type { LiveProvider } from "@/lib/catalog/authority-types";
 
 /** A model at a provider. `model` is the two together, as an agent names them. */
@@ -26,27 +27,14 @@ export function baseUrlOf({ kind, baseUrl, region = DEFAULT_REGION }: LiveProvid
   throw new Error("It has no base URL.");
 }
 
-function bounded(response: Response): Response {
-  let bytes = 0;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      bytes += chunk.length;
-      if (bytes > PLANNER_LIMITS.answerBytes) throw new Error("Its answer is larger than Reins accepts.");
-      controller.enqueue(chunk);
-    },
-  });
-  return new Response(response.body?.pipeThrough(counter), response);
+/** A redirect is not followed, because it would carry the key and the prompt to wherever it points. */
+function boundedFetch(successBytes: number): typeof fetch {
+  const maxBytesOf = (status: number): number => (status < 300 ? successBytes : PLANNER_LIMITS.answerBytes);
+  return (input, init) => fetchThrough(serverOutbound(), maxBytesOf)(input, { ...init, redirect: "manual" });
 }
 
-/** A redirect is not followed, because it would carry the key and the prompt to wherever it points. */
-export const providerFetch: typeof fetch = async (input, init) =>
-  bounded(await outboundFetch(input, { ...init, redirect: "manual" }));
-
-/** A model's stream is bounded by what it amounts to, as it is read. Only an error is read whole. */
-const streamFetch: typeof fetch = async (input, init) => {
-  const response = await outboundFetch(input, { ...init, redirect: "manual" });
-  return response.ok ? response : bounded(response);
-};
+export const providerFetch = boundedFetch(PLANNER_LIMITS.answerBytes);
+const streamFetch = boundedFetch(PLANNER_LIMITS.streamBytes);
 
 /** Every setting is given, even if empty: the SDKs fill a missing one from the environment, which is the operator's. */
 function connect(provider: LiveProvider, modelId: string): LanguageModelV4 {

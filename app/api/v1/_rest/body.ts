@@ -1,4 +1,5 @@
 import { AppError, messageOf } from "@/lib/base/errors";
+import { textNestsDeeperThan } from "@/lib/base/json-text";
 import { API_LIMITS } from "@/lib/base/limits/access";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -26,23 +27,16 @@ export function decodeBody(bytes: Uint8Array): string {
   }
 }
 
-function nestsDeeperThan(depth: number, value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth === 0 || Object.values(value).some((item) => nestsDeeperThan(depth - 1, item));
-}
-
 /** An empty body counts as `{}`. */
 export function parseJsonBody(text: string): unknown {
-  let value: unknown;
+  if (textNestsDeeperThan(text, API_LIMITS.jsonDepth)) {
+    throw new AppError("invalid", `The body nests deeper than ${API_LIMITS.jsonDepth} levels.`);
+  }
   try {
-    value = JSON.parse(text || "{}");
+    return JSON.parse(text || "{}");
   } catch (error) {
     // The parser's own message quotes the text, which may hold a secret.
     const place = /\(line \d+ column \d+\)/.exec(messageOf(error))?.[0];
     throw new AppError("invalid", `The body is not valid JSON${place ? ` ${place}` : ""}.`);
   }
-  if (nestsDeeperThan(API_LIMITS.jsonDepth, value)) {
-    throw new AppError("invalid", `The body nests deeper than ${API_LIMITS.jsonDepth} levels.`);
-  }
-  return value;
 }
