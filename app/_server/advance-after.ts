@@ -7,6 +7,5 @@ import { advanceAfterRequest } from "@/lib/runs/worker";
 /** Has this web process give one time slice to each run that a request wakes. The answer does not wait for it. */
 export function advanceRunsAfterRequests(): void {
   // A promise begins at once. A function would wait for the answer, which may itself be waiting for the run.
-  if (settings().advanceInWeb)
-    advanceWokenRunsWith((runId, opening) => after(advanceAfterRequest(runId, shutdownSignal(), opening)));
+  if (settings().advanceInWeb) advanceWokenRunsWith((woken) => after(advanceAfterRequest(woken, shutdownSignal())));
 }

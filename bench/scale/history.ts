@@ -29,7 +29,7 @@ const PATHS = [
   "/api/v1/invocations?tool=nowhere",
   "/api/v1/invocations?status=unknown",
   "/api/v1/audit/log",
-  "/api/v1/audit/log?q=approved+refund",
+  "/api/v1/audit/log?q=voted",
   "/api/v1/audit/log?q=nowhere",
 ];
 
@@ -54,6 +54,8 @@ const [originals, multiplyTo] = [await events(), await copierOf(deployment, { ru
 const timeAll = await timerOf(deployment, PATHS);
 
 await multiplyTo(Math.ceil(100_000 / originals));
+await timeAll(); // Otherwise a cold process would flatter the ratios.
+await timeAll();
 const [fewer, small] = [await events(), await timeAll()];
 await multiplyTo(Math.ceil(1_000_000 / originals));
 say(`With ${fewer} and with ${await events()} events:`);

@@ -36,7 +36,7 @@ export function useGateway() {
     const handle = toNodeHandler({ fetch: serve });
     server = await serveOnLoopback((request, response) => void handle(request, response));
     worker = startWorker();
-    advanceWokenRunsWith((runId, opening) => void advancing.add(advanceAfterRequest(runId, undefined, opening)));
+    advanceWokenRunsWith((woken) => void advancing.add(advanceAfterRequest(woken)));
   });
   afterEach(async () => {
     await Promise.all([server.close(), worker.stop(), ...advancing]);

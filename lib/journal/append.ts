@@ -22,7 +22,7 @@ export interface RunChange {
 export interface Conditions {
   /** The journal's last event; 0 creates the run. */
   seq: number;
-  /** Absent for an append from outside the loop, which also makes the run due. */
+  /** Absent for an append from outside the loop, which also makes the run due. A new run is created with this lease. */
   leaseEpoch?: number;
   authorityVersion: number;
 }

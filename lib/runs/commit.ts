@@ -7,6 +7,7 @@ import { chain } from "@/lib/journal/chain";
 import type { RunEvent } from "@/lib/journal/events";
 import { createRun } from "./create";
 import { Draft } from "./draft";
+import type { Lease } from "./lease";
 import { charsOf, type LoadedRun, remember } from "./load";
 import type { OpenRun } from "./open";
 import { rowsOf } from "./rows";
@@ -114,10 +115,10 @@ async function write(
   };
 }
 
-export function announceNewRun(run: LoadedRun): void {
+export function announceNewRun(run: LoadedRun, lease?: Lease): void {
   remember(run);
   publish(`workspace:${run.workspaceId}`, { changed: "runs" });
-  wakeRun(run.state.id);
+  wakeRun(run.state.id, lease);
 }
 
 /** Tells whoever watches, here or in another process, what a commit has changed. */

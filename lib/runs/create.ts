@@ -20,6 +20,10 @@ export interface NewRun {
   created: RunCreated;
   /** A second run with this key cannot be made in the workspace. */
   idempotency?: { key: string; requestHash: string };
+  /** Its session has no other run. */
+  opensSession?: boolean;
+  /** Creates it leased, for a caller that will advance it. */
+  leaseEpoch?: number;
 }
 
 type RunDetails = Omit<RunCreated, "lineage" | "sessionId" | "criteria"> &
@@ -39,6 +43,7 @@ export function newRun(
   const lineage = [...(under?.ancestors ?? []), own];
   return {
     id,
+    opensSession: sessionId === undefined,
     created: {
       sessionId: sessionId ?? newId("ses"),
       lineage,
@@ -79,7 +84,7 @@ export function findAgent(authority: Authority, name: string): AgentVersion | un
 /** Opens a run's journal, which also queues the run. Gives nothing if the authority is no longer current. */
 export async function createRun(
   authority: Authority,
-  { id, created, idempotency }: NewRun,
+  { id, created, idempotency, leaseEpoch }: NewRun,
   now: number,
   connection?: Connection,
 ): Promise<LoadedRun | undefined> {
@@ -110,7 +115,7 @@ export async function createRun(
     idempotencyKey: idempotency?.key,
     requestHash: idempotency?.requestHash,
   };
-  const conditions = { seq: 0, authorityVersion: authority.version };
+  const conditions = { seq: 0, leaseEpoch, authorityVersion: authority.version };
   const result = await appendToRun(workspaceId, id, conditions, { at: new Date(now), events, run }, connection);
   return result === "ok"
     ? { workspaceId, state, hash: events[0]?.hash ?? GENESIS_HASH, chars: charsOf(events) }

@@ -6,7 +6,9 @@ import type { Authority } from "@/lib/catalog/authority-types";
 import { statement } from "@/lib/db/sql";
 import { announceNewRun } from "./commit";
 import { createRun, type NewRun } from "./create";
+import { takeRoom } from "./lease";
 import type { LoadedRun } from "./load";
+import { advancesHere } from "./wake";
 
 const UNIQUE_VIOLATION = "23505";
 
@@ -25,6 +27,16 @@ async function earlierRun(
   return earlier && { earlierRunId: earlier.id };
 }
 
+/** A run that this process will advance is created leased, which spares a commit and a race with the workers. */
+async function createAndWake(authority: Authority, described: NewRun): Promise<LoadedRun | undefined> {
+  const { workspaceId, version: authorityVersion } = authority;
+  using room = described.opensSession && advancesHere() ? takeRoom() : undefined;
+  const lease = room && { runId: described.id, workspaceId, authorityVersion, epoch: 1, seq: 1, position: 1, pokes: 0 };
+  const run = await createRun(authority, { ...described, leaseEpoch: lease?.epoch }, clock.now());
+  if (run) announceNewRun(run, lease);
+  return run;
+}
+
 /**
  * Creates and wakes a run that has no parent, or finds the one made with the same key. `describe` is called again if
  * the authority that it was given turns out not to be current. The caller authorizes.
@@ -40,10 +52,8 @@ export async function launchRun(
     if (earlier) return earlier;
     await requireRunQuota(workspaceId);
     try {
-      const run = await createRun(authority, { ...(await describe(authority)), idempotency }, clock.now());
-      if (!run) continue;
-      announceNewRun(run);
-      return run;
+      const run = await createAndWake(authority, { ...(await describe(authority)), idempotency });
+      if (run) return run;
     } catch (error) {
       const madeMeanwhile =
         (error as { code?: string }).code === UNIQUE_VIOLATION && (await earlierRun(workspaceId, idempotency));

@@ -52,9 +52,13 @@ export function claimDueRuns(count: number): Promise<Lease[]> {
   return claimDue([clock.date(), count]);
 }
 
-const keeper = processWide<{ held: Map<Lease, () => void>; timer?: NodeJS.Timeout }>("leases", () => ({
-  held: new Map(),
-}));
+const keeper = processWide<{ held: Map<Lease, () => void>; expected: number; timer?: NodeJS.Timeout }>(
+  "leases",
+  () => ({
+    held: new Map(),
+    expected: 0,
+  }),
+);
 
 /** Renews a lease until the returned function is called. `onPoke` hears of wake-ups whose hints were lost. */
 export function keepLease(lease: Lease, onPoke: () => void): () => void {
@@ -63,8 +67,11 @@ export function keepLease(lease: Lease, onPoke: () => void): () => void {
   return () => keeper.held.delete(lease);
 }
 
-export function leasesHeld(): number {
-  return keeper.held.size;
+/** Room for one more run in this web process, until disposed of. A lease that is still on its way counts too. */
+export function takeRoom(): Disposable | undefined {
+  if (keeper.held.size + keeper.expected >= RUN_LIMITS.runsPerWebProcess) return undefined;
+  keeper.expected++;
+  return { [Symbol.dispose]: () => void keeper.expected-- };
 }
 
 async function renew(): Promise<void> {

@@ -1,6 +1,7 @@
 import { processWide } from "@/lib/base/process-wide";
 import { publish } from "@/lib/db/live";
 import type { Draft } from "./draft";
+import type { Lease } from "./lease";
 import type { RunState } from "./run-state";
 
 /** What a request adds to the first commit of the time slice that it starts. */
@@ -10,7 +11,14 @@ export interface Opening {
   done: (state?: RunState) => void;
 }
 
-type AdvanceSoon = (runId: string, opening?: Opening) => void;
+export interface Woken {
+  runId: string;
+  opening?: Opening;
+  /** If this process has it already. */
+  lease?: Lease;
+}
+
+type AdvanceSoon = (woken: Woken) => void;
 
 const hook = processWide<{ advanceSoon?: AdvanceSoon }>("wake", () => ({}));
 
@@ -19,14 +27,18 @@ export function advanceWokenRunsWith(advanceSoon: AdvanceSoon): void {
   hook.advanceSoon = advanceSoon;
 }
 
+export function advancesHere(): boolean {
+  return hook.advanceSoon !== undefined;
+}
+
 /** Gets someone to advance a run that a commit has just made due. A worker would find it within a second anyway. */
-export function wakeRun(runId: string): void {
-  if (hook.advanceSoon) hook.advanceSoon(runId);
+export function wakeRun(runId: string, lease?: Lease): void {
+  if (hook.advanceSoon) hook.advanceSoon({ runId, lease });
   else wakeWorkers();
 }
 
 export function advanceHere(runId: string, opening: Opening): void {
-  if (hook.advanceSoon) hook.advanceSoon(runId, opening);
+  if (hook.advanceSoon) hook.advanceSoon({ runId, opening });
   else opening.done();
 }
 

@@ -2,9 +2,9 @@ import { setMaxListeners } from "node:events";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { log } from "@/lib/base/log";
 import { subscribe } from "@/lib/db/live";
-import { advance } from "./advance";
-import { claimDueRuns, claimRun, leasesHeld } from "./lease";
-import { type Opening, wakeWorkers } from "./wake";
+import { advance, type Slice } from "./advance";
+import { claimDueRuns, claimRun, type Lease, takeRoom } from "./lease";
+import { type Woken, wakeWorkers } from "./wake";
 
 const POLL_MS = 500;
 /** Few at a time, so that several workers share a burst. */
@@ -64,10 +64,19 @@ export function startWorker(): Worker {
   };
 }
 
+/** Gives nothing if another process holds the run. One that this process has no room for is left to a worker. */
+async function claimHere(
+  runId: string,
+  { stop, opening }: Pick<Slice, "stop" | "opening">,
+): Promise<Lease | undefined> {
+  using room = stop?.aborted ? undefined : takeRoom();
+  if (!room) return opening ? undefined : void wakeWorkers();
+  return await claimRun(runId).catch((err: unknown) => void log.warn({ err, runId }, "A run is left for a worker"));
+}
+
 /** One short time slice for a run that a request has just woken, if nobody else holds it. Never throws. */
-export async function advanceAfterRequest(runId: string, stop?: AbortSignal, opening?: Opening): Promise<void> {
-  if (leasesHeld() >= RUN_LIMITS.runsPerWebProcess || stop?.aborted) return opening ? opening.done() : wakeWorkers();
-  const lease = await claimRun(runId).catch((err: unknown) => log.warn({ err, runId }, "A run is left for a worker"));
+export async function advanceAfterRequest({ runId, opening, lease: given }: Woken, stop?: AbortSignal): Promise<void> {
+  const lease = given ?? (await claimHere(runId, { stop, opening }));
   if (lease) await advance(lease, { ms: WEB_SLICE_MS, stop, opening });
   opening?.done();
 }

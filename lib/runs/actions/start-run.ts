@@ -79,7 +79,7 @@ export async function startRun(
     if (request.sessionId) await requireOpenSession(workspaceId, sessionId);
     const agent = requirePlanningAgent(authority, request.agent);
     const attachments = await storeAttachments({ workspaceId, sessionId }, request.attachments);
-    return newRun(agent, {
+    const run = newRun(agent, {
       sessionId,
       input,
       criteria,
@@ -87,6 +87,7 @@ export async function startRun(
       origin: { kind: "request" },
       requester: authorOf(actor),
     });
+    return { ...run, opensSession: request.sessionId === undefined };
   });
   return "state" in launched ? viewOfNewRun(launched.state) : runView(workspaceId, launched.earlierRunId);
 }

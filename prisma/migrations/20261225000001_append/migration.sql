@@ -49,11 +49,12 @@ BEGIN
     END IF;
     INSERT INTO "Run" (id, "workspaceId", "sessionId", position, "parentId", lineage, "agentId", "agentName", "agentVersion",
       "agentVersionId", origin, "requesterId", "requesterEmail", title, "idempotencyKey", "requestHash", status, "createdAt",
-      verification, seq, "wakeAt")
+      verification, seq, "wakeAt", "leaseEpoch", "leaseUntil")
     VALUES (run_id, workspace, given."sessionId", given.position, given."parentId", given.lineage, given."agentId",
       given."agentName", given."agentVersion", given."agentVersionId", given.origin, given."requesterId",
       given."requesterEmail", given.title, given."idempotencyKey", given."requestHash", given.status, moment, given.verification,
-      given.seq, moment);
+      given.seq, moment, coalesce(lease_epoch, 0),
+      CASE WHEN lease_epoch IS NOT NULL THEN clock_timestamp() + (change->>'leaseMs')::int * interval '1 millisecond' END);
   ELSE
     UPDATE "Run" SET seq = given.seq, status = given.status, "waitingOn" = given."waitingOn", reason = given.reason,
       "stopReason" = given."stopReason", verification = given.verification, "outputSeq" = given."outputSeq",
