@@ -18,6 +18,8 @@ export interface LateTransaction {
   begin: () => Promise<Connection>;
   /** The transaction's connection once it has begun, and until then the pool. */
   current: () => Connection;
+  /** Nothing until it has begun. */
+  begun: () => Connection | undefined;
 }
 
 /**
@@ -38,7 +40,7 @@ export async function withLateTransaction<Result>(
     return client;
   }
   try {
-    const result = await work({ begin, current: () => client ?? pool() });
+    const result = await work({ begin, current: () => client ?? pool(), begun: () => client });
     await client?.query(keep(result) ? "COMMIT" : "ROLLBACK");
     client?.release();
     return result;

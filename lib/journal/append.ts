@@ -1,7 +1,8 @@
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import type { Prisma } from "@/lib/db/generated/client";
-import { type Connection, statement } from "@/lib/db/sql";
+import type { Connection } from "@/lib/db/sql";
 import type { StoredEvent } from "./chain";
+import { type AppendResult, sendAlone, sendTogether } from "./send-append";
 
 /** Everything that one commit writes for a run. */
 export interface RunChange {
@@ -27,19 +28,15 @@ export interface Conditions {
   authorityVersion: number;
 }
 
-export type AppendResult = "ok" | "conflict" | "lease" | "authority";
-
-const callAppend = statement<{ result: AppendResult }>("SELECT append_to_run($1, $2, $3, $4, $5, $6) AS result");
-
 /** The one way to append to a run's journal: all of it in one statement, or nothing. */
-export async function appendToRun(
+export function appendToRun(
   workspaceId: string,
   runId: string,
   { seq, leaseEpoch, authorityVersion }: Conditions,
   change: RunChange,
-  connection?: Connection,
+  transaction?: Connection,
 ): Promise<AppendResult> {
-  const json = JSON.stringify({ ...change, leaseMs: RUN_LIMITS.leaseMs });
-  const [row] = await callAppend([workspaceId, runId, seq, leaseEpoch, authorityVersion, json], connection);
-  return row?.result ?? "conflict";
+  const changeJson = JSON.stringify({ ...change, leaseMs: RUN_LIMITS.leaseMs });
+  const append = { workspaceId, runId, seq, leaseEpoch, authorityVersion, changeJson };
+  return transaction ? sendAlone(append, transaction) : sendTogether(append);
 }

@@ -2,9 +2,10 @@ import { clock } from "@/lib/base/clock";
 import { COMMIT_LOCK_WAIT_MS, SILENT_COMMIT_MS } from "@/lib/base/limits/operations";
 import { publish } from "@/lib/db/live";
 import { withLateTransaction } from "@/lib/db/sql";
-import { type AppendResult, appendToRun, type RunChange } from "@/lib/journal/append";
+import { appendToRun, type RunChange } from "@/lib/journal/append";
 import { chain } from "@/lib/journal/chain";
 import type { RunEvent } from "@/lib/journal/events";
+import type { AppendResult } from "@/lib/journal/send-append";
 import { createRun } from "./create";
 import { Draft } from "./draft";
 import type { Lease } from "./lease";
@@ -91,7 +92,7 @@ async function write(
     events: stored,
     sleep,
   };
-  const connection = newRuns.length > 0 ? await transaction.begin() : transaction.current();
+  const connection = newRuns.length > 0 ? await transaction.begin() : transaction.begun();
   const result = await appendToRun(
     workspaceId,
     id,

@@ -52,6 +52,10 @@ export const RUN_LIMITS = {
   runsPerWorker: 500,
   /** Runs that one web process advances at once. It leaves any more to workers. */
   runsPerWebProcess: 64,
+  /** Appends of different runs that share one commit. */
+  appendsPerCommit: 8,
+  /** An append that is larger commits alone. */
+  groupedAppendChars: 100_000,
   /** How long after its holder's last sign of life a run is taken over. */
   leaseMs: 10_000,
   /** From intent to sending. Shorter than the lease, so that whoever takes a run over knows that nothing more will be sent. */

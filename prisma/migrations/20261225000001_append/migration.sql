@@ -117,3 +117,14 @@ BEGIN
   END IF;
   RETURN 'ok';
 END $$;
+
+-- Several appends in one commit. Each is a list of append_to_run's arguments after the first. Rather than make them
+-- all wait for a lock that one of them needs, it fails, and the caller sends them one by one.
+CREATE FUNCTION append_to_runs(workspace text, appends jsonb) RETURNS SETOF text LANGUAGE plpgsql SET lock_timeout = '100ms' AS $$
+DECLARE
+  one jsonb;
+BEGIN
+  FOR one IN SELECT jsonb_array_elements(appends) LOOP
+    RETURN NEXT append_to_run(workspace, one->>0, (one->>1)::int, (one->>2)::int, (one->>3)::int, one->4);
+  END LOOP;
+END $$;

@@ -1,0 +1,69 @@
+import type pg from "pg";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import { processWide } from "@/lib/base/process-wide";
+import { type Connection, statement } from "@/lib/db/sql";
+
+export type AppendResult = "ok" | "conflict" | "lease" | "authority";
+
+/** The arguments of `append_to_run`. */
+export interface Append {
+  workspaceId: string;
+  runId: string;
+  seq: number;
+  leaseEpoch: number | undefined;
+  authorityVersion: number;
+  changeJson: string;
+}
+
+type Waiting = { append: Append } & PromiseWithResolvers<AppendResult>;
+
+const appendOne = statement<{ result: AppendResult }>("SELECT append_to_run($1, $2, $3, $4, $5, $6) AS result");
+const appendMany = statement<{ result: AppendResult }>("SELECT append_to_runs($1, $2) AS result");
+
+const gathering = processWide("appends", () => new Map<string, Waiting[]>());
+
+export async function sendAlone(append: Append, connection?: Connection): Promise<AppendResult> {
+  const { workspaceId, runId, seq, leaseEpoch, authorityVersion, changeJson } = append;
+  const [row] = await appendOne([workspaceId, runId, seq, leaseEpoch, authorityVersion, changeJson], connection);
+  return row?.result ?? "conflict";
+}
+
+function jsonOf({ append: { runId, seq, leaseEpoch, authorityVersion, changeJson } }: Waiting): string {
+  return `[${JSON.stringify(runId)},${seq},${leaseEpoch ?? null},${authorityVersion},${changeJson}]`;
+}
+
+/** The server's refusal shows that nothing was committed. A connection that is lost or shut down shows nothing. */
+function wasRolledBack(error: unknown): boolean {
+  const { severity, code = "" } = error as pg.DatabaseError;
+  return severity !== undefined && !/^(08|57P|58|XX)/.test(code);
+}
+
+async function sendGroup(workspaceId: string, group: Waiting[]): Promise<void> {
+  if (gathering.get(workspaceId) !== group) return;
+  gathering.delete(workspaceId);
+  if (group.length > 1) {
+    try {
+      const rows = await appendMany([workspaceId, `[${group.map(jsonOf).join(",")}]`]);
+      return group.forEach(({ resolve }, i) => resolve(rows[i]?.result ?? "conflict"));
+    } catch (error) {
+      if (!wasRolledBack(error)) return group.forEach(({ reject }) => reject(error));
+    }
+  }
+  for (const { append, resolve } of group) resolve(sendAlone(append));
+}
+
+/**
+ * A workspace's appends from one turn of the event loop share a statement and its commit. Each keeps its own result,
+ * and none waits for company, so this changes nothing for an idle process and spares a busy one.
+ */
+export function sendTogether(append: Append): Promise<AppendResult> {
+  const { workspaceId, changeJson } = append;
+  if (changeJson.length > RUN_LIMITS.groupedAppendChars) return sendAlone(append);
+  const group = gathering.get(workspaceId) ?? [];
+  const waiting = { append, ...Promise.withResolvers<AppendResult>() };
+  gathering.set(workspaceId, group);
+  group.push(waiting);
+  if (group.length === 1) setImmediate(() => void sendGroup(workspaceId, group));
+  if (group.length === RUN_LIMITS.appendsPerCommit) void sendGroup(workspaceId, group);
+  return waiting.promise;
+}
