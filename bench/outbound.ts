@@ -3,7 +3,7 @@ import { fetch as undiciFetch } from "undici";
 import { serveOnLoopback } from "@/e2e/support/loopback";
 import { toolRequest } from "@/e2e/support/tool-request";
 import { serverOutbound } from "@/lib/base/outbound/dispatcher";
-import { outboundFetch } from "@/lib/base/outbound/fetch";
+import { fetchThrough } from "@/lib/base/outbound/fetch";
 import { execute } from "@/lib/environments/execute";
 
 const ROUNDS = 3000;
@@ -24,7 +24,7 @@ const route = {
 
 const ways: Record<string, () => Promise<unknown>> = {
   "undici fetch": async () => (await undiciFetch(server.url, { ...init, dispatcher: serverOutbound().general })).text(),
-  outboundFetch: async () => (await outboundFetch(server.url, init)).text(),
+  fetchThrough: async () => (await fetchThrough(serverOutbound(), () => Infinity)(server.url, init)).text(),
   "HTTP tool call": () => execute(route, toolRequest({ amount: 5 })),
 };
 

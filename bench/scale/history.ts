@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "@/e2e/support/model-server";
 import type { ApprovalView } from "@/lib/runs/queries/approvals";
 import { copierOf } from "../support/copies";
-import { deploy } from "../support/deployment";
+import { type Deployment, deploy } from "../support/deployment";
 import { say, times } from "../support/measure";
-import { compare, timerOf } from "../support/pages";
+import { compare } from "../support/pages";
 import { SMALL, setStage, untilSettled } from "../support/stage";
 
 const PATHS = [
@@ -33,30 +33,30 @@ const PATHS = [
   "/api/v1/audit/log?q=nowhere",
 ];
 
-await using deployment = await deploy({ webs: 1, workers: 1 });
-const { api, sql } = deployment;
-await using _stage = await setStage(deployment, (order, { step }) => {
-  if (step < 6) return call("shop.get_order", { order: `${order}-${step}` });
-  return step === 6 ? call("shop.refund", { order, amount: 5 * SMALL }) : "done";
-});
-await Promise.all(times(10).map((i) => api.start(`Job ${i}.`)));
-await untilSettled(deployment);
-for (const { id, inputHash } of await api.list<ApprovalView>("/approvals")) {
-  await api.json("POST", `/approvals/${id}/decision`, { decision: "approve", inputHash });
+async function fill(deployment: Deployment, target: number): Promise<number> {
+  const { api, sql } = deployment;
+  await using _stage = await setStage(deployment, (order, { step }) => {
+    if (step < 6) return call("shop.get_order", { order: `${order}-${step}` });
+    return step === 6 ? call("shop.refund", { order, amount: 5 * SMALL }) : "done";
+  });
+  await Promise.all(times(10).map((i) => api.start(`Job ${i}.`)));
+  await untilSettled(deployment);
+  for (const { id, inputHash } of await api.list<ApprovalView>("/approvals")) {
+    await api.json("POST", `/approvals/${id}/decision`, { decision: "approve", inputHash });
+  }
+  while ((await sql(`SELECT FROM "Run" WHERE "endedAt" IS NULL`)).length > 0) await untilSettled(deployment);
+
+  // The daily totals are made once a minute. Until then the overview adds these runs up itself, and would all their copies.
+  while ((await sql(`SELECT FROM "Run" WHERE "countedAt" IS NULL`)).length > 0) await sleep(1000);
+
+  const events = async () => (await sql<{ count: number }>(`SELECT count(*)::int FROM "Event"`))[0]?.count ?? 0;
+  const multiplyTo = await copierOf(deployment, { runnable: false });
+  await multiplyTo(Math.ceil(target / (await events())));
+  return events();
 }
-while ((await sql(`SELECT FROM "Run" WHERE "endedAt" IS NULL`)).length > 0) await untilSettled(deployment);
 
-// The daily totals are made once a minute. Until then the overview adds these runs up itself, and would all their copies.
-while ((await sql(`SELECT FROM "Run" WHERE "countedAt" IS NULL`)).length > 0) await sleep(1000);
-
-const events = async () => (await sql<{ count: number }>(`SELECT count(*)::int FROM "Event"`))[0]?.count ?? 0;
-const [originals, multiplyTo] = [await events(), await copierOf(deployment, { runnable: false })];
-const timeAll = await timerOf(deployment, PATHS);
-
-await multiplyTo(Math.ceil(100_000 / originals));
-await timeAll(); // Otherwise a cold process would flatter the ratios.
-await timeAll();
-const [fewer, small] = [await events(), await timeAll()];
-await multiplyTo(Math.ceil(1_000_000 / originals));
-say(`With ${fewer} and with ${await events()} events:`);
-compare(small, await timeAll());
+await using small = await deploy({ webs: 1, workers: 1 });
+await using large = await deploy({ webs: 1, workers: 1 });
+const counts = await Promise.all([fill(small, 100_000), fill(large, 1_000_000)]);
+say(`With ${counts.join(" and with ")} events:`);
+await compare(small, large, PATHS);

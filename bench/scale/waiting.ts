@@ -2,27 +2,32 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "@/e2e/support/model-server";
 import { copierOf } from "../support/copies";
-import { deploy } from "../support/deployment";
+import { type Deployment, deploy } from "../support/deployment";
 import { meterCpu, say, times } from "../support/measure";
-import { compare, timerOf } from "../support/pages";
+import { compare } from "../support/pages";
 import { AGENT, countRuns, SMALL, setStage, untilSettled } from "../support/stage";
 
 const IDLE_MS = 30_000;
 
+async function withHundredWaiting(deployment: Deployment) {
+  const stage = await setStage(deployment, (order, { step }) =>
+    step === 0 && order !== "new" ? call("shop.refund", { order, amount: 5 * SMALL }) : "done",
+  );
+  await Promise.all(times(100).map((i) => deployment.api.start(`Job ${i}.`)));
+  await untilSettled(deployment);
+  return stage;
+}
+
 await using deployment = await deploy({ webs: 1, workers: 1 });
 const { api, sql } = deployment;
-await using _stage = await setStage(deployment, (order, { step }) =>
-  step === 0 && order !== "new" ? call("shop.refund", { order, amount: 5 * SMALL }) : "done",
-);
-await Promise.all(times(100).map((i) => api.start(`Job ${i}.`)));
-await untilSettled(deployment);
-
-const timeAll = await timerOf(deployment, ["/inbox", "/", "/api/v1/attention", "/api/v1/approvals?status=pending"]);
-await timeAll();
-const few = await timeAll();
+await using _stage = await withHundredWaiting(deployment);
 await (await copierOf(deployment, { runnable: true }))(100);
-say(`With 100 and with ${await countRuns(deployment, ["waiting"])} runs waiting:`);
-compare(few, await timeAll());
+{
+  await using few = await deploy({ webs: 1, workers: 1 });
+  await using _stageOfFew = await withHundredWaiting(few);
+  say(`With 100 and with ${await countRuns(deployment, ["waiting"])} runs waiting:`);
+  await compare(few, deployment, ["/inbox", "/", "/api/v1/attention", "/api/v1/approvals?status=pending"]);
+}
 
 await sleep(10_000);
 const idle = meterCpu(deployment);

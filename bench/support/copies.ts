@@ -46,5 +46,6 @@ export async function copierOf({ sql }: Deployment, { runnable }: { runnable: bo
     }
     made = total;
     await sql("VACUUM ANALYZE");
+    await sql("CHECKPOINT");
   };
 }

@@ -1,9 +1,11 @@
 import { request } from "@playwright/test";
 import { type Deployment, OWNER } from "./deployment";
-import { medianMs, say } from "./measure";
+import { quantile, say } from "./measure";
 
-/** Gives the function that times these addresses, each read to its end by the signed-in owner. */
-export async function timerOf({ web }: Deployment, paths: string[]) {
+const [WARM_UP, REPEATS] = [10, 25];
+
+/** Gives the function that times an address, read to its end by the signed-in owner. */
+async function timerOf({ web }: Deployment) {
   const browser = await request.newContext({ baseURL: `http://localhost:${web.port}`, maxRedirects: 0 });
   const { csrfToken } = (await (await browser.get("/api/auth/csrf")).json()) as { csrfToken: string };
   await browser.post("/api/auth/callback/password", {
@@ -12,21 +14,27 @@ export async function timerOf({ web }: Deployment, paths: string[]) {
   const cookie = (await browser.storageState()).cookies.map(({ name, value }) => `${name}=${value}`).join("; ");
   await browser.dispose();
 
-  async function read(path: string): Promise<void> {
+  return async function timeOf(path: string): Promise<number> {
+    const started = performance.now();
     const response = await fetch(`http://localhost:${web.port}${path}`, { headers: { cookie }, redirect: "manual" });
     await response.arrayBuffer();
     if (response.status !== 200) throw new Error(`${path} answered ${response.status}.`);
-  }
-  return async function timeAll(): Promise<Map<string, number>> {
-    const timings = new Map<string, number>();
-    for (const path of paths) timings.set(path, await medianMs(() => read(path)));
-    return timings;
+    return performance.now() - started;
   };
 }
 
-export function compare(small: Map<string, number>, large: Map<string, number>): void {
-  for (const [path, before] of small) {
-    const after = large.get(path) ?? Number.NaN;
+/** Asks two installs by turns, so that neither a warmer process nor a slower minute favours one. */
+export async function compare(small: Deployment, large: Deployment, paths: string[]): Promise<void> {
+  const [timeSmall, timeLarge] = [await timerOf(small), await timerOf(large)];
+  for (const path of paths) {
+    const pairs: [number, number][] = [];
+    while (pairs.length < WARM_UP + REPEATS) pairs.push([await timeSmall(path), await timeLarge(path)]);
+    const medianOf = (side: 0 | 1) =>
+      quantile(
+        pairs.slice(WARM_UP).map((pair) => pair[side]),
+        0.5,
+      );
+    const [before, after] = [medianOf(0), medianOf(1)];
     say(`${before.toFixed(0)} ms\t${after.toFixed(0)} ms\t${(after / before).toFixed(2)} ×\t${path}`);
   }
 }

@@ -71,7 +71,7 @@ export function keepLease(lease: Lease, onPoke: () => void): () => void {
 export function takeRoom(): Disposable | undefined {
   if (keeper.held.size + keeper.expected >= RUN_LIMITS.runsPerWebProcess) return undefined;
   keeper.expected++;
-  return { [Symbol.dispose]: () => void keeper.expected-- };
+  return { [Symbol.dispose]: () => keeper.expected-- };
 }
 
 async function renew(): Promise<void> {

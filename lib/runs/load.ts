@@ -32,6 +32,7 @@ const cache = processWide(
       // A run larger than the whole cache is the one that costs most to read again.
       sizeCalculation: ({ chars }) => Math.min(chars + 1, CACHE_CHARS / 2),
       ttl: CACHE_MS,
+      ttlAutopurge: true,
     }),
 );
 

@@ -70,8 +70,13 @@ async function claimHere(
   { stop, opening }: Pick<Slice, "stop" | "opening">,
 ): Promise<Lease | undefined> {
   using room = stop?.aborted ? undefined : takeRoom();
-  if (!room) return opening ? undefined : void wakeWorkers();
-  return await claimRun(runId).catch((err: unknown) => void log.warn({ err, runId }, "A run is left for a worker"));
+  try {
+    if (room) return await claimRun(runId);
+    if (!opening) wakeWorkers();
+  } catch (err) {
+    log.warn({ err, runId }, "A run is left for a worker");
+  }
+  return undefined;
 }
 
 /** One short time slice for a run that a request has just woken, if nobody else holds it. Never throws. */

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { STOP_GRACE_MS } from "@/lib/base/limits/operations";
 import { log } from "@/lib/base/log";
 import { beginShutdown, untilShutdown } from "@/lib/base/shutdown";
@@ -11,6 +12,8 @@ import { openSession } from "../database-session";
 import { requireMigrated } from "../require-migrated";
 
 export async function worker(): Promise<void> {
+  // On a large machine, V8 would let the heap grow to four times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=50");
   const shutdown = untilShutdown();
   const session = await openSession({ embedded: "join" });
   await requireMigrated(session.client);
