@@ -1,6 +1,6 @@
 /**
  * How many past calls a backtest replays in a second, database reads included. One real run of 20 calls is copied into
- * 2,500 sessions. Run it with `npx tsx bench/backtest.ts`.
+ * 2,500 sessions.
  */
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

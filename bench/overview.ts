@@ -1,6 +1,6 @@
 /**
  * What the overview reads, timed at 100,000 and at 1,000,000 events. One real run is copied over the last 30 days and
- * five agents, and the newest minute's runs are left uncounted. Run it with `npx tsx bench/overview.ts`.
+ * five agents, and the newest minute's runs are left uncounted.
  */
 import assert from "node:assert/strict";
 import { getOrder, newTeam } from "@/e2e/support/catalog";

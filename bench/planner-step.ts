@@ -1,6 +1,5 @@
 /**
  * The planner's share of a step, with no database and no gate: one request to a model on loopback.
- * Run it with `npx tsx bench/planner-step.ts`.
  */
 import { fork } from "node:child_process";
 import { once } from "node:events";

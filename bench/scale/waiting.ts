@@ -7,7 +7,10 @@ import { meterCpu, say, times } from "../support/measure";
 import { compare } from "../support/pages";
 import { AGENT, countRuns, SMALL, setStage, untilSettled } from "../support/stage";
 
-const IDLE_MS = 30_000;
+/** Whole minutes, since the periodic jobs run once in each. */
+const IDLE_MS = 120_000;
+/** The pages just served leave garbage to collect, and the copied rows a vacuum. */
+const SETTLE_MS = 60_000;
 
 async function withHundredWaiting(deployment: Deployment) {
   const stage = await setStage(deployment, (order, { step }) =>
@@ -29,7 +32,7 @@ await (await copierOf(deployment, { runnable: true }))(100);
   await compare(few, deployment, ["/inbox", "/", "/api/v1/attention", "/api/v1/approvals?status=pending"]);
 }
 
-await sleep(10_000);
+await sleep(SETTLE_MS);
 const idle = meterCpu(deployment);
 await sleep(IDLE_MS);
 const shares = Object.entries(idle()).map(([part, ms]) => `${part} ${((100 * ms) / IDLE_MS).toFixed(1)}%`);
