@@ -118,6 +118,21 @@ test("unknown outcomes and questions wait in the same inbox", async ({ page, des
   expect(desk.refunds()).toHaveLength(1);
 });
 
+test("a sign-off reads the same on its run's page and in the inbox, and verifies the run", async ({ page, desk }) => {
+  const criteria = [{ id: "reviewed", description: "The case can be closed.", signOff: {} }];
+  await desk.api("POST", "/apply", { agents: [{ name: "closer", model: "mock/small", criteria }] });
+  const { id } = await desk.settled(await desk.start(desk.model.script("All done."), { agent: "closer" }));
+  const headline = "Sign off: The case can be closed.";
+  await visit(page, "/inbox");
+  await expect(page.getByRole("article").getByRole("heading")).toHaveText(headline);
+
+  await visit(page, `/runs/${id}`);
+  const card = page.getByRole("group", { name: "Call to reins.sign_off" });
+  await expect(card).toContainText(headline);
+  await card.getByRole("button", { name: /^Approve/ }).click();
+  await expect(page.getByText("Verified").first()).toBeVisible();
+});
+
 test("a grant made from a card covers similar calls until it is revoked", async ({ page, desk }) => {
   await desk.play(refund("A", 200));
   await visit(page, "/inbox");

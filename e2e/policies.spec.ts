@@ -70,6 +70,20 @@ test("a rule made in the form is tried, backtested and published, and then expla
   await expect(page.getByRole("listitem").filter({ hasText: "Decides" }).last()).toContainText("args.amount is 60");
 });
 
+test("approval terms set in the form bind the next call", async ({ page, desk }) => {
+  await visit(page, "/policies/support");
+  await press(page, "Edit medium");
+  await page.getByRole("dialog").getByText("Approval terms:").click();
+  await page.getByLabel("Approvals needed").fill("3");
+  await press(page, "Save to draft");
+  await press(page, "Review and publish");
+  await press(page, "Publish");
+  await expect(page.getByText("Version 2", { exact: true })).toBeVisible();
+
+  await visit(page, `/runs/${(await desk.play(refund(200))).id}`);
+  await expect(page.getByText("0 of 3 approvals")).toBeVisible();
+});
+
 test("with review on, a starter policy waits for a second person", async ({ page, browser, desk }) => {
   await visit(page, "/policies");
   await page.getByRole("switch").click();

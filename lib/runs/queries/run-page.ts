@@ -4,6 +4,7 @@ import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
 import { storable } from "@/lib/base/text";
 import type { AgentConfig } from "@/lib/catalog/agent-config";
 import { agentVersion, currentAuthority } from "@/lib/catalog/authority";
+import { SIGN_OFF } from "@/lib/catalog/builtin-tools";
 import { db } from "@/lib/db/client";
 import { type HarnessSession, listHarnessSessions } from "@/lib/planners/managed/sent";
 import { RUN_LINE, type RunLine } from "./run-list";
@@ -61,6 +62,12 @@ export async function getRunSurroundings(actor: Actor, { id }: { id: string }): 
   );
   // Unlike its other limits, a run's budget is its agent's present one, so that it can be raised.
   const usd = authority.agents.get(agentId)?.config.limits.usd;
+  const offered = [...exposed.keys()];
+  const calledByReins = [
+    SIGN_OFF.id,
+    ...offered.flatMap((tool) => authority.tools.get(tool)?.precheck?.tool ?? []),
+    ...config.criteria.flatMap((criterion) => criterion.probe?.tool ?? []),
+  ];
   return {
     run,
     erased: Boolean(stored?.erasedAt),
@@ -70,9 +77,10 @@ export async function getRunSurroundings(actor: Actor, { id }: { id: string }): 
     family,
     harness: (await listHarnessSessions(actor, { id })).sessions,
     summaries: Object.fromEntries(
-      [...authority.tools.values()].flatMap((tool) =>
-        tool.summary && exposed.has(tool.id) ? [[tool.id, tool.summary]] : [],
-      ),
+      [...offered, ...calledByReins].flatMap((tool) => {
+        const summary = authority.tools.get(tool)?.summary;
+        return summary ? [[tool, summary]] : [];
+      }),
     ),
     models: [...new Set([...used, ...priced])].sort(),
   };
