@@ -9,7 +9,7 @@ import { Field } from "@/components/ui/field";
 import { Form, SubmitButton, textOf } from "@/components/ui/form";
 import { Input, Radio, Select } from "@/components/ui/input";
 import { type FieldIssue, issuesOf } from "@/lib/base/errors";
-import { nameSchema } from "@/lib/catalog/names";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { fieldNames, fieldShape, typesOf } from "@/lib/policy/cel/shape";
 import { coveredTools } from "@/lib/policy/editing/lint";
 import { STARTER_IDS, STARTERS, type StarterId, starterPolicy } from "@/lib/policy/editing/starters";

@@ -3,15 +3,12 @@ import { checkSchema } from "@/lib/base/json-schema";
 import { AGENT_LIMITS } from "@/lib/base/limits/agents";
 import { AGENT_FIELD_LIMITS, FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
+import { modelNameSchema, nameSchema } from "@/lib/base/name-schemas";
 import { criteriaSchema } from "@/lib/policy/criterion";
 import { jsonObjectSchema } from "./fields";
-import { nameSchema } from "./names";
 import { contextSchema, filtersSchema, modelOptionsSchema, playbookSchema } from "./planner-config";
 
-const modelSchema = z
-  .string()
-  .max(FIELD_LIMITS.modelNameChars)
-  .regex(/^[^/]+\/.+$/, "Write the provider's name, a slash, then the model's id, such as openai/gpt-5.");
+const modelSchema = modelNameSchema("openai/gpt-5");
 
 const count = (max: number): z.ZodNumber => z.number().int().min(1).max(max);
 

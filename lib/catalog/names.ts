@@ -1,14 +1,6 @@
 import { z } from "zod";
 import { invalidInput } from "@/lib/base/errors";
-import { FIELD_LIMITS } from "@/lib/base/limits/fields";
-
-/** The name of a provider, connection, policy, agent, skill or runner. */
-export const nameSchema = z
-  .string()
-  .regex(
-    new RegExp(`^[a-zA-Z0-9][\\w-]{0,${FIELD_LIMITS.nameChars - 1}}$`),
-    `Use up to ${FIELD_LIMITS.nameChars} letters, digits, hyphens and underscores, starting with a letter or digit.`,
-  );
+import { nameSchema } from "@/lib/base/name-schemas";
 
 export const byNameSchema = z.strictObject({ name: nameSchema });
 export type ByName = z.output<typeof byNameSchema>;

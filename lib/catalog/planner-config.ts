@@ -1,17 +1,14 @@
 import { RE2JS } from "re2js";
 import { z } from "zod";
 import { messageOf } from "@/lib/base/errors";
-import { AGENT_FIELD_LIMITS, FIELD_LIMITS } from "@/lib/base/limits/fields";
+import { AGENT_FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
+import { oneToolSchema } from "@/lib/base/name-schemas";
 
 const playbookStepSchema = z
   .strictObject({
     say: z.string().min(1).max(PLANNER_LIMITS.playbookTextChars).optional(),
-    tool: z
-      .string()
-      .max(FIELD_LIMITS.toolNameChars)
-      .regex(/^[^.*]+\.[^*]+$/, "Name one tool, such as shop.get_order.")
-      .optional(),
+    tool: oneToolSchema.optional(),
     args: z.record(z.string(), z.json()).optional(),
     /** Go on even if the call is refused or fails. */
     continueOnError: z.boolean().optional(),

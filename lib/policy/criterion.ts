@@ -1,14 +1,12 @@
 import { z } from "zod";
-import { AGENT_FIELD_LIMITS, FIELD_LIMITS } from "@/lib/base/limits/fields";
+import { AGENT_FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { POLICY_LIMITS } from "@/lib/base/limits/policy";
+import { modelNameSchema, oneToolSchema } from "@/lib/base/name-schemas";
 import { checkExpression, describeProblem, expressionSchema } from "./expression";
 import { approvalSchema } from "./schema";
 
 const probeSchema = z.strictObject({
-  tool: z
-    .string()
-    .max(FIELD_LIMITS.toolNameChars)
-    .regex(/^[^.*]+\.[^*]+$/, "Name one tool, such as shop.get_order."),
+  tool: oneToolSchema,
   args: z.record(z.string(), z.json()).optional(),
   argsFrom: z
     .record(z.string(), expressionSchema(["history"]))
@@ -26,10 +24,7 @@ export const criterionSchema = z
     signOff: approvalSchema.optional().describe("People must agree, on these terms."),
     judge: z
       .strictObject({
-        model: z
-          .string()
-          .max(FIELD_LIMITS.modelNameChars)
-          .regex(/^[^/]+\/.+$/, "Write the provider's name, a slash, then the model's id."),
+        model: modelNameSchema(),
       })
       .optional()
       .describe("This model reads the evidence, and says whether the description holds."),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { JsonObject } from "@/lib/base/json";
-import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { POLICY_LIMITS } from "@/lib/base/limits/policy";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { storable } from "@/lib/base/text";
 import { expressionSchema } from "./expression";
 import { ruleScope } from "./scope";
@@ -13,18 +13,18 @@ const idSchema = z
   .regex(/^[\p{L}\p{N}][\p{L}\p{N}_.:-]{0,99}$/u, "Use up to 100 letters, digits, hyphens, dots and underscores.");
 
 const proseSchema = z.string().max(POLICY_LIMITS.textChars);
-const nameSchema = z.string().min(1).max(POLICY_LIMITS.nameChars);
+const itemSchema = z.string().min(1).max(POLICY_LIMITS.nameChars);
 const waitSchema = z.int().min(1).max(POLICY_LIMITS.approvalSeconds);
 const argumentsSchema: z.ZodType<JsonObject> = z.record(z.string(), z.json());
 
 const toolsSchema = z
-  .array(nameSchema.regex(/[.*]/, "Name a tool as connection.name, or use a pattern such as connection.*."))
+  .array(itemSchema.regex(/[.*]/, "Name a tool as connection.name, or use a pattern such as connection.*."))
   .min(1, "Name at least one tool, or leave tools out to cover them all.")
   .max(POLICY_LIMITS.listItems);
 
 const peopleSchema = z
   .array(
-    nameSchema
+    itemSchema
       .regex(
         /^(role:(owner|builder|approver|auditor)|group:.+|[^\s@:]+@[^\s@]+)$/,
         "Use role:NAME, group:NAME or an email address.",
@@ -52,11 +52,11 @@ export const approvalSchema: z.ZodType<Partial<Terms>> = z
   });
 
 export const exampleCallSchema = z.strictObject({
-  tool: nameSchema,
+  tool: itemSchema,
   args: argumentsSchema.default({}),
-  labels: z.array(nameSchema).max(POLICY_LIMITS.listItems).optional(),
+  labels: z.array(itemSchema).max(POLICY_LIMITS.listItems).optional(),
   history: z
-    .array(z.strictObject({ tool: nameSchema, args: argumentsSchema.default({}), result: z.json().default(null) }))
+    .array(z.strictObject({ tool: itemSchema, args: argumentsSchema.default({}), result: z.json().default(null) }))
     .max(POLICY_LIMITS.listItems)
     .optional(),
 });
@@ -116,12 +116,7 @@ function idsAreUnique(policy: PolicyDocument, context: z.RefinementCtx): void {
 
 export const policySchema = z
   .strictObject({
-    name: z
-      .string()
-      .regex(
-        new RegExp(`^[a-zA-Z0-9][\\w-]{0,${FIELD_LIMITS.nameChars - 1}}$`),
-        `Use up to ${FIELD_LIMITS.nameChars} letters, digits, hyphens and underscores, starting with a letter or digit.`,
-      ),
+    name: nameSchema,
     description: proseSchema.optional(),
     rules: z.array(ruleSchema).max(POLICY_LIMITS.rules).default([]),
     limits: z.array(limitSchema).max(POLICY_LIMITS.limits).default([]),

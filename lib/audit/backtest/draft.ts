@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { invalidInput } from "@/lib/base/errors";
 import { POLICY_LIMITS } from "@/lib/base/limits/policy";
+import { nameSchema } from "@/lib/base/name-schemas";
 import type { Authority } from "@/lib/catalog/authority-types";
-import { nameSchema } from "@/lib/catalog/names";
 import { agentsUnder } from "@/lib/catalog/policies/agent-policies";
 import type { PolicyDocument, PolicyVersion } from "@/lib/policy/types";
 

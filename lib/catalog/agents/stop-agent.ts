@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
-import { nameSchema } from "../names";
 import { findAgent } from "./read-agents";
 
 export const stopAgentSchema = z.strictObject({ name: nameSchema, stopped: z.boolean() });

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
 import { FIELD_LIMITS } from "@/lib/base/limits/fields";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { expressionSchema } from "@/lib/policy/expression";
 import { EFFECTS } from "@/lib/policy/types";
 import { secretSchema } from "../fields";
-import { BUILTIN_CONNECTION, nameSchema } from "../names";
+import { BUILTIN_CONNECTION } from "../names";
 
 const marksSchema = z.array(z.string().trim().min(1).max(FIELD_LIMITS.markChars)).max(CATALOG_LIMITS.marks);
 

@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
 import { AppError, notFound } from "@/lib/base/errors";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
 import { checkExamples } from "@/lib/policy/examples";
 import { policySchema } from "@/lib/policy/schema";
 import type { AgentConfig } from "../agent-config";
 import { asJson, refuseIssues, under } from "../change";
 import { findUnstorable } from "../fields";
-import { nameSchema, WORKSPACE_POLICY } from "../names";
+import { WORKSPACE_POLICY } from "../names";
 import { loadKnownTools, withBuiltins } from "../tools/connection-tools";
 import { propose } from "./proposals";
 import { putPolicy, readStoredPolicy, reasonsForReview } from "./publish-policy";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
 import { FIELD_LIMITS } from "@/lib/base/limits/fields";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { PROVIDER_KINDS } from "../authority-types";
 import { secretSchema, urlSchema } from "../fields";
-import { nameSchema } from "../names";
 
 const usd = z.number().min(0).max(FIELD_LIMITS.priceUsd);
 

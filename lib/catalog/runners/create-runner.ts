@@ -8,10 +8,10 @@ import { AppError } from "@/lib/base/errors";
 import { sha256Hex } from "@/lib/base/hash";
 import { newId } from "@/lib/base/ids";
 import { LINK_LIMITS } from "@/lib/base/limits/runners";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { type Transaction, db } from "@/lib/db/client";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
 import { connectionConfigOf } from "../connections/connection-config";
-import { nameSchema } from "../names";
 
 export const createRunnerSchema = z.strictObject({
   name: nameSchema,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { AGENT_LIMITS } from "@/lib/base/limits/agents";
-import { nameSchema } from "../names";
+import { nameSchema } from "@/lib/base/name-schemas";
 
 export const skillSchema = z.strictObject({
   name: nameSchema,

@@ -2,13 +2,13 @@ import { z } from "zod";
 import type { Actor } from "@/lib/access/actor";
 import { AppError, invalidInput, isAppError, notFound } from "@/lib/base/errors";
 import { FIELD_LIMITS } from "@/lib/base/limits/fields";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { EFFECTS } from "@/lib/policy/types";
 import type { Change } from "../change";
 import type { ConnectionConfig } from "../connections/connection-config";
 import { type HttpTool, httpToolSchema } from "../connections/kinds/http";
 import { overrideSchema } from "../connections/shared-fields";
 import { editConnection } from "../connections/write-connections";
-import { nameSchema } from "../names";
 
 export const toolAddressSchema = z.strictObject({
   connection: nameSchema,

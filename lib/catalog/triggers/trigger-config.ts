@@ -3,9 +3,9 @@ import { z } from "zod";
 import { messageOf } from "@/lib/base/errors";
 import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { expressionSchema } from "@/lib/policy/expression";
 import { secretSchema } from "../fields";
-import { nameSchema } from "../names";
 
 const headerSchema = z
   .string()

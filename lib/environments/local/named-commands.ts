@@ -6,8 +6,8 @@ import { parseInput } from "@/lib/base/errors";
 import { hashJson } from "@/lib/base/hash";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/base/json";
 import { checkSchema, validate } from "@/lib/base/json-schema";
-import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { COMMAND_LIMITS } from "@/lib/base/limits/runners";
+import { commandNameSchema } from "@/lib/base/name-schemas";
 import { EFFECTS } from "@/lib/policy/types";
 import { jsonObjectSchema, type OfferedCommand } from "../runner/offer";
 import { nameInConnection, PREVIEW_TOOL, previewArgumentsSchema, previewResult } from "../runner/previews";
@@ -48,7 +48,7 @@ const commandSchema = z
 
 const fileSchema = z.strictObject({
   commands: z
-    .record(z.string().regex(new RegExp(`^[\\w-]{1,${FIELD_LIMITS.nameChars}}$`)), commandSchema)
+    .record(commandNameSchema, commandSchema)
     .refine((commands) => !(PREVIEW_TOOL in commands), `The name ${PREVIEW_TOOL} is reserved.`),
 });
 

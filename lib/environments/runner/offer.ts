@@ -3,6 +3,7 @@ import type { JsonObject } from "@/lib/base/json";
 import { isJsonObject } from "@/lib/base/json";
 import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { COMMAND_LIMITS, FOLDER_LIMITS, LINK_LIMITS } from "@/lib/base/limits/runners";
+import { commandNameSchema } from "@/lib/base/name-schemas";
 import { EFFECTS } from "@/lib/policy/types";
 
 export const jsonObjectSchema = z.custom<JsonObject>(isJsonObject, "Expected an object.");
@@ -36,7 +37,7 @@ export const mcpToolsSchema = z
 
 /** A named command, or a function that a program serves through the link. */
 export const offeredCommandSchema = z.object({
-  name: z.string().regex(new RegExp(`^[\\w-]{1,${FIELD_LIMITS.nameChars}}$`)),
+  name: commandNameSchema,
   description: z.string(),
   input: jsonObjectSchema,
   effect: z.enum(EFFECTS),

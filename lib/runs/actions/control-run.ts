@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
 import { AppError, invalidInput } from "@/lib/base/errors";
-import { FIELD_LIMITS } from "@/lib/base/limits/fields";
+import { modelNameSchema } from "@/lib/base/name-schemas";
 import { splitModel } from "@/lib/catalog/planner-config";
 import { withdrawCalls } from "@/lib/gate/pass";
 import { actOnRun, requireUnfinished } from "../act-on-run";
@@ -30,10 +30,7 @@ export async function pauseRun(actor: Actor, { runId, paused }: z.output<typeof 
 }
 
 export const switchModelSchema = runIdSchema.extend({
-  model: z
-    .string()
-    .max(FIELD_LIMITS.modelNameChars)
-    .regex(/^[^/]+\/.+$/, "Write the provider's name, a slash, then the model's id."),
+  model: modelNameSchema(),
 });
 
 /** What the old model proposed and is not yet dispatched is withdrawn, so that the new one decides for itself. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
 import { AppError, invalidInput } from "@/lib/base/errors";
-import { nameSchema } from "@/lib/catalog/names";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { newRun } from "../create";
 import { refuseErased } from "../erased";
 import { launchRun } from "../launch";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { AppError, invalidInput, notFound } from "@/lib/base/errors";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { currentAuthority } from "@/lib/catalog/authority";
 import type { LiveProvider } from "@/lib/catalog/authority-types";
-import { nameSchema } from "@/lib/catalog/names";
 import { codingManifest } from "@/lib/catalog/starters/coding-agent";
 import { SAMPLE_AGENT, sampleManifest } from "@/lib/catalog/starters/sample-agent";
 import { db } from "@/lib/db/client";

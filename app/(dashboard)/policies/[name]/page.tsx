@@ -10,7 +10,8 @@ import { VocabularyProvider } from "@/components/policies/vocabulary";
 import { Page } from "@/components/ui/page";
 import { type Actor, can } from "@/lib/access/actor";
 import { reportShadowRules } from "@/lib/audit/verdicts/shadow";
-import { nameSchema, WORKSPACE_POLICY } from "@/lib/catalog/names";
+import { nameSchema } from "@/lib/base/name-schemas";
+import { WORKSPACE_POLICY } from "@/lib/catalog/names";
 import { listProposals } from "@/lib/catalog/policies/proposals";
 import { findPolicy, getPolicyVocabulary, listPolicyVersions } from "@/lib/catalog/policies/read-policies";
 

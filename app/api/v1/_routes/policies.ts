@@ -7,8 +7,8 @@ import { explainVerdict } from "@/lib/audit/verdicts/explain-verdict";
 import { reportShadowRules, shadowReportSchema } from "@/lib/audit/verdicts/shadow";
 import { tryCall, tryCallSchema } from "@/lib/audit/verdicts/try-call";
 import { invalidInput } from "@/lib/base/errors";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { type Page, pageQuerySchema } from "@/lib/base/page";
-import { nameSchema } from "@/lib/catalog/names";
 import { decideProposal, decideProposalSchema, listProposals, proposalSchema } from "@/lib/catalog/policies/proposals";
 import {
   getPolicy,

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
 import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { EFFECTS } from "@/lib/policy/types";
 import { uniqueNames } from "../../fields";
-import { nameSchema } from "../../names";
 import type { ConnectionKind, ToolSpec } from "../kind";
 import { connectionFields, overrideFields, toolDescriptionSchema } from "../shared-fields";
 import { CLAUDE_CODE_TOOLS } from "./claude-code-tools";

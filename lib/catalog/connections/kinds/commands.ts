@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { offeredCommandSchema } from "@/lib/environments/runner/offer";
 import { PREVIEW_TOOL } from "@/lib/environments/runner/previews";
-import { nameSchema } from "../../names";
 import { announcedOffer } from "../../runners/ask-runner";
 import { commandListings } from "../../runners/listings";
 import { previewTool } from "../../runners/preview-tool";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { JsonObject } from "@/lib/base/json";
 import { COMMAND_LIMITS } from "@/lib/base/limits/runners";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { FOLDER_TOOLS } from "@/lib/environments/folder/definitions";
 import { PREVIEW_TOOL } from "@/lib/environments/runner/previews";
-import { nameSchema } from "../../names";
 import { previewTool } from "../../runners/preview-tool";
 import type { ConnectionKind, ToolSpec } from "../kind";
 import { connectionFields, overrideFields } from "../shared-fields";

@@ -2,11 +2,11 @@ import { z } from "zod";
 import { isJsonObject } from "@/lib/base/json";
 import { checkSchema } from "@/lib/base/json-schema";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { httpRouteOptions } from "@/lib/environments/http/route-options";
 import { EFFECTS } from "@/lib/policy/types";
 import { checkSummary } from "../../describe-call";
 import { jsonObjectSchema, uniqueNames, urlSchema } from "../../fields";
-import { nameSchema } from "../../names";
 import type { ConnectionKind } from "../kind";
 import { connectionFields, headersSchema, toolDescriptionSchema, toolFields } from "../shared-fields";
 

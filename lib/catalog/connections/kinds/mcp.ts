@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { FIELD_LIMITS } from "@/lib/base/limits/fields";
+import { nameSchema } from "@/lib/base/name-schemas";
 import { listMcpTools } from "@/lib/environments/mcp/list-tools";
 import { urlSchema } from "../../fields";
-import { nameSchema } from "../../names";
 import { announcedOffer, listToolsThrough } from "../../runners/ask-runner";
 import { mcpListing, serverListings } from "../../runners/listings";
 import type { ConnectionKind } from "../kind";
