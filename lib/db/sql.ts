@@ -16,10 +16,8 @@ export function statement<Row extends pg.QueryResultRow = never>(text: string): 
 /** A transaction that is opened only if it turns out to be needed, since most commits are one statement. */
 export interface LateTransaction {
   begin: () => Promise<Connection>;
-  /** The transaction's connection once it has begun, and until then the pool. */
-  current: () => Connection;
-  /** Nothing until it has begun. */
-  begun: () => Connection | undefined;
+  /** The transaction's connection. Nothing until it has begun, so that a statement goes to the pool. */
+  current: () => Connection | undefined;
 }
 
 /**
@@ -40,7 +38,7 @@ export async function withLateTransaction<Result>(
     return client;
   }
   try {
-    const result = await work({ begin, current: () => client ?? pool(), begun: () => client });
+    const result = await work({ begin, current: () => client });
     await client?.query(keep(result) ? "COMMIT" : "ROLLBACK");
     client?.release();
     return result;

@@ -92,7 +92,7 @@ async function write(
     events: stored,
     sleep,
   };
-  const connection = newRuns.length > 0 ? await transaction.begin() : transaction.begun();
+  const connection = newRuns.length > 0 ? await transaction.begin() : transaction.current();
   const result = await appendToRun(
     workspaceId,
     id,
