@@ -58,7 +58,7 @@ export function meterCpu(deployment: Deployment) {
 }
 
 /** The median time of a request, after some that warm it up. */
-export async function medianMs(request: () => Promise<unknown>, repeats = 15) {
+export async function medianMs(request: () => Promise<unknown>, repeats: number) {
   const samples: number[] = [];
   for (let i = -5; i < repeats; i++) {
     const started = performance.now();
