@@ -8,6 +8,8 @@ test("the set-up on the Connect tab works as pasted, and the page shows the firs
   await expect(page.getByText("Waiting for the first call")).toBeVisible();
   await page.getByLabel("Name", { exact: true }).fill("Cursor on my laptop");
   await page.getByRole("button", { name: "Create token" }).click();
+  // A tab that is chosen while an action is under way shows the earlier one again for a moment, when the action ends.
+  await expect(page.getByRole("cell", { name: "Cursor on my laptop" }).first()).toBeVisible();
   await page.getByRole("tab", { name: "Cursor" }).click();
   const setUp = page.getByRole("tabpanel").locator("pre");
   await expect(setUp).toContainText("mcpServers");
