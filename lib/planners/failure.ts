@@ -65,6 +65,13 @@ function lacksModel(error: ProviderError): boolean {
 
 export class WrongFormatError extends Error {}
 
+export const WRONG_FORMAT = "Its answer is not in the format of this kind of provider.";
+
+export function refuseWebPage(contentType: string | undefined): void {
+  if (contentType?.startsWith("text/html"))
+    throw new WrongFormatError("It answered with a web page. Check its baseUrl, which usually ends in /v1.");
+}
+
 /** Whether an answer was in another format, as it will be every time. */
 export function isUnreadable(thrown: unknown): boolean {
   return thrown instanceof WrongFormatError || errorOf(thrown).name === "AI_TypeValidationError";
@@ -87,7 +94,7 @@ function causeOf(error: ProviderError): PlannerFailure["cause"] {
 }
 
 function wordsOf(error: ProviderError): string {
-  if (UNREADABLE.has(error.name ?? "")) return "Its answer is not in the format of this kind of provider.";
+  if (UNREADABLE.has(error.name ?? "")) return WRONG_FORMAT;
   const network = networkFault(error);
   if (network) return network;
   if (error.message === "fetch failed") return whyFailed(error);

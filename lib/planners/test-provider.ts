@@ -1,4 +1,3 @@
-import { streamText } from "ai";
 import { z } from "zod";
 import { clock } from "@/lib/base/clock";
 import { jsonOrText } from "@/lib/base/json";
@@ -63,19 +62,16 @@ async function tryModel(provider: LiveProvider, modelId: string, dialect: Dialec
   const abortSignal = AbortSignal.timeout(PLANNER_LIMITS.testMs);
   try {
     // It streams, as a run does. OpenAI refuses a limit below 16 tokens.
-    const { fullStream } = streamText({
-      model: clientFor({ provider, modelId }),
-      prompt: "Reply with OK.",
+    const parts = clientFor({ provider, modelId })({
+      prompt: [{ role: "user", content: [{ type: "text", text: "Reply with OK." }] }],
       maxOutputTokens: 16,
-      maxRetries: 0,
       providerOptions: { ...PROVIDER_OPTIONS, compatible: { dialect: { ...dialect } } },
       abortSignal,
-      onError: () => undefined,
     });
     let answered = false;
-    for await (const part of fullStream) {
+    for await (const part of parts) {
       if (part.type === "error" && !answered) throw part.error;
-      answered ||= part.type.endsWith("-delta") || (part.type === "finish" && Boolean(part.rawFinishReason));
+      answered ||= part.type.endsWith("-delta") || (part.type === "finish" && Boolean(part.finishReason.raw));
     }
     abortSignal.throwIfAborted();
     return answered ? undefined : describeFailure("Its answer was empty.", provider).reason;

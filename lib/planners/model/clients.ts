@@ -2,13 +2,14 @@ import { createAmazonBedrock } from "@ai-sdk/amazon-bedrock";
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createGoogle } from "@ai-sdk/google";
 import { createOpenAI } from "@ai-sdk/openai";
-import type { LanguageModelV4 } from "@ai-sdk/provider";
+import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4StreamPart } from "@ai-sdk/provider";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 import { serverOutbound } from "@/lib/base/outbound/dispatcher";
 import { fetchThrough } from "@/lib/base/outbound/fetch";
 import type { LiveProvider } from "@/lib/catalog/authority-types";
 import { headersAmong } from "@/lib/catalog/connections/headers";
-import { compatibleClient } from "./compatible/client";
+import { refuseWebPage } from "../failure";
+import { askCompatible } from "./compatible/client";
 
 /** A model at a provider. `model` is the two together, as an agent names them. */
 export interface ModelTarget {
@@ -16,6 +17,8 @@ export interface ModelTarget {
   modelId: string;
   provider: LiveProvider;
 }
+
+export type ModelClient = (options: LanguageModelV4CallOptions) => AsyncIterable<LanguageModelV4StreamPart>;
 
 const DEFAULT_REGION = "us-east-1";
 
@@ -47,33 +50,47 @@ export function withHeadersOf({ credentials }: LiveProvider, inner: typeof fetch
     inner(input, { ...init, headers: { ...Object.fromEntries(new Headers(init?.headers)), ...own } });
 }
 
+function throughSdk(model: LanguageModelV4): ModelClient {
+  return async function* (options) {
+    const { stream, response } = await model.doStream(options);
+    refuseWebPage(response?.headers?.["content-type"]);
+    yield* stream;
+  };
+}
+
 /** Every setting is given, even if empty: the SDKs fill a missing one from the environment, which is the operator's. */
-function connect(provider: LiveProvider, modelId: string): LanguageModelV4 {
+function connect(provider: LiveProvider, modelId: string): ModelClient {
   const { apiKey = "", accessKeyId = "", secretAccessKey = "", sessionToken } = provider.credentials;
   const settings = { baseURL: baseUrlOf(provider), apiKey, fetch: withHeadersOf(provider, streamFetch) };
   switch (provider.kind) {
     case "openai":
-      return createOpenAI(settings).responses(modelId);
+      return throughSdk(createOpenAI(settings).responses(modelId));
     case "anthropic":
-      return createAnthropic(settings)(modelId);
+      return throughSdk(createAnthropic(settings)(modelId));
     case "google":
-      return createGoogle(settings)(modelId);
+      return throughSdk(createGoogle(settings)(modelId));
     case "bedrock": {
       const region = provider.region ?? DEFAULT_REGION;
-      return createAmazonBedrock({ ...settings, region, accessKeyId, secretAccessKey, sessionToken })(modelId);
+      return throughSdk(
+        createAmazonBedrock({ ...settings, region, accessKeyId, secretAccessKey, sessionToken })(modelId),
+      );
     }
-    case "openai-compatible":
-      return compatibleClient(settings, modelId);
+    case "openai-compatible": {
+      const usual = { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
+      const headers = { ...usual, ...Object.fromEntries(new Headers(headersAmong(provider.credentials))) };
+      const model = { url: new URL(`${settings.baseURL}/chat/completions`), headers, modelId };
+      return (options) => askCompatible(model, options);
+    }
     case "openai-agents":
     case "claude-managed":
       throw new Error("A managed harness is not asked like a model.");
   }
 }
 
-const clients = new WeakMap<LiveProvider, Map<string, LanguageModelV4>>();
+const clients = new WeakMap<LiveProvider, Map<string, ModelClient>>();
 
-export function clientFor({ provider, modelId }: Omit<ModelTarget, "model">): LanguageModelV4 {
-  const byModel = clients.get(provider) ?? new Map<string, LanguageModelV4>();
+export function clientFor({ provider, modelId }: Omit<ModelTarget, "model">): ModelClient {
+  const byModel = clients.get(provider) ?? new Map<string, ModelClient>();
   const client = byModel.get(modelId) ?? connect(provider, modelId);
   clients.set(provider, byModel.set(modelId, client));
   return client;

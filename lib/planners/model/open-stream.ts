@@ -1,15 +1,14 @@
-import type { LanguageModelV4, LanguageModelV4Message, LanguageModelV4StreamPart } from "@ai-sdk/provider";
-import { refusalIn, WrongFormatError } from "../failure";
+import type { LanguageModelV4Message, LanguageModelV4StreamPart } from "@ai-sdk/provider";
+import { refusalIn } from "../failure";
 import type { Question } from "./ask";
 import { callOptions } from "./call-options";
-import { clientFor } from "./clients";
+import { clientFor, type ModelClient } from "./clients";
 import { conceded, type Concessions, nextConcession } from "./concessions";
 
 const MOST_CONCESSIONS = 8;
-const WEB_PAGE = "It answered with a web page. Check its baseUrl, which usually ends in /v1.";
 
 /** What each model was found to need. It is forgotten with the client, when the workspace's configuration changes. */
-const learned = new WeakMap<LanguageModelV4, Concessions>();
+const learned = new WeakMap<ModelClient, Concessions>();
 
 /** A model's answer. It asks until the provider takes the request, or no concession is left. A refusal costs nothing. */
 export async function* openStream(
@@ -24,9 +23,7 @@ export async function* openStream(
     const sent = conceded(messages, made);
     let began = false;
     try {
-      const { stream, response } = await client.doStream({ ...callOptions(question, sent, made), abortSignal });
-      if (response?.headers?.["content-type"]?.startsWith("text/html")) throw new WrongFormatError(WEB_PAGE);
-      for await (const part of stream) {
+      for await (const part of client({ ...callOptions(question, sent, made), abortSignal })) {
         if (part.type === "stream-start" || part.type === "response-metadata") continue;
         // A router accepts a request before the model's own server has seen it, and so refuses in the stream.
         if (!began && part.type === "error") throw part.error;

@@ -1,61 +1,26 @@
-import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import type { LanguageModelV4 } from "@ai-sdk/provider";
-import { createParser } from "eventsource-parser";
-import { isJsonObject, type Json, type JsonObject, jsonOrText, objectsIn } from "@/lib/base/json";
+// The SDK's converters without its transport, whose chain of web streams costs more than all the rest of a step.
+import { convertToOpenAICompatibleChatMessages, prepareTools } from "@ai-sdk/openai-compatible/internal";
+import { APICallError, type LanguageModelV4CallOptions, type LanguageModelV4StreamPart } from "@ai-sdk/provider";
+import { type JsonObject, objectsIn } from "@/lib/base/json";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
-import { ChunkMender } from "./chunks";
-import { noteReasoning, type ReasoningSource } from "./reasoning";
+import { serverOutbound } from "@/lib/base/outbound/dispatcher";
+import { readUpTo, send } from "@/lib/base/outbound/send";
+import { refuseWebPage } from "../../failure";
+import { eventsIn } from "./events";
+import { PartWriter } from "./parts";
 
-/** How a request departs from the SDK's own. It travels as the provider option `dialect`. */
+/** How a request departs from the usual one. It travels as the provider option `dialect`. */
 export interface Dialect {
   cacheMarks?: boolean;
   noStreamOptions?: boolean;
   maxCompletionTokens?: boolean;
 }
 
-/** Rewrites an answer as a stream of well-formed chunks. A server that cannot stream answers with one JSON object. */
-function mended(): TransformStream<string, string> {
-  const mender = new ChunkMender();
-  let events: string[] = [];
-  let whole: string | undefined;
-  let began = false;
-  const parser = createParser({
-    maxBufferSize: PLANNER_LIMITS.answerBytes,
-    onEvent: ({ data }) => void events.push(data),
-    onError(error) {
-      if (error.type === "max-buffer-size-exceeded") throw error;
-    },
-  });
-  function pass(controller: TransformStreamDefaultController<string>): void {
-    for (const data of events) {
-      if (data.trim()) controller.enqueue(`data: ${mender.mend(data).replaceAll("\n", " ")}\n\n`);
-    }
-    events = [];
-  }
-  return new TransformStream({
-    transform(text, controller) {
-      if (!began && text.trimStart().startsWith("{")) whole = "";
-      began ||= text.trim() !== "";
-      if (whole === undefined) parser.feed(text);
-      else whole += text;
-      pass(controller);
-    },
-    flush(controller) {
-      // The last event may lack its blank line. If it was cut instead, it is no JSON.
-      parser.feed("\n\n");
-      events = (whole === undefined ? events : [whole]).filter((data) => isJsonObject(jsonOrText(data)));
-      pass(controller);
-    },
-  });
-}
-
-function mending(inner: typeof fetch): typeof fetch {
-  return async (input, init) => {
-    const response = await inner(input, init);
-    if (!response.ok || !response.body) return response;
-    const body = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(mended());
-    return new Response(body.pipeThrough(new TextEncoderStream()), response);
-  };
+export interface CompatibleModel {
+  url: URL;
+  /** With lower-case names. */
+  headers: Record<string, string>;
+  modelId: string;
 }
 
 /** Claude caches only up to a marked block: the instructions, where the last request ended, and where this one ends. */
@@ -71,40 +36,55 @@ function withCacheMarks(messages: JsonObject[]): JsonObject[] {
   });
 }
 
-function inDialect({ dialect = {}, ...body }: Record<string, unknown>): Record<string, unknown> {
-  const { cacheMarks, noStreamOptions, maxCompletionTokens } = dialect as Dialect;
-  return {
-    ...body,
-    ...(cacheMarks && { messages: withCacheMarks(body.messages as JsonObject[]) }),
-    ...(noStreamOptions && { stream_options: undefined }),
-    ...(maxCompletionTokens && { max_tokens: undefined, max_completion_tokens: body.max_tokens }),
-  };
+function requestBody(model: string, options: LanguageModelV4CallOptions): string {
+  const { cacheMarks, noStreamOptions, maxCompletionTokens } = (options.providerOptions?.compatible?.dialect ??
+    {}) as Dialect;
+  const names = { provider: "compatible", providerOptionsKey: "compatible" };
+  const messages = convertToOpenAICompatibleChatMessages(options.prompt, names) as unknown as JsonObject[];
+  return JSON.stringify({
+    model,
+    [maxCompletionTokens ? "max_completion_tokens" : "max_tokens"]: options.maxOutputTokens,
+    temperature: options.temperature,
+    top_p: options.topP,
+    reasoning_effort: options.reasoning,
+    messages: cacheMarks ? withCacheMarks(messages) : messages,
+    tools: prepareTools({ tools: options.tools }).tools,
+    stream: true,
+    stream_options: noStreamOptions ? undefined : { include_usage: true },
+  });
 }
 
-/** A model at an OpenAI-compatible server. Its `finish` part says how it gave its reasoning, and whether it is Ollama. */
-export function compatibleClient(
-  settings: { baseURL: string; apiKey: string; fetch: typeof fetch },
-  modelId: string,
-): LanguageModelV4 {
-  return createOpenAICompatible({
-    ...settings,
-    name: "compatible",
-    includeUsage: true,
-    fetch: mending(settings.fetch),
-    transformRequestBody: inDialect,
-    metadataExtractor: {
-      extractMetadata: () => Promise.resolve(undefined),
-      createStreamExtractor() {
-        const reasoning: ReasoningSource = {};
-        let ollama = false;
-        return {
-          processChunk(chunk) {
-            noteReasoning(reasoning, chunk as Json);
-            ollama ||= (chunk as JsonObject).system_fingerprint === "fp_ollama";
-          },
-          buildMetadata: () => ({ reins: { reasoning: reasoning as JsonObject, ollama } }),
-        };
-      },
-    },
-  })(modelId);
+/** Asks an OpenAI-compatible server. The `finish` part says how it gave its reasoning, and whether it is Ollama. */
+export async function* askCompatible(
+  { url, headers, modelId }: CompatibleModel,
+  options: LanguageModelV4CallOptions,
+): AsyncGenerator<LanguageModelV4StreamPart> {
+  const response = await send(serverOutbound().general, {
+    url,
+    method: "POST",
+    headers,
+    body: requestBody(modelId, options),
+    signal: options.abortSignal,
+    followRedirects: false,
+  });
+  try {
+    if (response.status >= 300) {
+      const { bytes } = await readUpTo(response.body, PLANNER_LIMITS.answerBytes);
+      throw new APICallError({
+        message: response.statusText,
+        url: url.origin,
+        requestBodyValues: undefined,
+        statusCode: response.status,
+        responseHeaders: Object.fromEntries(Object.entries(response.headers).map(([name, it]) => [name, String(it)])),
+        responseBody: bytes.toString(),
+      });
+    }
+    refuseWebPage(response.headers["content-type"]);
+    const writer = new PartWriter();
+    for await (const events of eventsIn(response.body))
+      for (const data of events) for (const part of writer.read(data)) yield part;
+    yield* writer.end();
+  } finally {
+    if (!response.body.readableEnded) response.body.destroy();
+  }
 }

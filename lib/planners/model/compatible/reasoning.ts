@@ -1,6 +1,6 @@
 import type { LanguageModelV4Message } from "@ai-sdk/provider";
-import { isJsonObject, type Json, type JsonObject, objectsIn } from "@/lib/base/json";
-import type { ReasoningField } from "./chunks";
+import type { JsonObject } from "@/lib/base/json";
+import type { Chunk, ReasoningField } from "./chunks";
 
 /** What is kept with a turn's reasoning. `signature` is OpenRouter's `reasoning_details`, which must go back unchanged. */
 export interface ReasoningSource {
@@ -21,12 +21,10 @@ function addDetail(details: JsonObject[], detail: JsonObject): void {
   last[key] = text;
 }
 
-/** Notes, from the mended chunks of one answer, how the server gave its reasoning. */
-export function noteReasoning(source: ReasoningSource, chunk: Json): void {
-  const delta = isJsonObject(chunk) ? objectsIn(chunk.choices)[0]?.delta : undefined;
-  if (!isJsonObject(delta)) return;
-  if (delta.reasoning_field) source.field ??= delta.reasoning_field as ReasoningField;
-  for (const detail of objectsIn(delta.reasoning_details)) addDetail((source.signature ??= []), detail);
+/** Notes, from the chunks of one answer, how the server gave its reasoning. */
+export function noteReasoning(source: ReasoningSource, { field, details }: Chunk): void {
+  if (field) source.field ??= field;
+  for (const detail of details) addDetail((source.signature ??= []), detail);
 }
 
 /** The SDK would send all reasoning as `reasoning_content`. */
