@@ -1,6 +1,7 @@
 import { type ErrorCode, type FieldIssue, isAppError, messageOf } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { log } from "@/lib/base/log";
+import { isBusyError } from "@/lib/db/busy";
 
 export interface Failure {
   status: number;
@@ -16,6 +17,7 @@ const UNSTORABLE = /invalid byte sequence for encoding "UTF8": 0x00|unsupported 
 export function failureOf(error: unknown): Failure {
   if (isAppError(error))
     return { status: error.status, code: error.code, message: error.message, issues: error.issues };
+  if (isBusyError(error)) return { status: 503, code: "unavailable", message: error.message, issues: [] };
   if (UNSTORABLE.test(messageOf(error))) {
     return {
       status: 422,

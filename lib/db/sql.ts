@@ -27,6 +27,10 @@ export interface LateTransaction {
   begin: () => Promise<SqlConnection>;
   /** The transaction's connection. Nothing until it has begun, so that a statement goes to the pool. */
   current: () => SqlConnection | undefined;
+  /** Rolls back and gives the connection up. The transaction may then begin again. */
+  undo: () => Promise<void>;
+  /** Calls `listener`, perhaps more than once, when the transaction is about to end or has lost its connection. */
+  onEnd: (listener: () => void) => void;
 }
 
 /**
@@ -39,24 +43,35 @@ export async function withLateTransaction<Result>(
   opening = "BEGIN",
 ): Promise<Result> {
   let client: pg.PoolClient | undefined;
+  const listeners: (() => void)[] = [];
+  const ending = (): void => listeners.forEach((listener) => listener());
   async function begin(): Promise<SqlConnection> {
     if (!client) {
-      client = await pool().connect();
+      client = (await pool().connect()).on("error", ending);
       await client.query(opening);
     }
     return client;
   }
-  try {
-    const result = await work({ begin, current: () => client });
-    await client?.query(keep(result) ? "COMMIT" : "ROLLBACK");
-    client?.release();
-    return result;
-  } catch (error) {
+  function release(broken = false): void {
+    client?.off("error", ending).release(broken);
+    client = undefined;
+  }
+  async function undo(): Promise<void> {
     // A connection that cannot roll back is closed rather than reused.
     await client?.query("ROLLBACK").then(
-      () => client?.release(),
-      () => client?.release(true),
+      () => release(),
+      () => release(true),
     );
+  }
+  try {
+    const result = await work({ begin, current: () => client, undo, onEnd: (listener) => listeners.push(listener) });
+    ending();
+    await client?.query(keep(result) ? "COMMIT" : "ROLLBACK");
+    release();
+    return result;
+  } catch (error) {
+    ending();
+    await undo();
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 import { clock } from "@/lib/base/clock";
 import { COMMIT_LOCK_WAIT_MS, SILENT_COMMIT_MS } from "@/lib/base/limits/operations";
+import { isBusyError, isLockRefusal } from "@/lib/db/busy";
 import { publish } from "@/lib/db/live";
 import { type SqlConnection, connectionOf, type LateTransaction, statement, withLateTransaction } from "@/lib/db/sql";
 import { appendToRun, type RunChange } from "@/lib/journal/append";
@@ -7,6 +8,7 @@ import { chain } from "@/lib/journal/chain";
 import { changeWorkspace, type WorkspaceChange } from "@/lib/journal/change-workspace";
 import type { RunEvent } from "@/lib/journal/events";
 import type { AppendResult } from "@/lib/journal/send-append";
+import { untilUnchanging } from "@/lib/journal/workspace-locks";
 import { reservedBy } from "@/lib/state/model-requests";
 import { originRules } from "@/lib/state/origins";
 import { ancestryOf, statusOf } from "@/lib/state/run-state";
@@ -42,7 +44,6 @@ export interface Holder<Decision> {
 // Leases do not cover locks. Without these bounds, one frozen process would stop a whole workspace until it woke.
 const BEGIN = `BEGIN; SET LOCAL idle_in_transaction_session_timeout = ${SILENT_COMMIT_MS};
   SET LOCAL lock_timeout = ${COMMIT_LOCK_WAIT_MS}`;
-const LOCK_NOT_AVAILABLE = "55P03";
 
 /**
  * Decides on a run and commits what was decided, unless the run or the authority has moved on. The loop passes its
@@ -66,9 +67,15 @@ export async function commit<Decision>(
     },
     ({ written }) => written.result === "ok",
     BEGIN,
-  ).catch((error: unknown) => {
-    if ((error as { code?: string }).code !== LOCK_NOT_AVAILABLE) throw error;
-  });
+  )
+    .catch((error: unknown) => {
+      if (!isLockRefusal(error)) throw error;
+      return untilUnchanging(run.workspaceId);
+    })
+    .catch((error: unknown) => {
+      // A request gives up at the bound. The loop may have a result in hand, so it starts again.
+      if (!holder || !isBusyError(error)) throw error;
+    });
   if (!attempt) return { result: "conflict" };
   const { unit, decision, written } = attempt;
   if (written.result !== "ok") return written;

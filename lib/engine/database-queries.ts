@@ -3,13 +3,10 @@ import type { BudgetScope } from "@/lib/budgets/scope";
 import { readBudgetUse } from "@/lib/budgets/totals";
 import { type SqlConnection, type LateTransaction, statement } from "@/lib/db/sql";
 import type { Answers, BudgetUse, Presence } from "@/lib/gate/queries";
+import { lockCounters } from "@/lib/journal/workspace-locks";
 import type { Charge, Totals } from "@/lib/policy/types";
 import { chargesOf } from "./rows";
 import type { UnitOfWork } from "./unit-of-work";
-
-// In this order everywhere, so that no two transactions wait for each other: the authority's lock, then the counters'.
-const lockCounters = statement(`
-  SELECT pg_advisory_xact_lock_shared(hashtextextended($1, 0)), pg_advisory_xact_lock(hashtextextended($1, 1))`);
 
 // By `bucket`, it finds only the erased calls that release 0.1.0 charged, which cannot be counted again.
 const sumCharges = statement<{ bucket: string; used: number }>(`
@@ -88,10 +85,7 @@ export class DatabaseQueries implements Answers {
   }
 
   lock(): Promise<SqlConnection> {
-    return (this.locked ??= this.transaction.begin().then(async (connection) => {
-      await lockCounters([this.workspaceId], connection);
-      return connection;
-    }));
+    return (this.locked ??= lockCounters(this.workspaceId, this.transaction));
   }
 
   async totals(charges: readonly Charge[]): Promise<Totals> {

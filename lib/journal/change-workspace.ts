@@ -2,10 +2,13 @@ import { clock } from "@/lib/base/clock";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { type Transaction, db } from "@/lib/db/client";
 import { publish } from "@/lib/db/live";
+import { keepTrying, queueFor } from "@/lib/db/lock-queue";
+import { connectionOf } from "@/lib/db/sql";
 import { readMasker } from "@/lib/db/stored-secrets";
 import { GENESIS_HASH, chain } from "./chain";
 import type { WorkspaceEvent } from "./events/workspace";
 import { maskChange } from "./mask-change";
+import { tryLockAuthority } from "./workspace-locks";
 
 export interface WorkspaceChange {
   tx: Transaction;
@@ -40,21 +43,33 @@ export async function changeWorkspace<Result>(
   }
 }
 
+/** `append_to_run` shares this lock, so a dispatch commits either before the change or knowing of it. */
+async function withAuthorityLocked<Result>(
+  workspaceId: string,
+  work: (tx: Transaction) => Promise<Result>,
+): Promise<Result> {
+  const since = performance.now();
+  const attempt = async (tx: Transaction): Promise<{ result: Result } | undefined> =>
+    (await tryLockAuthority(workspaceId, connectionOf(tx))) ? { result: await work(tx) } : undefined;
+  const leaveQueue = await queueFor(`authority:${workspaceId}`);
+  try {
+    const options = { timeout: CHANGE_TIMEOUT_MS, maxWait: CHANGE_TIMEOUT_MS };
+    return (await keepTrying(() => db().$transaction(attempt, options), since)).result;
+  } finally {
+    leaveQueue();
+  }
+}
+
 async function commitChange<Result>(
   workspaceId: string,
   change: (context: WorkspaceChange) => Promise<Result>,
 ): Promise<Result> {
   const events: WorkspaceEvent[] = [];
-  const result = await db().$transaction(
-    async (tx) => {
-      // `append_to_run` takes this lock shared, so a dispatch commits either before the change or knowing of it.
-      await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${workspaceId}, 0))`;
-      const changed = await change({ tx, record: (event) => events.push(event) });
-      if (events.length > 0) await appendToWorkspace(tx, workspaceId, events);
-      return changed;
-    },
-    { timeout: CHANGE_TIMEOUT_MS, maxWait: CHANGE_TIMEOUT_MS },
-  );
+  const result = await withAuthorityLocked(workspaceId, async (tx) => {
+    const changed = await change({ tx, record: (event) => events.push(event) });
+    if (events.length > 0) await appendToWorkspace(tx, workspaceId, events);
+    return changed;
+  });
   if (events.length > 0) {
     publish(`workspace:${workspaceId}`, { changed: "configuration" }, { urgent: true });
     publish("wake", {}, { urgent: true });

@@ -1,6 +1,9 @@
 import type pg from "pg";
 import { processWide } from "@/lib/base/process-wide";
+import { lockRefusal } from "@/lib/db/busy";
+import { keepTrying } from "@/lib/db/lock-queue";
 import { type SqlConnection, statement } from "@/lib/db/sql";
+import { untilUnchanging } from "./workspace-locks";
 
 /** Appends of different runs that share one commit. */
 const APPENDS_PER_COMMIT = 8;
@@ -20,17 +23,36 @@ export interface Append {
   changeJson: string;
 }
 
+/** `changing`: the workspace's configuration is being changed, so nothing was done. */
+type Answer = AppendResult | "changing";
+
 type Waiting = { append: Append } & PromiseWithResolvers<AppendResult>;
 
-const appendOne = statement<{ result: AppendResult }>("SELECT append_to_run($1, $2, $3, $4, $5, $6) AS result");
-const appendMany = statement<{ result: AppendResult }>("SELECT append_to_runs($1, $2) AS result");
+const appendOne = statement<{ result: Answer }>("SELECT append_to_run($1, $2, $3, $4, $5, $6) AS result");
+const appendMany = statement<{ result: Answer }>("SELECT append_to_runs($1, $2) AS result");
 
 const gathering = processWide("appends", () => new Map<string, Waiting[]>());
 
-export async function sendAlone(append: Append, connection?: SqlConnection): Promise<AppendResult> {
+async function sendOnce(append: Append, connection?: SqlConnection): Promise<Answer> {
   const { workspaceId, runId, seq, leaseEpoch, authorityVersion, changeJson } = append;
   const [row] = await appendOne([workspaceId, runId, seq, leaseEpoch, authorityVersion, changeJson], connection);
   return row?.result ?? "conflict";
+}
+
+function sendAfterChange(append: Append): Promise<AppendResult> {
+  return keepTrying(async () => {
+    await untilUnchanging(append.workspaceId);
+    const answer = await sendOnce(append);
+    return answer === "changing" ? undefined : answer;
+  });
+}
+
+/** In a transaction it throws a lock refusal instead of waiting for a change, so that the connection is given up. */
+export async function sendAlone(append: Append, connection?: SqlConnection): Promise<AppendResult> {
+  const answer = await sendOnce(append, connection);
+  if (answer !== "changing") return answer;
+  if (connection) throw lockRefusal();
+  return sendAfterChange(append);
 }
 
 function jsonOf({ append: { runId, seq, leaseEpoch, authorityVersion, changeJson } }: Waiting): string {
@@ -49,7 +71,10 @@ async function sendGroup(workspaceId: string, group: Waiting[]): Promise<void> {
   if (group.length > 1) {
     try {
       const rows = await appendMany([workspaceId, `[${group.map(jsonOf).join(",")}]`]);
-      return group.forEach(({ resolve }, i) => resolve(rows[i]?.result ?? "conflict"));
+      return group.forEach(({ append, resolve }, i) => {
+        const answer = rows[i]?.result ?? "conflict";
+        resolve(answer === "changing" ? sendAfterChange(append) : answer);
+      });
     } catch (error) {
       if (!wasRolledBack(error)) return group.forEach(({ reject }) => reject(error));
     }

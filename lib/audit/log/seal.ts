@@ -3,7 +3,8 @@ import { AppError } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { processWide } from "@/lib/base/process-wide";
 import type { Job } from "@/lib/db/jobs";
-import { type SqlConnection, inTransaction, statement } from "@/lib/db/sql";
+import { beginWithLock } from "@/lib/db/lock-queue";
+import { type SqlConnection, statement, withLateTransaction } from "@/lib/db/sql";
 import { auditKey } from "./audit-key";
 import { addLeaf, rootOf } from "./merkle";
 import { type Checkpoint, leafHashOf, signCheckpoint } from "./statements";
@@ -16,7 +17,7 @@ interface Head {
   hasLeaf: boolean;
 }
 
-const lockLog = statement(`SELECT pg_advisory_xact_lock(hashtextextended($1 || ':log', 0))`);
+const tryLockLog = statement(`SELECT WHERE pg_try_advisory_xact_lock(hashtextextended($1 || ':log', 0))`);
 
 // One statement sees one moment. So whatever a sealed event names, the same checkpoint covers too.
 const selectHeads = statement<Head>(`
@@ -74,8 +75,9 @@ async function extendLog(workspaceId: string, heads: readonly Head[], on: SqlCon
 }
 
 async function seal(workspaceId: string): Promise<Checkpoint> {
-  const { heads, checkpoint } = await inTransaction(async (on) => {
-    await lockLog([workspaceId], on);
+  const { heads, checkpoint } = await withLateTransaction(async (transaction) => {
+    const take = async (on: SqlConnection): Promise<boolean> => (await tryLockLog([workspaceId], on)).length > 0;
+    const on = await beginWithLock(transaction, `log:${workspaceId}`, take);
     const found = await selectHeads([workspaceId], on);
     return {
       heads: found,

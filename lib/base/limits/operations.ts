@@ -27,3 +27,9 @@ export const SILENT_COMMIT_MS = 4_000;
 
 // How long a run's commit waits for a lock before it starts again, so that a frozen process leaves the queue too.
 export const COMMIT_LOCK_WAIT_MS = 2_000;
+
+// How long a commit keeps its connection while another process finishes with the workspace's counters.
+export const COUNTERS_WAIT_MS = 250;
+
+/** How long a request waits for the changes ahead of it in its workspace. Then it is answered with 503. */
+export const LOCK_WAIT_MS = 75_000;

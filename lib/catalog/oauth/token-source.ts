@@ -6,7 +6,9 @@ import { AppError, isAppError } from "@/lib/base/errors";
 import { processWide } from "@/lib/base/process-wide";
 import { db } from "@/lib/db/client";
 import { withConnection } from "@/lib/db/connect";
+import { keepTrying } from "@/lib/db/lock-queue";
 import { databaseUrl } from "@/lib/db/pool";
+import { statement } from "@/lib/db/sql";
 import { refreshTokens, type Tokens } from "@/lib/environments/mcp/oauth";
 import type { TokenSource } from "@/lib/environments/types";
 import { changeWorkspace } from "@/lib/journal/change-workspace";
@@ -40,10 +42,12 @@ function store({ workspaceId, ownerId }: SecretOwner, grant: OAuthGrant): Promis
   });
 }
 
+const tryLockGrant = statement("SELECT WHERE pg_try_advisory_lock(hashtextextended($1, 0))");
+
 /** One process at a time, because a server may revoke the whole grant if a refresh token is used twice. */
 function renew(owner: SecretOwner, grantId: string, spent: string): Promise<Tokens> {
   return withConnection(databaseUrl(), async (lock) => {
-    await lock.query("SELECT pg_advisory_lock(hashtextextended($1, 0))", [grantId]);
+    await keepTrying(async () => (await tryLockGrant([grantId], lock))[0]);
     const grant = grantAmong(await readSecrets(db(), owner));
     if (grant?.id !== grantId) throw new AppError("unavailable", "The connection's sign-in has just changed.");
     if (grant.tokens.access !== spent && !isDue(grant.tokens)) return grant.tokens;

@@ -8,7 +8,8 @@ DECLARE
 BEGIN
   IF authority IS NOT NULL THEN
     -- A change of configuration holds this lock alone, and the statement after it sees what that change committed.
-    PERFORM pg_advisory_xact_lock_shared(hashtextextended(workspace, 0));
+    -- The caller waits for it without a connection.
+    IF NOT pg_try_advisory_xact_lock_shared(hashtextextended(workspace, 0)) THEN RETURN 'changing'; END IF;
     PERFORM FROM "Workspace" WHERE id = workspace AND "authorityVersion" = authority;
     IF NOT FOUND THEN RETURN 'authority'; END IF;
   END IF;
