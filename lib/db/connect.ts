@@ -1,7 +1,6 @@
-import pg from "pg";
+import type pg from "pg";
 import { AppError, messageOf } from "@/lib/base/errors";
-
-const CONNECT_TIMEOUT_MS = 10_000;
+import { WatchedClient } from "./watched-client";
 
 /** Whatever the server's own settings are, values travel in the forms that the drivers assume. Prisma's assumes UTC. */
 export const SESSION_SETTINGS =
@@ -9,9 +8,7 @@ export const SESSION_SETTINGS =
 
 /** A connection of its own, for work that holds session locks or runs before the pool can. */
 export async function connect(url: string): Promise<pg.Client> {
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS, keepAlive: true });
-  // A lost connection also rejects the query in flight, which is where it is handled.
-  client.on("error", () => undefined);
+  const client = new WatchedClient({ connectionString: url });
   try {
     await client.connect();
     await client.query(SESSION_SETTINGS);

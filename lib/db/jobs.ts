@@ -3,6 +3,7 @@ import { log } from "@/lib/base/log";
 import { processWide } from "@/lib/base/process-wide";
 import type { Transaction } from "./client";
 import { databaseUrl } from "./pool";
+import { WatchedClient } from "./watched-client";
 
 /** How long a stopping worker lets background jobs finish. Those that do not are tried again. */
 const JOB_DRAIN_MS = 10_000;
@@ -47,6 +48,8 @@ const held = processWide<{ queues?: Queues }>("jobs", () => ({}));
 async function startBoss(works: boolean): Promise<PgBoss> {
   const { PgBoss } = await import("pg-boss");
   const boss = new PgBoss({
+    // It passes its options on to its pool. The connection on which it listens has a heartbeat of its own.
+    ...{ Client: WatchedClient },
     connectionString: databaseUrl(),
     max: works ? 3 : 1,
     supervise: works,

@@ -1,10 +1,11 @@
 import { EventEmitter } from "node:events";
-import pg from "pg";
+import type pg from "pg";
 import { newId } from "@/lib/base/ids";
 import { log } from "@/lib/base/log";
 import { processWide } from "@/lib/base/process-wide";
 import { databaseUrl } from "./pool";
 import { statement } from "./sql";
+import { WatchedClient } from "./watched-client";
 
 /**
  * Hints between processes, such as "this run has new events". They can be lost, so whoever waits for one also
@@ -93,7 +94,7 @@ export function subscribe<Topic extends keyof Topics>(
 }
 
 function listen(): void {
-  const client = new pg.Client({ connectionString: databaseUrl(), keepAlive: true });
+  const client = new WatchedClient({ connectionString: databaseUrl() });
   hub.listener = client;
   let lost = false;
   function reconnect(): void {

@@ -3,6 +3,7 @@ import { log } from "@/lib/base/log";
 import { processWide } from "@/lib/base/process-wide";
 import { settings } from "@/lib/base/settings";
 import { SESSION_SETTINGS } from "./connect";
+import { WatchedClient } from "./watched-client";
 
 /** How long a process may be silent inside any other transaction, such as a change of configuration. */
 const SILENT_TRANSACTION_MS = 60_000;
@@ -21,20 +22,22 @@ export function databaseUrl(): string {
 export function pool(): pg.Pool {
   if (!held.pool) {
     held.pool = new pg.Pool({
+      Client: WatchedClient,
       connectionString: databaseUrl(),
       max: POOL_SIZE,
       idleTimeoutMillis: 300_000,
-      keepAlive: true,
-      keepAliveInitialDelayMillis: 10_000,
       // A search is estimated as if it read every run, so it would be compiled for longer than it takes.
       onConnect: (client) =>
         client.query(
           `${SESSION_SETTINGS}; SET jit = off; SET idle_in_transaction_session_timeout = ${SILENT_TRANSACTION_MS}`,
         ),
     });
-    // Without listeners, a database restart would end the process.
+    // Without a listener, a database restart would end the process.
     held.pool.on("error", (err) => log.warn({ err }, "An idle database connection was lost"));
-    held.pool.on("connect", (client) => client.on("error", () => undefined));
+    // One that was opened while the database could not write may never be able to, as with a former primary.
+    held.pool.on("release", (_error, client: pg.ClientBase) => {
+      if ((client as WatchedClient).readOnly) void (client as WatchedClient).end();
+    });
   }
   return held.pool;
 }
