@@ -66,7 +66,7 @@ export interface Acted<Result> {
 export async function actAndAdvance<Result>(
   waker: Waker,
   runId: string,
-  act: (unit: UnitOfWork, queries: DatabaseQueries, inLoop: boolean) => Promise<Result>,
+  act: (unit: UnitOfWork, queries: DatabaseQueries, inLoop: boolean) => Result | Promise<Result>,
 ): Promise<Acted<Result>> {
   const { promise, resolve } = Promise.withResolvers<Acted<Result> | undefined>();
   let made: { decision: Result } | undefined;

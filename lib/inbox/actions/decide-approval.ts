@@ -2,12 +2,13 @@ import { z } from "zod";
 import type { Actor } from "@/lib/access/actor";
 import { AppError } from "@/lib/base/errors";
 import { idSchema } from "@/lib/base/id-schemas";
+import { actAndAdvance } from "@/lib/engine/act-on-run";
 import type { Waker } from "@/lib/engine/wake";
 import { reviewApproval } from "@/lib/gate/approval";
 import { close, current } from "@/lib/gate/gate";
 import { awaitsPreview } from "@/lib/state/call";
 import { type ApprovalView, viewOfApproval } from "../queries/approvals";
-import { addVote, inputHashSchema, noteSchema, onApproval } from "./on-approval";
+import { addVote, findApproval, inputHashSchema, noteSchema, openApproval } from "./on-approval";
 
 export const decisionSchema = z.strictObject({
   decision: z.enum(["approve", "reject"]),
@@ -17,13 +18,17 @@ export const decisionSchema = z.strictObject({
 
 export const decideApprovalSchema = decisionSchema.extend({ approvalId: idSchema });
 
-/** Records one vote. The loop judges the call again, on these votes and the present policy, before it dispatches. */
-export function decideApproval(
+/**
+ * Records one vote. The loop judges the call again, on these votes and the present policy, before it dispatches: in
+ * the vote's own commit, if this process can take the run.
+ */
+export async function decideApproval(
   actor: Actor & Waker,
-  input: z.output<typeof decideApprovalSchema>,
+  { approvalId, inputHash, decision, note }: z.output<typeof decideApprovalSchema>,
 ): Promise<ApprovalView> {
-  const { decision, note } = input;
-  return onApproval(actor, input, (unit, { call, approval }) => {
+  const { runId, invocationId } = await findApproval(actor, approvalId);
+  const voted = await actAndAdvance(actor, runId, (unit) => {
+    const { call, approval } = openApproval(unit, actor, invocationId, inputHash);
     if (approval.votes.some(({ by }) => by.memberId === actor.memberId))
       throw new AppError("conflict", "You have already voted on this request. Withdraw your approval first.");
     if (decision === "approve" && awaitsPreview(call))
@@ -34,4 +39,5 @@ export function decideApproval(
       close(unit, call, "rejected", note?.trim() ? `A person rejected it, and said: ${note}` : "A person rejected it.");
     return viewOfApproval(unit, current(unit, call));
   });
+  return voted.decision;
 }

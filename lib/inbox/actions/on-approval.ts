@@ -32,29 +32,40 @@ const selectApproval = statement<{ runId: string; invocationId: string }>(
   `SELECT "runId", "invocationId" FROM "Approval" WHERE id = $1 AND "workspaceId" = $2`,
 );
 
-/** Acts on a card that still waits, for the very call that the actor saw, if the actor may vote on it. */
+/** Where an approval is, if the actor may decide any on that run. */
+export async function findApproval(actor: Actor, approvalId: string): Promise<{ runId: string; invocationId: string }> {
+  requirePermission(actor, "decideOwn");
+  const [row] = await selectApproval([approvalId, actor.workspaceId]);
+  if (!row) throw notFound("That approval");
+  await requireRun(actor, "decide", row.runId, "That approval");
+  return row;
+}
+
+/** Refuses unless the approval still waits, for the very call that the actor saw, and the actor may vote on it. */
+export function openApproval(unit: UnitOfWork, actor: Actor, invocationId: string, inputHash: string): OpenApproval {
+  const call = unit.state.calls.get(invocationId) as FrozenCall;
+  const approval = call.approval as Approval;
+  if (approval.status !== "pending")
+    throw new AppError("conflict", `Already decided: this request was ${approval.status}.`);
+  if (approval.expiresAt <= unit.now) throw new AppError("conflict", "This request has expired.");
+  if (call.inputHash !== inputHash)
+    throw new AppError("conflict", "That is the hash of another call. Open the request again.");
+  const voter = unit.authority.members.get(actor.memberId);
+  if (!voter || !mayVote(approval.terms, voter, circumstancesOf(unit, call)))
+    throw ineligible(unit, call, approval, actor);
+  return { call, approval, voter };
+}
+
+/** Acts on an open approval, in a commit of its own. */
 export async function onApproval<Result>(
   actor: Actor & Waker,
   { approvalId, inputHash }: { approvalId: string; inputHash: string },
   act: (unit: UnitOfWork, open: OpenApproval, queries: DatabaseQueries) => Result | Promise<Result>,
 ): Promise<Result> {
-  requirePermission(actor, "decideOwn");
-  const [row] = await selectApproval([approvalId, actor.workspaceId]);
-  if (!row) throw notFound("That approval");
-  await requireRun(actor, "decide", row.runId, "That approval");
-  const { decision } = await actOnRun(actor, row.runId, (unit, queries) => {
-    const call = unit.state.calls.get(row.invocationId) as FrozenCall;
-    const approval = call.approval as Approval;
-    if (approval.status !== "pending")
-      throw new AppError("conflict", `Already decided: this request was ${approval.status}.`);
-    if (approval.expiresAt <= unit.now) throw new AppError("conflict", "This request has expired.");
-    if (call.inputHash !== inputHash)
-      throw new AppError("conflict", "That is the hash of another call. Open the request again.");
-    const voter = unit.authority.members.get(actor.memberId);
-    if (!voter || !mayVote(approval.terms, voter, circumstancesOf(unit, call)))
-      throw ineligible(unit, call, approval, actor);
-    return act(unit, { call, approval, voter }, queries);
-  });
+  const { runId, invocationId } = await findApproval(actor, approvalId);
+  const { decision } = await actOnRun(actor, runId, (unit, queries) =>
+    act(unit, openApproval(unit, actor, invocationId, inputHash), queries),
+  );
   return decision;
 }
 

@@ -8,7 +8,9 @@ export async function* eventsIn(body: AsyncIterable<Uint8Array>): AsyncGenerator
   const events: string[] = [];
   const parser = createParser({
     maxBufferSize: PLANNER_LIMITS.answerBytes,
-    onEvent: ({ data }) => void (data.trim() && events.push(data)),
+    onEvent({ data }) {
+      if (data.trim()) events.push(data);
+    },
     onError(error) {
       if (error.type === "max-buffer-size-exceeded") throw error;
     },

@@ -12,7 +12,7 @@ export class PartWriter {
   readonly #chunks = new ChunkReader();
   readonly #parts: LanguageModelV4StreamPart[] = [];
   readonly #calls = new StreamingToolCallTracker<CallDelta>(
-    { enqueue: (part) => void (part && this.#parts.push(part)) },
+    { enqueue: (part: LanguageModelV4StreamPart) => void this.#parts.push(part) },
     {
       extractMetadata: ({ thoughtSignature }) => (thoughtSignature ? { compatible: { thoughtSignature } } : undefined),
       buildToolCallProviderMetadata: (metadata) => metadata,
