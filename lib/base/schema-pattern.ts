@@ -2,6 +2,7 @@
 import { RE2JS } from "re2js";
 import { messageOf } from "./errors";
 import { orUndefined } from "./or-undefined";
+import { compileRe2 } from "./re2";
 import { shorten } from "./text";
 
 export interface Pattern {
@@ -18,7 +19,7 @@ function inJavaScript(pattern: string): RegExp | undefined {
   return orUndefined(() => new RegExp(source, "u")) ?? orUndefined(() => new RegExp(source));
 }
 
-const inRe2 = (pattern: string): RE2JS => RE2JS.compile(RE2JS.translateRegExp(pattern), RE2JS.LOOKBEHINDS);
+const inRe2 = (pattern: string): RE2JS => compileRe2(RE2JS.translateRegExp(pattern), RE2JS.LOOKBEHINDS);
 
 /** Runs in RE2, which never backtracks, unless it needs what RE2 lacks, such as lookahead. Throws if it is invalid. */
 export function compilePattern(pattern: string): Pattern {

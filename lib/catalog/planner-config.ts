@@ -1,8 +1,8 @@
-import { RE2JS } from "re2js";
 import { z } from "zod";
 import { messageOf } from "@/lib/base/errors";
 import { AGENT_FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
+import { compileRe2 } from "@/lib/base/re2";
 import { oneToolSchema } from "@/lib/base/name-schemas";
 
 const playbookStepSchema = z
@@ -43,7 +43,7 @@ export const contextSchema = z.enum(["summary", "window"]);
 function patternFault(pattern: string): string | undefined {
   try {
     if (!pattern) return "Write a pattern.";
-    return RE2JS.compile(pattern).matches("") ? "This pattern matches empty text. Use + in place of *." : undefined;
+    return compileRe2(pattern).matches("") ? "This pattern matches empty text. Use + in place of *." : undefined;
   } catch (error) {
     return `This is not an RE2 pattern: ${messageOf(error)}`;
   }

@@ -100,7 +100,7 @@ function confirmationOf(call: FrozenCall, authority: Authority): ChatView["confi
   const { tool, bound = [], inputHash } = call;
   const shown = unboundArgumentsOf(call);
   const template = authority.tools.get(tool)?.summary;
-  const summary = template?.replace(/\{([^{}:.]+)[^{}]*\}/g, (whole, name: string) =>
+  const summary = template?.replace(/\{([^{}:.]+)(?:[:.][^{}]*)?\}/g, (whole, name: string) =>
     bound.includes(name) ? "…" : whole,
   );
   return {

@@ -1,5 +1,5 @@
 import { type Call, isOpen, latestEditOf, unboundArgumentsOf } from "@/lib/state/call";
-import { headersText, resultOf, whatPeopleSaid } from "@/lib/state/result";
+import { editNotice, headersText, outcomeText, whatPeopleSaid } from "@/lib/state/result";
 import type { Compaction } from "@/lib/journal/events/planner";
 import type { CallResult, TranscriptEntry } from "@/lib/planners/types";
 import { chainOf, type Related, recordingOf } from "@/lib/state/related";
@@ -16,18 +16,22 @@ function once(source: object, make: () => TranscriptEntry): TranscriptEntry {
 }
 
 export function resultFor(state: RunState, proposed: Call): CallResult {
-  const { call, text, isError } = resultOf(proposed, state.calls);
+  const call = latestEditOf(proposed, state.calls);
   const images = call.evidence?.files
     ? []
     : call.evidence?.blobs?.filter(({ mediaType }) => mediaType.startsWith("image/"));
   const headers = headersText(call.evidence);
   const said = whatPeopleSaid(call);
+  const note = waitNote(proposed.at, call.settled?.at);
   return {
     tool: proposed.tool,
     arguments: unboundArgumentsOf(proposed),
     invocationId: call.id,
-    text: text + waitNote(proposed.at, call.settled?.at),
-    isError,
+    // An entry lasts as long as its run, and must not keep a long text in memory.
+    get text(): string {
+      return editNotice(call) + outcomeText(call) + note;
+    },
+    isError: call.status !== "succeeded",
     ...(said && { said }),
     ...(call.evidence?.exitCode !== undefined && { isOutput: true }),
     ...(headers && { headers }),

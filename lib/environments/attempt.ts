@@ -1,27 +1,57 @@
 import { clock } from "@/lib/base/clock";
 import { isAppError } from "@/lib/base/errors";
+import { MEMORY_LIMITS } from "@/lib/base/limits/memory";
+import { TOOL_LIMITS } from "@/lib/base/limits/tools";
 import { isHostRefused } from "@/lib/base/outbound/guard";
 import { rootCause, whyFailed } from "@/lib/base/outbound/failure";
+import { processWide } from "@/lib/base/process-wide";
+import { Room } from "@/lib/base/room";
 import type { Outcome, Source, ToolRequest } from "./types";
+
+const answers = processWide("answer-room", () => new Room(MEMORY_LIMITS.answersBytes, { oneEach: true }));
 
 /** One try at a call: its timeout, its send deadline, and whether anything has left. */
 export class Attempt {
   readonly request: ToolRequest;
   sent = false;
   readonly #controller = new AbortController();
-  readonly #timer: NodeJS.Timeout;
+  #timer?: NodeJS.Timeout;
+  #timesOutAt = 0;
+  #room?: Promise<Disposable>;
   readonly #cancel = (): void => this.abort(new Error("The call was cancelled."));
   #ended = false;
 
   constructor(request: ToolRequest) {
     this.request = request;
-    const seconds = request.timeoutSeconds;
-    this.#timer = setTimeout(
-      () => this.abort(new Error(`There was no complete answer within ${seconds} s.`)),
-      seconds * 1000,
-    );
+    this.#timeOutIn(request.timeoutSeconds * 1000);
     if (request.signal.aborted) this.#cancel();
     else request.signal.addEventListener("abort", this.#cancel);
+  }
+
+  #timeOutIn(ms: number): void {
+    const seconds = this.request.timeoutSeconds;
+    this.#timesOutAt = performance.now() + ms;
+    this.#timer = setTimeout(() => this.abort(new Error(`There was no complete answer within ${seconds} s.`)), ms);
+  }
+
+  /** The wait is not the tool's doing, so it does not count against its timeout. */
+  async #takeRoom(): Promise<Disposable> {
+    const left = this.#timesOutAt - performance.now();
+    clearTimeout(this.#timer);
+    const room = await answers.take(this.request.workspaceId, TOOL_LIMITS.responseBytes, this.signal);
+    if (!this.#ended) this.#timeOutIn(Math.max(1, left));
+    return room;
+  }
+
+  /** A large answer to a read is left with its sender until there is room for it. A change's could be lost that way. */
+  async *paced(body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+    let bytes = 0;
+    for await (const chunk of body) {
+      bytes += chunk.length;
+      if (bytes > MEMORY_LIMITS.smallAnswerBytes && this.request.isRead && !this.#ended)
+        await (this.#room ??= this.#takeRoom());
+      yield chunk;
+    }
   }
 
   get signal(): AbortSignal {
@@ -55,6 +85,10 @@ export class Attempt {
 
   end(): void {
     this.#ended = true;
+    this.#room?.then(
+      (room) => room[Symbol.dispose](),
+      () => undefined,
+    );
     clearTimeout(this.#timer);
     this.request.signal.removeEventListener("abort", this.#cancel);
   }

@@ -13,14 +13,16 @@ function addressOf(server: Json): string {
 export function serverUrls(servers: Json | undefined, documentUrl: string | undefined): string[] {
   return listOf(servers).flatMap((server) => {
     const parsed = URL.parse(addressOf(server), documentUrl);
-    return parsed && /^https?:$/.test(parsed.protocol) ? [parsed.origin + parsed.pathname.replace(/\/+$/, "")] : [];
+    return parsed && /^https?:$/.test(parsed.protocol)
+      ? [parsed.origin + parsed.pathname.replace(/(?<!\/)\/+$/, "")]
+      : [];
   });
 }
 
 /** Where an operation is served from, if that is none of the document's servers. */
 export function otherServer(own: Json | undefined, usual: Json[], documentUrl: string | undefined): string | undefined {
   const addresses = (servers: Json[]): string[] =>
-    servers.map((server) => serverUrls([server], documentUrl)[0] ?? addressOf(server).replace(/\/+$/, ""));
+    servers.map((server) => serverUrls([server], documentUrl)[0] ?? addressOf(server).replace(/(?<!\/)\/+$/, ""));
   const [theirs, ours] = [addresses(listOf(own)).filter(Boolean), addresses(usual)];
   return theirs.some((address) => ours.includes(address)) ? undefined : theirs[0];
 }

@@ -1,5 +1,9 @@
-import { RE2JS } from "re2js";
+import type { RE2JS } from "re2js";
+import { PATTERN_LIMITS } from "@/lib/base/limits/patterns";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
+import { orUndefined } from "@/lib/base/or-undefined";
+import { compileRe2 } from "@/lib/base/re2";
+import { TimeLimit } from "@/lib/base/time-limit";
 import type { OutputFilter } from "@/lib/catalog/planner-config";
 import type { PlanRequest, ProposedPart } from "./types";
 
@@ -12,16 +16,41 @@ export interface Redactor {
 
 const compiled = new WeakMap<OutputFilter, RE2JS>();
 
-function applyFilter(text: string, filter: OutputFilter): string {
-  const pattern = compiled.get(filter) ?? RE2JS.compile(filter.pattern);
+const filtering = new TimeLimit(PATTERN_LIMITS.patternMs, PATTERN_LIMITS.patternsMs);
+
+const WITHHELD =
+  "[This text is withheld, because the agent's output filters reached a limit on it (instructions, patternMs or filterGrowthChars).]";
+
+/** Filtering that takes longer than this is followed by a rest of `REST_TIMES` as long. */
+const SLOW_MS = 20;
+const REST_TIMES = 10;
+
+function applyFilter(text: string, filter: OutputFilter, room: number): string {
+  const pattern = compiled.get(filter) ?? compileRe2(filter.pattern);
+  let { length } = text;
+  // One that the time limit cuts off is not used again.
+  compiled.delete(filter);
+  const filtered = pattern.matcher(text).replaceAll((match: string) => {
+    length += filter.replacement.length - match.length;
+    if (length > room) throw new RangeError("The text has grown too long.");
+    return filter.replacement;
+  });
   compiled.set(filter, pattern);
-  return pattern.matcher(text).replaceAll(() => filter.replacement);
+  return filtered;
+}
+
+/** RE2 finds one match in linear time, but not all of them. What could not be filtered is not shown. */
+function applyFilters(text: string, filters: readonly OutputFilter[]): string {
+  if (filters.length === 0 || text === "") return text;
+  const room = text.length + PATTERN_LIMITS.filterGrowthChars;
+  const all = (): string => filters.reduce((sofar, filter) => applyFilter(sofar, filter, room), text);
+  return orUndefined(() => filtering.run(all)) ?? WITHHELD;
 }
 
 export function redactorFor({ agent, authority }: Pick<PlanRequest, "agent" | "authority">): Redactor {
   const { filters = [] } = agent;
   return {
-    redact: (text) => filters.reduce(applyFilter, authority.mask(text)),
+    redact: (text) => applyFilters(authority.mask(text), filters),
     undecided: (text) => Math.max(authority.mask.holdBack(text), filters.length ? PLANNER_LIMITS.filterHoldChars : 0),
   };
 }
@@ -43,10 +72,12 @@ export function redactStream(
 ): { write: (text: string) => void; end: () => void } {
   let pending = "";
   let nextTry = 0;
+  let restsUntil = 0;
   return {
     write(text) {
       pending += text;
-      if (pending.length < nextTry) return;
+      const start = performance.now();
+      if (pending.length < nextTry || start < restsUntil) return;
       let cut = Math.max(0, pending.length - undecided(pending));
       if (/[\uD800-\uDBFF]/.test(pending.charAt(cut - 1))) cut--;
       const [head, tail] = [redact(pending.slice(0, cut)), pending.slice(cut)];
@@ -56,6 +87,8 @@ export function redactStream(
       }
       // Waiting in proportion to what is held keeps the work linear when one match goes on and on.
       nextTry = pending.length + (pending.length >> 4);
+      const ms = performance.now() - start;
+      if (ms > SLOW_MS) restsUntil = start + REST_TIMES * ms;
     },
     end() {
       if (pending) emit(redact(pending));

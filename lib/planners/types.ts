@@ -93,6 +93,8 @@ export interface PlanHooks {
   /** Text as it streams, already masked. */
   onDelta: (kind: "text" | "reasoning", text: string) => void;
   readBlob: (ref: BlobRef) => Promise<Uint8Array>;
+  /** Waits until this process has room for a request with so many bytes of files. */
+  roomForFiles?: (bytes: number) => Promise<Disposable>;
 }
 
 /** One request to a planner, priced before it is made. */

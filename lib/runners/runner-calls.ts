@@ -4,6 +4,7 @@ import type { LiveTool } from "@/lib/catalog/authority-types";
 import type { Skill } from "@/lib/catalog/skill-config";
 import { db } from "@/lib/db/client";
 import { actOnRun, openCurrentRun } from "@/lib/engine/act-on-run";
+import { withRoomFor } from "@/lib/engine/commit-room";
 import { isErased } from "@/lib/engine/load";
 import { urgentStop } from "@/lib/engine/stops";
 import { type Scheduler, wakeWorkers } from "@/lib/engine/wake";
@@ -85,7 +86,10 @@ export async function reportFromRunner(
   const run = invocation && (await db().run.findUnique({ where: { id: invocation.runId } }));
   if (!run || (run.endedAt && (await isErased(run.workspaceId, run.id)))) return;
   const report = await toReport(run, { invocationId, attempt }, outcome);
-  await actOnRun({ workspaceId: run.workspaceId, scheduler }, run.id, (unit) => recordOutcome(unit, report));
+  const { workspaceId } = run;
+  await withRoomFor(workspaceId, report.text.length, () =>
+    actOnRun({ workspaceId, scheduler }, run.id, (unit) => recordOutcome(unit, report)),
+  );
 }
 
 /** For when a runner comes online, says goodbye or is revoked. */

@@ -2,6 +2,7 @@ import { sha256Hex } from "@/lib/base/hash";
 import { type Json, type JsonObject, jsonOrText } from "@/lib/base/json";
 import type { FactRecord, Question, Read, Reading } from "@/lib/policy/types";
 import { type Call, isOpen } from "./call";
+import { fromResult } from "./from-result";
 import { callsById, type RunState } from "./run-state";
 
 /** Canonical JSON refuses lone surrogates, which a tool's answer may hold. */
@@ -28,12 +29,12 @@ export function areFactsOutdated(call: Call, state: RunState): boolean {
   return first !== undefined && first.seq < Math.max(state.lastChangeSeq, call.waitedSeq ?? 0, call.dispatch?.seq ?? 0);
 }
 
-const results = new WeakMap<object, Json>();
+const results = new WeakMap<object, () => Json>();
 
 function resultOfRead({ evidence }: Call): Json {
   if (!evidence) return null;
-  if (!results.has(evidence)) results.set(evidence, jsonOrText(evidence.text));
-  return results.get(evidence) ?? null;
+  if (!results.has(evidence)) results.set(evidence, fromResult(evidence, jsonOrText));
+  return results.get(evidence)?.() ?? null;
 }
 
 /** The model is told this, so it quotes nothing that the tool said. */

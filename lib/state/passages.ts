@@ -2,6 +2,7 @@ import { jsonOrText } from "@/lib/base/json";
 import { wordsIn } from "@/lib/policy/sources";
 import type { Passage, SessionMessage } from "@/lib/policy/types";
 import { argumentsOf, type Call, isChange, isPreflight, type Stamp } from "./call";
+import { fromResult } from "./from-result";
 import { originRules } from "./origins";
 import { chainOf, type Related, sessionOf } from "./related";
 import { type RunState, textOfTurn } from "./run-state";
@@ -45,14 +46,18 @@ function passagesOfCall(call: Call): (Passage & Stamp)[] {
   if (!passages) {
     const sent = wordsIn(argumentsOf(call)).toLowerCase();
     passages = isChange(call) && isSource(call) ? [{ sent, changes: true, seq: sending.seq, at: sending.at }] : [];
-    if (evidence && isSource(call))
+    if (evidence && isSource(call)) {
+      const words = fromResult(evidence, (text) => wordsIn(jsonOrText(text)));
       passages.push({
         source: tool,
-        text: wordsIn(jsonOrText(evidence.text)),
+        get text(): string {
+          return words();
+        },
         sent,
         seq: evidence.seq,
         at: evidence.at,
       });
+    }
     made.set(call, passages);
   }
   return passages;

@@ -5,7 +5,7 @@ import { type Call, type FrozenCall, isFrozen } from "./call";
 const keys = new WeakMap<Frozen, string>();
 
 /** Equal for one tool and the same arguments. Unlike `inputHash`, it outlasts a new credential or definition. */
-export function changeKeyOf({ frozen }: FrozenCall): string {
+export function changeKeyOf({ frozen }: Pick<FrozenCall, "frozen">): string {
   const key = keys.get(frozen) ?? hashJson([frozen.tool, frozen.arguments]);
   keys.set(frozen, key);
   return key;

@@ -2,6 +2,7 @@ import { type Json, jsonOrText } from "@/lib/base/json";
 import type { HistoryEntry, Subject } from "@/lib/policy/types";
 import { argumentsOf, type Call, type FrozenCall, isPreflight } from "./call";
 import { questionKeyOf, readerOf } from "./facts";
+import { fromResult } from "./from-result";
 import { messagesOf, passagesBefore } from "./passages";
 import { type Related, sessionOf } from "./related";
 import type { RunState } from "./run-state";
@@ -19,13 +20,13 @@ const entries = new WeakMap<Call, HistoryEntry>();
 function historyEntry(call: Call): HistoryEntry {
   let entry = entries.get(call);
   if (!entry) {
-    let result: Json | undefined;
+    const result = call.evidence && fromResult(call.evidence, jsonOrText);
     entry = {
       tool: call.tool,
       args: argumentsOf(call),
       // Most rules read few results, and a result can be large. One that a person vouched for has none.
       get result(): Json {
-        return (result ??= call.evidence ? jsonOrText(call.evidence.text) : null);
+        return result ? result() : null;
       },
     };
     entries.set(call, entry);

@@ -1,4 +1,5 @@
 import { ACCESS_LIMITS } from "@/lib/base/limits/access";
+import { PATTERN_LIMITS } from "@/lib/base/limits/patterns";
 import { MASK } from "./embedded";
 import { formsOf, type NamedSecret, shortFormsOf } from "./secret-forms";
 
@@ -29,11 +30,20 @@ function spanFinder(forms: string[], words: string[]): (text: string) => Span[] 
   const prefixes = new RegExp(anyOf(byPrefix.keys()) + asWord, "g");
   return (text) => {
     const spans: Span[] = [];
+    let comparisons = 0;
+    // A secret that repeats itself can nearly match at every place of a text that does so too.
+    function standsAt(form: string, start: number): boolean {
+      if (comparisons > PATTERN_LIMITS.maskComparisons) return true;
+      let left = form.length;
+      while (left > 0 && form.charCodeAt(left - 1) === text.charCodeAt(start + left - 1)) left--;
+      comparisons += form.length - left + 1;
+      return left === 0;
+    }
     prefixes.lastIndex = 0;
     for (let match = prefixes.exec(text); match; match = prefixes.exec(text)) {
       const start = match.index;
       prefixes.lastIndex = start + 1;
-      const form = match[1] ?? byPrefix.get(match[0])?.find((candidate) => text.startsWith(candidate, start));
+      const form = match[1] ?? byPrefix.get(match[0])?.find((candidate) => standsAt(candidate, start));
       if (!form) continue;
       const last = spans.at(-1);
       if (last && start < last[1]) last[1] = Math.max(last[1], start + form.length);

@@ -11,7 +11,8 @@ const rank = (effect: string): number => EFFECTS.indexOf(effect as Effect);
 /** What a tool does, whatever it is named. */
 function operationOf({ route, target, runner }: LiveTool): string {
   const http =
-    route?.kind === "http" && `${route.method} ${target.replace(/\/+$/, "")}${route.path.replace(/\{[^{}]*\}/g, "{}")}`;
+    route?.kind === "http" &&
+    `${route.method} ${target.replace(/(?<!\/)\/+$/, "")}${route.path.replace(/\{[^{}]*\}/g, "{}")}`;
   return hashJson([runner?.name ?? null, http || [target, route && "name" in route ? route.name : null]]);
 }
 

@@ -61,7 +61,8 @@ return { calls: $.calls.map(({ name, rawArguments }) => ({ name, rawArguments })
 type Result = Script["results"][number];
 
 /** A script reads a result with JSON.parse, so an id that is too large to be exact reaches it as a string. */
-function keepingDigits(result: Result | undefined): Result | undefined {
+function keepingDigits(known: Result | undefined): Result | undefined {
+  const result = known && { ...known };
   if (!result || result.isError || !/\d{16}/.test(result.text) || jsonOrText(result.text) === result.text)
     return result;
   return { ...result, text: withLargeIntegersQuoted(result.text) };

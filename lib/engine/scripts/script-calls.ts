@@ -56,7 +56,10 @@ export function scriptOf(state: RunState, call: Call): Script {
     now: call.at,
     seed: (Number.parseInt(sha256Hex(call.id).slice(0, 8), 16) % (RANDOM_MODULUS - 1)) + 1,
     results: callsMadeBy(state, call).map((made) => ({
-      text: outcomeText(made),
+      // The sandbox asks for one at a time.
+      get text(): string {
+        return outcomeText(made);
+      },
       isError: made.status !== "succeeded",
     })),
   };

@@ -1,9 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
-import { RE2JS } from "re2js";
 import { clock } from "@/lib/base/clock";
-import { messageOf } from "@/lib/base/errors";
 import { FOLDER_LIMITS } from "@/lib/base/limits/runners";
 import { shorten } from "@/lib/base/text";
 import { ANY_NAME } from "@/lib/policy/path-rules";
@@ -12,6 +10,7 @@ import type { FolderArguments } from "./definitions";
 import { isGitPath, isSecretPath } from "./guarded-paths";
 import { isRestricted } from "./restrictions";
 import { BinaryFileError, EncodingError, linesInside } from "./text-lines";
+import { LineMatcher } from "./line-matcher";
 import { type Entry, gitIgnores, walk } from "./walk";
 
 const LINES_BETWEEN_BREATHS = 2000;
@@ -43,21 +42,6 @@ export async function listFiles(folder: Folder, { path }: FolderArguments<"list_
   return names.length > 0 ? names.sort().join("\n") + more : "The directory is empty.";
 }
 
-/** Gives the function that finds where a line matches, or -1. */
-function matcherOf(pattern: string): (line: string) => number {
-  if (!/[\\^$.|?*+()[\]{}]/.test(pattern)) return (line) => line.indexOf(pattern);
-  try {
-    const compiled = RE2JS.compile(pattern);
-    return (line) => {
-      if (!compiled.test(line)) return -1;
-      const matcher = compiled.matcher(line);
-      return matcher.find() ? matcher.start() : 0;
-    };
-  } catch (error) {
-    throw new Error(`${messageOf(error)}. To find a special character itself, put a backslash before it.`);
-  }
-}
-
 async function* filesToSearch(folder: Folder, start: string): AsyncGenerator<string> {
   if (!isDirectory(folder, start)) return yield start;
   const ignored = gitIgnores(folder.root, start);
@@ -73,7 +57,7 @@ function excerpt(line: string, at: number): string {
 }
 
 export async function search(folder: Folder, input: FolderArguments<"search">, signal: AbortSignal): Promise<string> {
-  const find = matcherOf(input.pattern);
+  const matcher = new LineMatcher(input.pattern);
   const deadline = clock.now() + FOLDER_LIMITS.searchMs;
   const found: string[] = [];
   const undecoded: string[] = [];
@@ -107,12 +91,12 @@ export async function search(folder: Folder, input: FolderArguments<"search">, s
     let number = 0;
     try {
       for (const text of linesInside(root, path)) {
-        if (number++ % LINES_BETWEEN_BREATHS === 0) {
+        if (number++ % LINES_BETWEEN_BREATHS === 0 || matcher.needsBreath()) {
           await breathe(undefined, { signal });
           if (clock.now() > deadline) return answer("The search ran out of time. Give a narrower path.");
         }
         const line = text.replace(/\r?\n$/, "");
-        const at = find(line);
+        const at = matcher.find(line);
         if (at < 0) continue;
         if (found.length === FOLDER_LIMITS.matches) return answer("More lines match. Give a narrower pattern or path.");
         found.push(`${path}:${number}: ${excerpt(line, at)}`);

@@ -3,7 +3,10 @@ import { readdir } from "node:fs/promises";
 import { join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { LRUCache } from "lru-cache";
+import { PATTERN_LIMITS } from "@/lib/base/limits/patterns";
 import { orUndefined } from "@/lib/base/or-undefined";
+import { shorten } from "@/lib/base/text";
+import { withinTimeLimit } from "@/lib/base/time-limit";
 import { readInside } from "./confine";
 
 export interface Entry {
@@ -35,11 +38,34 @@ export function isMachinery({ dirent }: Entry): boolean {
 /** Of two rules in one directory, the later one wins. */
 const IGNORE_FILES = [".git/info/exclude", ".gitignore"];
 
+type Rules = Pick<Ignore, "test">;
+
+/** The library backtracks, for a time that multiplies with each wildcard in a line. */
+const MOST_PLAIN_WILDCARDS = 3;
+
+function compile(text: string): Rules {
+  const rules = ignore({ allowRelativePaths: true, ignorecase: false }).add(text);
+  const mayStall = (line: string): boolean =>
+    !line.startsWith("#") && (line.match(/\*+/g)?.length ?? 0) > MOST_PLAIN_WILDCARDS;
+  const costly = text.split("\n").find(mayStall);
+  if (costly === undefined) return rules;
+  return {
+    test(path) {
+      const verdict = orUndefined(() => withinTimeLimit(() => rules.test(path), PATTERN_LIMITS.patternMs));
+      if (verdict) return verdict;
+      compiled.delete(text);
+      throw new Error(
+        `A .gitignore file takes more than ${PATTERN_LIMITS.patternMs} ms (patternMs) on one path. Simplify lines such as ${shorten(costly, 80)}`,
+      );
+    },
+  };
+}
+
 /** Each remembers its answers, so it is kept from one command to the next, but not for ever. */
-const compiled = new LRUCache<string, Ignore>({
+const compiled = new LRUCache<string, Rules>({
   max: 200,
   ttl: 10 * 60_000,
-  memoMethod: (text) => ignore({ allowRelativePaths: true, ignorecase: false }).add(text),
+  memoMethod: compile,
 });
 
 /**
@@ -47,8 +73,8 @@ const compiled = new LRUCache<string, Ignore>({
  * repository's settings name, outside the sandbox. A directory that was asked for by name, `start`, is never left out.
  */
 export function gitIgnores(root: string, start: string): (entry: Entry) => boolean {
-  const rules = new Map<string, Ignore | undefined>();
-  function rulesIn(directory: string): Ignore | undefined {
+  const rules = new Map<string, Rules | undefined>();
+  function rulesIn(directory: string): Rules | undefined {
     if (!rules.has(directory)) {
       const text = IGNORE_FILES.map((name) => textIn(root, join(directory, name))).join("\n");
       rules.set(directory, text.trim() ? compiled.memo(text) : undefined);

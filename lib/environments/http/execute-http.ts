@@ -11,9 +11,11 @@ import { resultHeadersOf } from "./result-headers";
 import { statusOutcome } from "./status-outcome";
 
 async function readAnswer(
-  { status, headers, body }: OutboundResponse,
-  isRead: boolean,
+  { status, headers, body: stream }: OutboundResponse,
+  attempt: Attempt,
 ): Promise<Omit<Outcome, "source">> {
+  const { isRead } = attempt.request;
+  const body = attempt.paced(stream);
   const contentType = String(headers["content-type"] ?? "");
   const { responseBytes, excerptChars } = TOOL_LIMITS;
   if (status >= 300) {
@@ -58,7 +60,7 @@ export async function executeHttp(route: HttpRoute, request: ToolRequest, outbou
     source.status = response.status;
     const headers = response.status < 300 && resultHeadersOf(route, response.headers);
     if (headers) source.headers = headers;
-    return { ...(await readAnswer(response, isRead)), source };
+    return { ...(await readAnswer(response, attempt)), source };
   } catch (error) {
     return attempt.broken(error, source);
   } finally {

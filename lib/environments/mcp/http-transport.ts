@@ -85,7 +85,7 @@ function guardedFetch({ url, tokens }: McpServerAddress, outbound: Outbound): Fe
     const response = await (call ? sendCall(request, call) : sendAuthorized(request));
     // The SDK follows a handshake's redirects within the origin. Calls go straight to where those ended.
     if (response.status < 300) endpoint = response.url;
-    const body = bounded(response.body, attempt);
+    const body = bounded(attempt?.paced(response.body) ?? response.body, attempt);
     const resumes = attempt && request.method === "GET";
     if (!call && !resumes) return toResponse({ ...response, body: Readable.from(body) });
     // Some servers label their JSON as text, or not at all.

@@ -24,7 +24,9 @@ function textPreview({ text, tool, invocationId, isOutput }: CallResult, chars: 
   const end = text.slice(-Math.ceil(chars * END_SHARE[isOutput ? "output" : "other"])).replace(/^[\uDC00-\uDFFF]/, "");
   const start = text.slice(0, chars - end.length).replace(/[\uD800-\uDBFF]$/, "");
   const readOn = `call ${READ_RESULT.alias} with ${JSON.stringify({ invocationId, offset: start.length })}`;
-  return `${start}\n\n[${text.length - start.length - end.length} characters are left out here. To read them, ${readOn}.]\n\n${end}`;
+  const gap = `[${text.length - start.length - end.length} characters are left out here. To read them, ${readOn}.]`;
+  // Joining copies the two slices, which would otherwise keep the whole text in memory.
+  return [start, gap, end].join("\n\n");
 }
 
 export function previewOf(result: CallResult, chars: number): string {

@@ -1,4 +1,5 @@
 import type { LanguageModelV4StreamPart } from "@ai-sdk/provider";
+import { MEMORY_LIMITS } from "@/lib/base/limits/memory";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 import type { ModelOptions } from "@/lib/catalog/planner-config";
 import type { Spend, Usage } from "@/lib/journal/events/planner";
@@ -9,7 +10,7 @@ import { costOf } from "../prices";
 import type { PlanFailure, PlanHooks, PlanTurn } from "../types";
 import type { ModelTarget } from "./clients";
 import { shortfallIn } from "./compatible/shortfall";
-import { loadFiles } from "./files";
+import { isShown, loadFiles } from "./files";
 import { openStream } from "./open-stream";
 import type { Prompt } from "./prompt";
 import { TurnReader } from "./turn-reader";
@@ -73,6 +74,7 @@ async function stream(question: Question, hooks: PlanHooks, turn: TurnReader): P
   hooks.signal.addEventListener("abort", abort);
   try {
     const { messages, files } = question.prompt;
+    hooks.signal.throwIfAborted();
     const loaded = files.length ? await loadFiles(messages, { files, readBlob: hooks.readBlob, mask }) : messages;
     hooks.signal.throwIfAborted();
     const deltas = deltaSink(question.redactor, hooks);
@@ -95,12 +97,24 @@ async function stream(question: Question, hooks: PlanHooks, turn: TurnReader): P
   }
 }
 
+/** A request holds its files in memory several times over, for as long as it lasts. */
+async function streamInRoom(question: Question, hooks: PlanHooks, turn: TurnReader): ReturnType<typeof stream> {
+  const { promptFileBytes, smallPromptFileBytes } = MEMORY_LIMITS;
+  const bytes = question.prompt.files.reduce((sum, file) => sum + (isShown(file) ? file.bytes : 0), 0);
+  if (bytes < smallPromptFileBytes) return stream(question, hooks, turn);
+  if (bytes > promptFileBytes)
+    return { cause: "overflow", reason: `Its files are larger than ${promptFileBytes} bytes (promptFileBytes).` };
+  // After an abort there is no room, and `stream` says that it was interrupted.
+  using _room = await hooks.roomForFiles?.(bytes).catch(() => undefined);
+  return await stream(question, hooks, turn);
+}
+
 /** Has a model answer once. Never throws. */
 export async function askModel(question: Question, hooks: PlanHooks): Promise<PlanTurn | PlanFailure> {
   const { target, redactor, mask } = question;
   const { model, provider } = target;
   const turn = new TurnReader();
-  const broken = await stream(question, hooks, turn);
+  const broken = await streamInRoom(question, hooks, turn);
   const began = turn.parts.some(({ type }) => type !== "custom");
   // A request that was interrupted while the model thought in silence is still billed.
   const billed = began || broken?.cause === "aborted";

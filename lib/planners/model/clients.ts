@@ -26,7 +26,7 @@ const DEFAULT_REGION = "us-east-1";
 export const PROVIDER_OPTIONS = { openai: { store: false } };
 
 export function baseUrlOf({ kind, baseUrl, region = DEFAULT_REGION }: LiveProvider): string {
-  if (baseUrl) return baseUrl.replace(/\/+$/, "");
+  if (baseUrl) return baseUrl.replace(/(?<!\/)\/+$/, "");
   if (kind === "anthropic" || kind === "claude-managed") return "https://api.anthropic.com/v1";
   if (kind === "google") return "https://generativelanguage.googleapis.com/v1beta";
   if (kind === "bedrock") return `https://bedrock-runtime.${region}.amazonaws.com`;

@@ -6,10 +6,12 @@ import { isImage, isPdf, isText } from "../context/size";
 
 type Content = LanguageModelV4TextPart | LanguageModelV4FilePart;
 
+export const isShown = (file: BlobRef): boolean => isImage(file) || isPdf(file) || isText(file);
+
 /** A file as a prompt holds it until it is sent: by its hash. */
 export function fileParts(file: BlobRef): Content[] {
   const label = storable(`[File: ${file.name ?? "unnamed"} (${file.mediaType}, ${file.bytes} bytes)`);
-  if (!isImage(file) && !isPdf(file) && !isText(file)) {
+  if (!isShown(file)) {
     return [{ type: "text", text: `${label}. Files of this type cannot be shown to you.]` }];
   }
   return [

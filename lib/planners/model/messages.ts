@@ -110,6 +110,11 @@ function turnPassage(turn: Turn, { target, agent }: Reader, ownIds: boolean): Pa
 
 const written = new WeakMap<TranscriptEntry, { key: string; usual: Passage; renamed?: Passage }>();
 
+/** For a turn that compaction has replaced. It stays in the transcript, and so would its previews. */
+export function forgetPassage(entry: TranscriptEntry): void {
+  written.delete(entry);
+}
+
 /** With `usedIds`, a turn whose call ids are already in the prompt gets others. */
 export function passageOf(entry: TranscriptEntry, reader: Reader, usedIds?: ReadonlySet<string>): Passage {
   const key = `${reader.target.provider.kind} ${reader.target.model} ${reader.agent.limits.contextTokens}`;

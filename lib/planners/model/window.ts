@@ -1,5 +1,5 @@
 import { maskPassage } from "./mask-passage";
-import { type Passage, passageOf, type Reader, userPassage } from "./messages";
+import { forgetPassage, type Passage, passageOf, type Reader, userPassage } from "./messages";
 import { outputLimitOf } from "./output-limit";
 import { buildPrompt, type Prompt } from "./prompt";
 import type { PlanRequest, TranscriptEntry } from "../types";
@@ -39,6 +39,7 @@ function survivors({ transcript, runId }: PlanRequest, through: number, reader: 
   const kept: TranscriptEntry[] = [];
   for (let index = through - 1; index >= 0; index--) {
     const replaced = transcript[index];
+    if (replaced?.role === "assistant") forgetPassage(replaced);
     const entry = replaced?.role === "assistant" ? saidIn(replaced) : replaced;
     if (entry?.role !== "user" || (entry.kind === "notice" && !entry.pinned)) continue;
     const always = entry.pinned || entry.runId === runId;

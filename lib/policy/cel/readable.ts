@@ -20,6 +20,8 @@ export function readable(value: unknown, depth = 0): unknown {
 }
 
 const entries = new WeakMap<HistoryEntry, object>();
+// By the parsed result, which is let go of if it is long.
+const results = new WeakMap<object, unknown>();
 
 /** A result stays unparsed until a condition reads it, and is converted once. */
 export function readableHistory(history: readonly HistoryEntry[]): object[] {
@@ -27,12 +29,14 @@ export function readableHistory(history: readonly HistoryEntry[]): object[] {
   return history.map((entry) => {
     let known = entries.get(entry);
     if (!known) {
-      let result: unknown;
       known = {
         tool: entry.tool,
         args: readable(entry.args),
         get result(): unknown {
-          return (result ??= readable(entry.result));
+          const { result } = entry;
+          if (typeof result !== "object" || result === null) return result;
+          if (!results.has(result)) results.set(result, readable(result));
+          return results.get(result);
         },
       };
       entries.set(entry, known);

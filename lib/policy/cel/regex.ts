@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { RE2JS } from "re2js";
 import { POLICY_LIMITS } from "@/lib/base/limits/policy";
+import { checkRe2Size } from "@/lib/base/re2-size";
 import { spend } from "./budget";
 
 /** Compiled regular expressions kept in memory. */
@@ -14,6 +15,7 @@ const compiled = new LRUCache<string, RE2JS>({ max: CACHED_REGEXES });
 export function regexOf(pattern: string): RE2JS {
   const cached = compiled.get(pattern);
   if (cached) return cached;
+  checkRe2Size(pattern);
   const regex = RE2JS.compile(pattern);
   if (regex.programSize() > POLICY_LIMITS.regexSize) throw new Error("This regular expression is too large");
   compiled.set(pattern, regex);

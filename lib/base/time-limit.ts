@@ -1,0 +1,40 @@
+import { createContext, Script } from "node:vm";
+import { processWide } from "./process-wide";
+
+const RUN = new Script("work()");
+const context = processWide("time-limit", () => createContext({}));
+
+/** Throws if synchronous work takes too long. It is cut off anywhere, so what it was changing must not be used again. */
+export function withinTimeLimit<Result>(work: () => Result, timeout: number): Result {
+  context.work = work;
+  try {
+    // Only a script can be stopped from outside while it runs.
+    return RUN.runInContext(context, { timeout }) as Result;
+  } finally {
+    context.work = undefined;
+  }
+}
+
+/** A time limit for each piece of work, and one for all that follow each other without a pause. */
+export class TimeLimit {
+  readonly #eachMs: number;
+  readonly #togetherMs: number;
+  #spentMs = 0;
+
+  constructor(eachMs: number, togetherMs: number) {
+    this.#eachMs = eachMs;
+    this.#togetherMs = togetherMs;
+  }
+
+  run<Result>(work: () => Result): Result {
+    const left = Math.floor(this.#togetherMs - this.#spentMs);
+    if (left < 1) throw new Error("No time is left.");
+    if (this.#spentMs === 0) queueMicrotask(() => (this.#spentMs = 0));
+    const start = performance.now();
+    try {
+      return withinTimeLimit(work, Math.min(left, this.#eachMs));
+    } finally {
+      this.#spentMs += performance.now() - start;
+    }
+  }
+}
