@@ -53,7 +53,7 @@ function faultOf(blocks: Part[]) {
 }
 
 /** As much of Slack's Web API and Socket Mode as Reins uses. Its one channel is C1, also known as #on-call. */
-export async function startSlackServer() {
+export async function startSlackServer(onMessage?: (method: string, message: SlackMessage) => void) {
   const [messages, whispers] = [[] as SlackMessage[], [] as SlackMessage[]];
   const [requests, acknowledged, faults] = [[] as string[], [] as string[], [] as string[]];
   const refusals: { status: number; retryAfter?: number }[] = [];
@@ -79,6 +79,7 @@ export async function startSlackServer() {
       if (method !== "chat.update" || !earlier) return { error: "message_not_found" };
       Object.assign(earlier, message);
     }
+    onMessage?.(method, message);
     return { channel: "C1", ts: message.ts };
   }
 

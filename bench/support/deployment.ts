@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdtempSync, rmSync } from "node:fs";
+import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
@@ -17,18 +17,28 @@ export interface Member {
   replace: () => Promise<void>;
 }
 
+export interface Layout {
+  webs: number;
+  workers: number;
+  /** More settings for one process, which is named like `web 0` or `worker 2`. */
+  envOf?: (name: string, place: { databaseUrl: string; dataDir: string }) => Promise<Record<string, string>>;
+  /** Lines for postgresql.conf. */
+  serverSettings?: string[];
+}
+
 export type Deployment = Awaited<ReturnType<typeof deploy>>;
 
 export const OWNER = { workspace: "bench", email: "owner@example.com", role: "owner", password: PASSWORD };
 
 /** The built product as a team would run it: separate web processes and workers, on a durable PostgreSQL of its own. */
-export async function deploy(size: { webs: number; workers: number }) {
+export async function deploy({ envOf, serverSettings = [], ...size }: Layout) {
   await using stack = new AsyncDisposableStack();
   const dataDir = mkdtempSync(join(tmpdir(), "reins-bench-"));
   stack.defer(() => rmSync(dataDir, { recursive: true, force: true, maxRetries: 5 }));
   const cluster = await openCluster(dataDir);
   const abrupt = await openCluster(dataDir, { durable: false });
   stack.defer(() => abrupt.stop());
+  appendFileSync(join(dataDir, "postgres", "data", "postgresql.conf"), serverSettings.join("\n"));
   const env = { DATABASE_URL: await cluster.start(), REINS_DATA_DIR: dataDir, REINS_OPERATOR_TOKEN: randomUUID() };
   const pool = new pg.Pool({ connectionString: env.DATABASE_URL, max: 2, application_name: "bench" });
   pool.on("error", () => undefined).on("connect", (client) => client.on("error", () => undefined));
@@ -66,24 +76,27 @@ export async function deploy(size: { webs: number; workers: number }) {
     };
     return member;
   }
-  async function addWeb() {
+  const place = { databaseUrl: env.DATABASE_URL, dataDir };
+  async function addWeb(i: number) {
     const port = await freePort();
-    const member = await add(["start", "--no-worker", "--no-runner"], /Reins is ready/, { PORT: String(port) });
+    const more = { PORT: String(port), ...(await envOf?.(`web ${i}`, place)) };
+    const member = await add(["start", "--no-worker", "--no-runner"], /Reins is ready/, more);
     return Object.assign(member, { port, url: `http://127.0.0.1:${port}` });
   }
-  const several = <T>(count: number, make: () => Promise<T>) => Promise.all(Array.from({ length: count }, make));
+  const several = <T>(count: number, make: (i: number) => Promise<T>) =>
+    Promise.all(Array.from({ length: count }, (_, i) => make(i)));
 
-  const web = await addWeb();
+  const web = await addWeb(0);
   const [others, workers] = await Promise.all([
-    several(size.webs - 1, addWeb),
-    several(size.workers, () => add(["worker"], /A worker is ready/)),
+    several(size.webs - 1, (i) => addWeb(i + 1)),
+    several(size.workers, async (i) => add(["worker"], /A worker is ready/, await envOf?.(`worker ${i}`, place))),
   ]);
   const webs = [web, ...others];
   const token = await addMember({ url: web.url, operatorToken: env.REINS_OPERATOR_TOKEN }, OWNER);
 
   resources = stack.move();
   return {
-    dataDir,
+    ...place,
     web,
     webs,
     workers,

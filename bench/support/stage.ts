@@ -39,13 +39,16 @@ export interface Setting {
   connections?: object[];
   rules?: object[];
   limits?: object[];
+  channels?: object[];
+  /** Where Reins reaches the shop that listens on this port, and how long it waits for an answer. */
+  shopLink?: { urlOf: (port: number) => Promise<string>; timeoutSeconds: number };
 }
 
 /** A shop, and a model that answers every run whose own input has `Job NAME.` with `play`. */
 export async function setStage(
   { api }: Deployment,
   play: (job: string, request: ModelRequest) => Turn | Promise<Turn>,
-  { agents = [AGENT], workflows, connections = [], rules = [], limits }: Setting = {},
+  { agents = [AGENT], workflows, connections = [], rules = [], limits, channels, shopLink }: Setting = {},
 ) {
   const [model, shop] = await Promise.all([startModelServer(), startToolServer()]);
   const turn: Turn = (request) => {
@@ -54,12 +57,15 @@ export async function setStage(
     return play([...request.text.matchAll(/Job ([\w-]+)\./g)].at(-1)?.[1] ?? "", request);
   };
   model.scriptFor("Job ", ...Array.from({ length: MOST_TURNS }, () => turn));
+  const baseUrl = (await shopLink?.urlOf(shop.port)) ?? shop.url;
+  const tools = TOOLS.map((entry) => ({ ...entry, timeoutSeconds: shopLink?.timeoutSeconds }));
   await api.json("POST", "/apply", {
     providers: [model.provider],
-    connections: [{ name: "shop", kind: "http", baseUrl: shop.url, tools: TOOLS }, ...connections],
+    connections: [{ name: "shop", kind: "http", baseUrl, tools }, ...connections],
     policies: [{ name: "main", rules: [...RULES, ...rules], limits }],
     agents,
     workflows,
+    channels,
   });
   return {
     model,
