@@ -14,6 +14,8 @@ import { loadRequest } from "./load-request";
 import { whyNotApprovable } from "./request-message";
 import { clientOf, failureOf } from "./web-api";
 
+const FAILED = "Something went wrong in Reins. Open the request there to see whether your press counted.";
+
 const say = (text: string): KnownBlock[] => [{ type: "section", text: plain(text) }];
 
 async function vote(
@@ -62,20 +64,26 @@ async function act(app: SlackApp, { binding, user, text }: Press): Promise<Known
   return undefined;
 }
 
-function refusalOf(err: unknown): KnownBlock[] {
-  if (isAppError(err)) return say(err.message);
-  log.error({ err }, "A press in Slack failed");
-  return say("Something went wrong in Reins. Open the request there to see whether your press counted.");
-}
-
-/** Acts on a press that has been shown to come through this app. It never throws. */
-export async function handlePress(app: SlackApp, press: Press): Promise<void> {
-  const blocks = await act(app, press).catch(refusalOf);
-  if (!blocks) return;
+async function tell(app: SlackApp, press: Press, blocks: KnownBlock[]): Promise<void> {
   try {
     const message = { channel: press.conversation, user: press.user.id, text: "About your press", blocks };
     await (await clientOf(app)).chat.postEphemeral(message);
   } catch (error) {
     log.warn({ channelId: app.id, reason: failureOf(error).reason }, "A press in Slack could not be answered");
+  }
+}
+
+/**
+ * Acts on a press that has been shown to come through this app. Slack never sends a press again, so acknowledge it only
+ * if it is `settled`: recorded or refused. Otherwise Slack warns the presser, even where Reins cannot. It never throws.
+ */
+export async function handlePress(app: SlackApp, press: Press): Promise<{ settled: boolean; told?: Promise<void> }> {
+  try {
+    const blocks = await act(app, press);
+    return { settled: true, told: blocks && tell(app, press, blocks) };
+  } catch (err) {
+    const settled = isAppError(err) && err.code !== "unavailable";
+    if (!settled) log.error({ err }, "A press in Slack failed");
+    return { settled, told: tell(app, press, say(isAppError(err) ? err.message : FAILED)) };
   }
 }

@@ -1,5 +1,4 @@
 import { createHmac } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import { sameToken } from "@/lib/access/bearer";
 import { clock } from "@/lib/base/clock";
 import { AppError } from "@/lib/base/errors";
@@ -9,8 +8,6 @@ import { handlePress } from "./press";
 
 /** As Slack advises, against a request that is played again. */
 const TOLERANCE_MS = 300_000;
-/** Slack waits three seconds for the answer, some of which the network takes. */
-const ACKNOWLEDGE_MS = 1500;
 
 function isSigned(secret: string, headers: Headers, body: Uint8Array): boolean {
   const timestamp = headers.get("x-slack-request-timestamp") ?? "";
@@ -19,7 +16,7 @@ function isSigned(secret: string, headers: Headers, body: Uint8Array): boolean {
   return sameToken(headers.get("x-slack-signature") ?? "", `v0=${signature}`);
 }
 
-/** The button names its channel, whose secret must have signed the request. A slow press goes on after the answer. */
+/** The button names its channel, whose secret must have signed the request. The answer waits for no request to Slack. */
 export async function receiveSignedRequest(headers: Headers, body: Uint8Array): Promise<void> {
   const form = new URLSearchParams(new TextDecoder().decode(body));
   const payload = parseJson(form.get("payload") ?? "");
@@ -30,5 +27,6 @@ export async function receiveSignedRequest(headers: Headers, body: Uint8Array): 
   const secret = app && (await secretsOf(app)).signingSecret;
   if (!press || !app || !secret || !isSigned(secret, headers, body))
     throw new AppError("unauthenticated", "The signature is wrong, or its timestamp is not recent.");
-  await Promise.race([handlePress(app, press), sleep(ACKNOWLEDGE_MS, undefined, { ref: false })]);
+  const { settled } = await handlePress(app, press);
+  if (!settled) throw new AppError("unavailable", "The press could not be recorded.");
 }

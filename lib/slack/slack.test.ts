@@ -300,6 +300,39 @@ test("over Socket Mode, two workers make one vote of a press, and connect again 
   expect([world.shop.hits().length, actionsOf(lastPost())]).toEqual([1, []]);
 });
 
+test.each([
+  ["a signed request", { signingSecret }],
+  ["Socket Mode", { appToken }],
+])("a press that cannot be recorded is not acknowledged, over %s", async (_, transport) => {
+  const world = await slackScene({}, transport);
+  const run = await world.play(refund, "Done.");
+  const { id } = await world.card(run);
+  await world.work();
+  const overSocket = "appToken" in transport;
+  if (overSocket) {
+    const worker = startSlack();
+    onTestFinished(() => worker.stop());
+    await eventually(() => slack.sockets().length).toBe(1);
+  }
+  const approve = slack.payloadOf(lastPost(), "approve", "U1");
+  const presses: string[] = [];
+  const acknowledged = overSocket ? slack.acknowledged : [];
+  async function press() {
+    const name = overSocket ? slack.sendOver(slack.sockets()[0], approve) : `request-${presses.length}`;
+    presses.push(name);
+    if (!overSocket) await send(approve).then(() => acknowledged.push(name), String);
+  }
+  await linkSlackUser(world.owner, codeIn(await whisperAfter(press)));
+
+  await db().$executeRaw`ALTER TABLE "Event" ADD CONSTRAINT refuses CHECK (type <> 'approval.voted') NOT VALID`;
+  const told = await whisperAfter(press).finally(() => db().$executeRaw`ALTER TABLE "Event" DROP CONSTRAINT refuses`);
+  expect(told).toContain("Something went wrong");
+  await press();
+  await eventually(() => acknowledged).toContain(presses[2]);
+  expect(acknowledged).toEqual([presses[0], presses[2]]);
+  expect((await getApproval(world.owner, { approvalId: id })).votes).toHaveLength(1);
+});
+
 test("a test names what is wrong, and a token does not follow its channel to another address", async () => {
   const world = await slackScene({}, { appToken: "xapp-a-wrong-token" });
   const reason = async () => (await testAnyChannel(world.owner, { id: world.id })).reason;

@@ -17,12 +17,13 @@ interface Envelope {
 }
 
 async function receive(appKey: string, { ack, body }: Envelope): Promise<void> {
-  // The press was made, whether or not Slack hears that it arrived.
-  await ack().catch(() => undefined);
   const press = pressOf(body);
   const app = press && (await findApp(press.binding.channelId));
   // A connection vouches only for the channels of its own app.
-  if (press && app?.appKey === appKey) await handlePress(app, press);
+  const handled = press && app?.appKey === appKey ? await handlePress(app, press) : undefined;
+  // The press counts, whether or not Slack hears that it arrived.
+  if (!handled || handled.settled) await ack().catch(() => undefined);
+  await handled?.told;
 }
 
 /** Holds one connection until it ends. Throws if none could be made. */
