@@ -9,13 +9,24 @@ function describeError(error: unknown): object {
     : { message: String(error) };
 }
 
+const MAX_UNWRITTEN_CHARS = 16_000_000;
+
+/** An unheard error of the log's file would end the process, with every result that it has in hand. */
+function survivingFullDisk(logger: pino.Logger): pino.Logger {
+  const stream = Reflect.get(logger, pino.symbols.streamSym) as NodeJS.EventEmitter;
+  Object.assign(stream, { maxLength: MAX_UNWRITTEN_CHARS }).on("error", () => undefined);
+  return logger;
+}
+
 /** One JSON object a line. Pass an error as `{ err }`. */
 export const log = processWide("log", () =>
-  pino({
-    level: setting("REINS_LOG_LEVEL"),
-    base: { pid: process.pid },
-    timestamp: pino.stdTimeFunctions.isoTime,
-    formatters: { level: (level) => ({ level }) },
-    serializers: { err: describeError },
-  }),
+  survivingFullDisk(
+    pino({
+      level: setting("REINS_LOG_LEVEL"),
+      base: { pid: process.pid },
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+      serializers: { err: describeError },
+    }),
+  ),
 );

@@ -3,6 +3,7 @@ import type pg from "pg";
 import { newId } from "@/lib/base/ids";
 import { log } from "@/lib/base/log";
 import { processWide } from "@/lib/base/process-wide";
+import { noteStorageFault } from "./outage";
 import { databaseUrl } from "./pool";
 import { statement } from "./sql";
 import { WatchedClient } from "./watched-client";
@@ -15,6 +16,8 @@ import { WatchedClient } from "./watched-client";
 export interface Topics {
   /** Some run, notice or job may be due. */
   wake: Record<string, never>;
+  /** The database has just refused a write, because its disk is full or failing. */
+  storageFault: Record<string, never>;
   [run: `run:${string}`]:
     | { seq: number; settled?: true }
     | { poked: true }
@@ -49,7 +52,7 @@ interface Hub {
 
 const hub = processWide<Hub>("live", () => ({
   id: newId("proc"),
-  emitter: new EventEmitter().setMaxListeners(0),
+  emitter: new EventEmitter().setMaxListeners(0).on("storageFault", noteStorageFault),
   outgoing: [],
   sending: Promise.resolve(),
 }));
@@ -88,9 +91,13 @@ export function subscribe<Topic extends keyof Topics>(
   topic: Topic,
   listener: (hint: Topics[Topic]) => void,
 ): () => void {
-  if (!hub.listener) listen();
+  listenForHints();
   hub.emitter.on(topic, listener);
   return () => hub.emitter.off(topic, listener);
+}
+
+export function listenForHints(): void {
+  if (!hub.listener) listen();
 }
 
 function listen(): void {

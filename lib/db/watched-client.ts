@@ -2,6 +2,7 @@ import type { Socket } from "node:net";
 import pg from "pg";
 import { processWide } from "@/lib/base/process-wide";
 import { readDatabaseClock } from "./database-clock";
+import { noteDatabaseError } from "./outage";
 import { type Backend, cutSilentLinks, type Suspect } from "./silent-links";
 
 // Waits are counted in ticks, so that time in which this process stood still is not held against a connection.
@@ -54,7 +55,8 @@ export class WatchedClient extends pg.Client {
     super({ ...config, keepAlive: true, keepAliveInitialDelayMillis: 10_000 });
     this.#url = config.connectionString;
     // A lost connection also rejects the query in flight, which is where it is handled.
-    this.on("error", () => undefined);
+    this.on("error", noteDatabaseError);
+    this.connection.on("errorMessage", noteDatabaseError);
     this.connection.on("parameterStatus", ({ parameterName, parameterValue }: ParameterStatus) => {
       if (!READ_ONLY_SETTINGS.includes(parameterName)) return;
       if (parameterValue === "on") this.readOnlyCauses.add(parameterName);
@@ -94,6 +96,7 @@ export class WatchedClient extends pg.Client {
       this.backend = rows[0];
       return this;
     } catch (error) {
+      noteDatabaseError(error);
       watch.clients.delete(this);
       this.socket.destroy();
       throw error;
@@ -119,7 +122,7 @@ export class WatchedClient extends pg.Client {
     this.bytesWritten = bytesWritten;
     this.ticksSincePing++;
     if (!this.backend && this.unansweredTicks >= CONNECT_TICKS) {
-      this.socket.destroy(new Error(`There was no answer within ${CONNECT_TICKS} s`));
+      this.socket.destroy(new Error(`The database did not answer within ${CONNECT_TICKS} s`));
     }
   }
 

@@ -2,6 +2,8 @@ import { clock } from "@/lib/base/clock";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { log } from "@/lib/base/log";
 import { processWide } from "@/lib/base/process-wide";
+import { databaseTime } from "@/lib/db/database-clock";
+import { hadOutageJustNow } from "@/lib/db/outage";
 import { statement } from "@/lib/db/sql";
 import type { Versions } from "./open";
 
@@ -15,26 +17,31 @@ export interface Lease extends Versions {
   position: number | null;
   /** The previous holder left a model call in flight, which has yet to be charged. */
   lostStep?: boolean;
+  /** The attempt at each call that was dispatched in a commit which gave no answer, and so was not sent. */
+  unsent?: ReadonlyMap<string, number>;
 }
 
 const RENEW_MS = 3000;
 
 // Leases go by the database's clock, which all processes share.
 const FREE = `("leaseUntil" IS NULL OR "leaseUntil" < now())`;
+const takeable = (lapsedBy: string): string => `("leaseUntil" IS NULL OR "leaseUntil" < least(now(), ${lapsedBy}))`;
 const RENEWED = `now() + interval '${RUN_LIMITS.leaseMs} milliseconds'`;
 const TAKE = `UPDATE "Run" r SET "leaseEpoch" = "leaseEpoch" + 1, "leaseUntil" = ${RENEWED}`;
 const LEASE = `r.id AS "runId", r."workspaceId", r."leaseEpoch" AS epoch, r.pokes, r.seq, r.position,
   r."reservedUsd" > 0 AS "lostStep",
   (SELECT "authorityVersion" FROM "Workspace" w WHERE w.id = r."workspaceId") AS "authorityVersion"`;
 
-const claimOne = statement<Lease>(`${TAKE} WHERE id = $1 AND "wakeAt" IS NOT NULL AND ${FREE} RETURNING ${LEASE}`);
+const claimOne = statement<Lease>(
+  `${TAKE} WHERE id = $1 AND "wakeAt" IS NOT NULL AND ${takeable("$2")} RETURNING ${LEASE}`,
+);
 
 // Workspaces take turns, counting the runs that each already has in hand, so that one's backlog cannot starve another.
 const claimDue = statement<Lease>(`
   WITH chosen AS MATERIALIZED (
-    SELECT id FROM "Run" WHERE "wakeAt" <= $1 AND ${FREE} AND id = ANY (ARRAY(
+    SELECT id FROM "Run" WHERE "wakeAt" <= $1 AND ${takeable("$3")} AND id = ANY (ARRAY(
       SELECT id FROM (
-        SELECT id, "wakeAt", ${FREE} AS free, row_number() OVER (PARTITION BY "workspaceId" ORDER BY ${FREE}, "wakeAt") AS turn
+        SELECT id, "wakeAt", ${takeable("$3")} AS free, row_number() OVER (PARTITION BY "workspaceId" ORDER BY ${FREE}, "wakeAt") AS turn
         FROM "Run" WHERE "wakeAt" <= $1) due
       WHERE free ORDER BY turn, "wakeAt" LIMIT $2))
     FOR UPDATE SKIP LOCKED)
@@ -47,12 +54,20 @@ const renewAll = statement<{ id: string; pokes: number }>(`
     WHERE r."leaseUntil" IS NOT NULL FOR UPDATE OF r SKIP LOCKED))
   RETURNING id, pokes`);
 
+/**
+ * By when a lease must have lapsed to be taken over. Nobody can renew during an outage, so after one the holders get
+ * time to come back with what they have in hand. A claim that is itself held up takes none that lapsed meanwhile.
+ */
+function lapsedBy(): Date {
+  return new Date(hadOutageJustNow() ? 0 : databaseTime());
+}
+
 export async function claimRun(runId: string): Promise<Lease | undefined> {
-  return (await claimOne([runId]))[0];
+  return (await claimOne([runId, lapsedBy()]))[0];
 }
 
 export function claimDueRuns(count: number): Promise<Lease[]> {
-  return claimDue([clock.date(), count]);
+  return claimDue([clock.date(), count, lapsedBy()]);
 }
 
 const keeper = processWide<{ held: Map<Lease, () => void>; expected: number; timer?: NodeJS.Timeout }>(

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { pool } from "@/lib/db/pool";
 import { call } from "@/testing/model-server";
 import { drain, loseLeases, rule, type Scene, useWorld } from "@/testing/world";
 import { clock } from "@/lib/base/clock";
@@ -27,7 +28,11 @@ async function inMidCharge(more: Scene = {}) {
 describe("never twice", () => {
   test("a charge that takes long keeps its lease, and nobody else can take the run", async () => {
     const { w, run, release, first } = await inMidCharge();
-    clock.advance(RUN_LIMITS.leaseMs * 3);
+    // Leases go by the database's clock, so it is the lease that is made old.
+    await pool().query(`UPDATE "Run" SET "leaseUntil" = now() - interval '1 second' WHERE id = $1`, [run.id]);
+    const isLive = async () =>
+      (await pool().query(`SELECT FROM "Run" WHERE id = $1 AND "leaseUntil" > now()`, [run.id])).rowCount;
+    await expect.poll(isLive, { timeout: RUN_LIMITS.leaseMs * 3 }).toBe(1);
     expect([await claimRun(run.id), await claimDueRuns(10)]).toEqual([undefined, []]);
     release();
     await first;

@@ -5,8 +5,10 @@ import { isJsonObject, type JsonObject } from "@/lib/base/json";
 import { rawMemberOf } from "@/lib/base/json-text";
 import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
 import { nameSchema } from "@/lib/base/name-schemas";
+import { processWide } from "@/lib/base/process-wide";
 import type { LiveTool } from "@/lib/catalog/authority-types";
 import { OTHER_TOOL } from "@/lib/catalog/connections/kinds/client";
+import { untilWritten } from "@/lib/db/outage";
 import { actOnRun } from "@/lib/engine/act-on-run";
 import { urgentStop } from "@/lib/engine/stops";
 import type { UnitOfWork } from "@/lib/engine/unit-of-work";
@@ -179,12 +181,22 @@ async function awaitRelease(client: Client, { state, call }: Submitted, patience
   return { status: "pending", invocationId: call.id };
 }
 
-/** Records the client's own word on a call that was released to it. Only its first report counts. */
-export async function reportOwnCall(
-  client: Client,
-  invocationId: string,
-  { status, text }: z.output<typeof ownResultSchema>,
-): Promise<void> {
+type OwnResult = z.output<typeof ownResultSchema>;
+
+/** Reports that wait for the database. A client's repeat joins the first. */
+const reportsInHand = processWide("own-reports", () => new Map<string, Promise<void>>());
+
+/** Records the client's own word on a call that was released to it, even if it goes away. Only its first report counts. */
+export function reportOwnCall(client: Client, invocationId: string, result: OwnResult): Promise<void> {
+  const key = `${client.tokenId} ${invocationId} ${result.status}`;
+  const writing =
+    reportsInHand.get(key) ??
+    untilWritten(() => writeReport(client, invocationId, result)).finally(() => reportsInHand.delete(key));
+  reportsInHand.set(key, writing);
+  return writing;
+}
+
+async function writeReport(client: Client, invocationId: string, { status, text }: OwnResult): Promise<void> {
   const { state } = await findOwnCall(client, invocationId);
   await actOnRun(client, state.id, (unit) => {
     const call = latestEditOf(submittedIn(unit.state, invocationId).call, unit.state.calls);

@@ -7,6 +7,7 @@ import { processWide } from "@/lib/base/process-wide";
 import { db } from "@/lib/db/client";
 import { withConnection } from "@/lib/db/connect";
 import { keepTrying } from "@/lib/db/lock-queue";
+import { untilWritten } from "@/lib/db/outage";
 import { databaseUrl } from "@/lib/db/pool";
 import { statement } from "@/lib/db/sql";
 import { refreshTokens, type Tokens } from "@/lib/environments/mcp/oauth";
@@ -55,7 +56,8 @@ function renew(owner: SecretOwner, grantId: string, spent: string): Promise<Toke
       const mask = createMasker([grant.tokens.refresh ?? "", grant.client.secret ?? ""]);
       throw isAppError(error) ? new AppError(error.code, mask(error.message)) : error;
     });
-    await store(owner, { ...grant, tokens });
+    // The old refresh token may be spent by now.
+    await untilWritten(() => store(owner, { ...grant, tokens }));
     return tokens;
   });
 }

@@ -36,15 +36,36 @@ export class ReleasedCalls {
     const call = readKept<Released>(file);
     if (!call) return;
     const { invocationId, result = given } = call;
-    keep(file, { invocationId, result });
-    await this.#tools.report(invocationId, result.status, result.text);
+    try {
+      keep(file, { invocationId, result });
+    } catch {
+      // A full disk is no reason not to tell Reins.
+    }
+    await this.#report(file, invocationId, result);
+    // Reins answers, so it can have those that earlier hooks could not deliver.
+    await this.#reportKept().catch(() => undefined);
+  }
+
+  async #reportKept(): Promise<void> {
+    for (const file of this.#files()) {
+      const call = readKept<Released>(file);
+      if (call?.result) await this.#report(file, call.invocationId, call.result);
+    }
+  }
+
+  async #report(file: string, invocationId: string, { status, text }: Result): Promise<void> {
+    await this.#tools.report(invocationId, status, text);
     rmSync(file, { force: true });
+  }
+
+  #files(): string[] {
+    const names = existsSync(this.#folder) ? readdirSync(this.#folder) : [];
+    return names.filter((name) => name.endsWith(ENDING)).map((name) => join(this.#folder, name));
   }
 
   /** Tells Reins not to wait for those that are left. A result that comes later still settles its call. */
   async giveUp(reason: string): Promise<void> {
-    const names = existsSync(this.#folder) ? readdirSync(this.#folder) : [];
-    for (const file of names.filter((name) => name.endsWith(ENDING)).map((name) => join(this.#folder, name))) {
+    for (const file of this.#files()) {
       const call = readKept<Released>(file);
       if (!call || call.givenUp) continue;
       await this.#tools.report(call.invocationId, call.result?.status ?? "unreported", call.result?.text ?? reason);

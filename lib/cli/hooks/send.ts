@@ -58,8 +58,8 @@ export function ridingOutRestarts(send: Send, patienceMs = GATEWAY_LIMITS.hookRe
       try {
         return await send(request);
       } catch (error) {
-        givesUpAt ??= Date.now() + patienceMs;
-        if (!(error instanceof ReinsError && error.passing) || Date.now() >= givesUpAt) throw error;
+        givesUpAt ??= performance.now() + patienceMs;
+        if (!(error instanceof ReinsError && error.passing) || performance.now() >= givesUpAt) throw error;
       }
     }
   };

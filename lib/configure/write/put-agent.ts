@@ -1,4 +1,5 @@
 import type { Actor } from "@/lib/access/actor";
+import { clock } from "@/lib/base/clock";
 import { hashJson } from "@/lib/base/hash";
 import { newId } from "@/lib/base/ids";
 import type { WorkspaceChange } from "@/lib/journal/change-workspace";
@@ -51,6 +52,7 @@ export async function putAgent(
       config: JSON.stringify(config),
       exposed: after.exposed,
       createdBy: actor.email,
+      createdAt: clock.date(),
     },
   });
   return recordChange(change, actor, { kind: "agent", id, name, version, versionId, before, after });

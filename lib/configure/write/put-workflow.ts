@@ -1,4 +1,5 @@
 import type { Actor } from "@/lib/access/actor";
+import { clock } from "@/lib/base/clock";
 import type { FieldIssue } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { loadCurrentAgents } from "@/lib/catalog/agents/current-agents";
@@ -54,6 +55,7 @@ export async function putWorkflow(
       config: JSON.stringify(config),
       current: true,
       createdBy: actor.email,
+      createdAt: clock.date(),
     },
   });
   return recordChange(change, actor, { kind: "workflow", id, name, version, versionId, before, after: config });

@@ -1,11 +1,12 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { isAppError, messageOf } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
-import { subscribe } from "@/lib/db/live";
+import { publish, subscribe } from "@/lib/db/live";
+import { isStorageFault, pauseAfter, untilWritten, willPass } from "@/lib/db/outage";
 import { openCalls } from "@/lib/gate/gate";
 import { giveUp } from "@/lib/gate/outcome";
 import { withdrawCalls } from "@/lib/gate/pass";
 import { answerWith } from "@/lib/gate/queries";
+import type { RunEvent } from "@/lib/journal/events";
 import { isInFlight } from "@/lib/state/call";
 import { isInterrupted } from "@/lib/state/run-state";
 import { actOnRun, openCurrentRun, readVersions } from "../act-on-run";
@@ -21,6 +22,7 @@ import { askHarness, heedHarness, releaseHarness } from "./harness";
 import { chargeLostStep } from "./lost-step";
 import { sessionTurnOf } from "./session-turn";
 import { markIfUnreadable } from "./unreadable";
+import { recordUnsent, withUnsent } from "./unsent";
 import { recordResults, Work } from "./work";
 import { readStageNews } from "./workflow";
 
@@ -33,9 +35,8 @@ export interface Slice {
   scheduler?: Scheduler;
 }
 
-const RETRY_MS = 500;
-/** Long enough to keep a result in hand across a restart of the database. */
-const MAX_RETRIES = 240;
+/** About two minutes' worth. In an outage, a holder with something in hand has no such bound. */
+const MAX_RETRIES = 80;
 const FAULTS_BEFORE_ENDING = 5;
 
 /** Advances a run until it waits, ends, or its time slice is over. Never throws. */
@@ -89,9 +90,12 @@ async function decideAndCommit(
   const harness = await askHarness(run);
   // Taken together, so that each call is either in hand or among the results.
   const [results, context] = [[...work.results], { ...work.context, mayPlan, sessionTurn, stageNews }];
+  let events: readonly RunEvent[] = [];
   const committed = await commit(
     run,
     async (unit, queries) => {
+      events = unit.events;
+      if (lease.unsent) recordUnsent(unit, lease.unsent);
       if (lease.lostStep) chargeLostStep(unit, lease);
       if (work.piggyback) await work.piggyback.act(unit, queries);
       recordResults(unit, [...results, ...children]);
@@ -105,8 +109,12 @@ async function decideAndCommit(
       sleepAfter: ({ sleep, until }) =>
         sleep ? { until: until === Infinity ? null : new Date(until), pokes: lease.pokes } : undefined,
     },
-  );
+  ).catch((error: unknown) => {
+    lease.unsent = withUnsent(lease.unsent, events);
+    throw error;
+  });
   if (committed.result === "ok") {
+    lease.unsent = undefined;
     lease.lostStep = false;
     work.results.splice(0, results.length);
     work.piggyback?.done(committed.run.state);
@@ -126,33 +134,51 @@ async function cancelChildren({ workspaceId, state }: OpenRun): Promise<void> {
   for (const { runId } of unfinishedChildren(state)) await cancelTree({ workspaceId }, runId);
 }
 
-/** Another process holds the run now. What this one's calls bring back is evidence all the same. */
-async function handOver({ workspaceId, runId }: Lease, work: Work): Promise<void> {
-  work.abort("everything");
-  while (work.busy) {
-    work.outdated = false;
-    await work.pause(Infinity, work.results.length);
-  }
-  const reports = work.results.filter((result) => "report" in result);
-  if (reports.length > 0) await actOnRun({ workspaceId }, runId, (unit) => recordResults(unit, reports));
+/** Writes what calls have brought back, with no lease. Gives how many of the results it has seen. */
+async function writeReports({ workspaceId, runId }: Lease, work: Work, seen = 0): Promise<number> {
+  const results = work.results.slice(seen);
+  const reports = results.filter((result) => "report" in result);
+  if (reports.length > 0)
+    await untilWritten(() => actOnRun({ workspaceId }, runId, (unit) => recordResults(unit, reports)));
+  return seen + results.length;
 }
 
-/** Rides out a database that is away. A fault that keeps coming while the database answers ends this run alone. */
+/** Another process holds the run now. What this one's calls bring back is evidence all the same. */
+async function handOver(lease: Lease, work: Work): Promise<void> {
+  work.abort("everything");
+  for (let seen = 0; work.busy || seen < work.results.length; ) {
+    work.outdated = false;
+    await work.pause(Infinity, seen);
+    seen = await writeReports(lease, work, seen);
+  }
+}
+
+/** Rides out a database that is away or cannot write. Any other fault that keeps coming ends this run alone. */
 async function persevere(lease: Lease, work: Work, mayPlan: () => boolean): Promise<void> {
   const { workspaceId, runId } = lease;
-  for (let retries = 0, faults = 0, seq = 0; ; retries++) {
+  for (let first = true, retries = 0, faults = 0, seq = 0; ; first = false) {
     let run: OpenRun | undefined;
     try {
-      run = retries === 0 ? await openRun(workspaceId, runId, lease) : await reopen(lease, work);
+      run = first ? await openRun(workspaceId, runId, lease) : await reopen(lease, work);
       return await loop(lease, work, mayPlan, run);
     } catch (err) {
-      if ((isAppError(err) && !run) || retries >= MAX_RETRIES) throw err;
-      log.warn({ err, runId }, "A step failed, and is tried again");
       // Only faults with no commit between them count: those of a flaky link do not add up.
-      faults = run?.state.seq === seq ? faults + 1 : 0;
-      seq = run?.state.seq ?? 0;
-      if (faults >= FAULTS_BEFORE_ENDING && !work.busy) return endAfterFault(lease, err);
-      await delay(RETRY_MS, undefined, { ref: false });
+      if (run && run.state.seq !== seq) [retries, faults, seq] = [0, 0, run.state.seq];
+      const passing = willPass(err);
+      if (isAppError(err) && !run) throw err;
+      if (retries >= MAX_RETRIES) {
+        if (!passing || (!work.busy && work.results.length === 0)) throw err;
+        work.piggyback?.done();
+        work.piggyback = undefined;
+      }
+      if (isStorageFault(err)) publish("storageFault", {});
+      if (!passing || retries === 0) log.warn({ err, runId }, "A step failed, and is tried again");
+      if (run && !passing && ++faults > FAULTS_BEFORE_ENDING && !work.busy) {
+        // The fault may lie in one of the reports, and otherwise they are not lost over it.
+        await writeReports(lease, work).catch(() => undefined);
+        return untilWritten(() => endAfterFault(lease, err));
+      }
+      await pauseAfter(passing ? retries++ : Math.min(retries++, 1));
     }
   }
 }

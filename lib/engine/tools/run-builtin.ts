@@ -8,6 +8,7 @@ import {
   SEARCH_TOOLS,
   SIGN_OFF,
 } from "@/lib/catalog/builtin-tools";
+import { untilWritten } from "@/lib/db/outage";
 import type { Execution } from "@/lib/gate/execute";
 import { previewChars } from "@/lib/planners/context/preview";
 import { type FrozenCall, isPreflight } from "@/lib/state/call";
@@ -50,8 +51,8 @@ const BUILTINS: Record<string, Builtin<never>> = {
 };
 
 export async function runBuiltin(run: OpenRun, call: FrozenCall): ReturnType<Execution["runBuiltin"]> {
-  // The arguments have passed the tool's schema.
-  const answer = await BUILTINS[call.tool]?.(call.frozen.arguments as never, run, call);
+  // The arguments have passed the tool's schema. Each of these is harmless to repeat.
+  const answer = await untilWritten(async () => BUILTINS[call.tool]?.(call.frozen.arguments as never, run, call));
   return {
     ...(answer ?? { status: "failed", text: `${call.tool} cannot be carried out here.` }),
     source: { kind: "reins" },

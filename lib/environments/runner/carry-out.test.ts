@@ -1,9 +1,12 @@
+import { existsSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderForTest } from "@/testing/toolbox";
 import { clock } from "@/lib/base/clock";
 import { carryOut } from "./carry-out";
 import golden from "./golden/v1.json" with { type: "json" };
 import { Ledger } from "./ledger";
+import { keyOf } from "./protocol";
 
 const permit = JSON.parse(golden.messages.poll.answer.permits[0].payload);
 const never = new AbortController().signal;
@@ -67,3 +70,16 @@ test("a call cut short by the runner's own stop is unknown", async () => {
   expect((await offer({}, { stopping: AbortSignal.abort() })).status).toBe("unknown");
   expect(await offer({ attempt: 2 })).toEqual({ status: "failed", text: "Stopped." });
 });
+
+test.skipIf(!existsSync("/dev/full"))(
+  "a result that meets a full disk is kept, and saved once there is room",
+  async () => {
+    const { root, calls, offer } = runner();
+    const ledger = new Ledger(root);
+    symlinkSync("/dev/full", join(root, `${keyOf(permit)}.report.${process.pid}.draft`));
+    const done = { status: "succeeded", text: "done" };
+    expect([await offer({}, { ledger }), await offer({}, { ledger }), ledger.undelivered()]).toEqual([done, done, []]);
+    await expect.poll(() => new Ledger(root).undelivered(), { timeout: 30_000 }).toMatchObject([{ result: done }]);
+    expect(calls).toHaveLength(1);
+  },
+);

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, s
 import { join } from "node:path";
 import { clock, DAY_MS } from "@/lib/base/clock";
 import { syncToDisk } from "@/lib/base/descriptors";
+import { FULL_DISK_RETRY_MS } from "@/lib/base/full-disk";
 import { newId } from "@/lib/base/ids";
 import { LINK_LIMITS } from "@/lib/base/limits/runners";
 import { type AttemptRef, MESSAGES, type Received, keyOf } from "./protocol";
@@ -16,6 +17,8 @@ export class Ledger {
   /** Changes if the folder is lost, which tells the server that this ledger cannot speak for earlier calls. */
   readonly id: string;
   readonly #dir: string;
+  /** Reports that the disk has not taken yet. */
+  readonly #unsaved = new Map<string, RunnerReport>();
 
   constructor(dir: string) {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
@@ -31,23 +34,32 @@ export class Ledger {
 
   /** True only once for an attempt, whichever process asks. */
   start(attempt: AttemptRef): boolean {
+    const wasDelivered = (): boolean => existsSync(this.#path(`${keyOf(attempt)}.delivered`));
     try {
       writeFileSync(this.#path(`${keyOf(attempt)}.started`), "", { flag: "wx", mode: 0o600, flush: true });
+      syncToDisk(this.#dir);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
+      if ((error as NodeJS.ErrnoException).code === "EEXIST" || wasDelivered()) return false;
       throw error;
     }
-    syncToDisk(this.#dir);
-    return !existsSync(this.#path(`${keyOf(attempt)}.delivered`));
+    return !wasDelivered();
   }
 
+  /** Never fails. While the disk refuses a report, it is kept in memory, and can be delivered all the same. */
   finish(report: RunnerReport): void {
-    this.#write(`${keyOf(report)}.report`, JSON.stringify(report));
+    const key = keyOf(report);
+    try {
+      this.#write(`${key}.report`, JSON.stringify(report));
+      this.#unsaved.delete(key);
+    } catch {
+      this.#unsaved.set(key, report);
+      setTimeout(() => this.#unsaved.has(key) && this.finish(report), FULL_DISK_RETRY_MS).unref();
+    }
   }
 
   reportOf(attempt: AttemptRef): RunnerReport | undefined {
     const name = `${keyOf(attempt)}.report`;
-    return existsSync(this.#path(name)) ? this.#read(name) : undefined;
+    return existsSync(this.#path(name)) ? this.#read(name) : this.#unsaved.get(keyOf(attempt));
   }
 
   undelivered(): RunnerReport[] {
@@ -55,8 +67,14 @@ export class Ledger {
   }
 
   delivered(attempt: AttemptRef): void {
-    this.#write(`${keyOf(attempt)}.delivered`, "");
-    for (const state of ["started", "report"]) rmSync(this.#path(`${keyOf(attempt)}.${state}`), { force: true });
+    const key = keyOf(attempt);
+    this.#unsaved.delete(key);
+    // A rename needs no room on the disk.
+    if (existsSync(this.#path(`${key}.started`))) {
+      renameSync(this.#path(`${key}.started`), this.#path(`${key}.delivered`));
+      syncToDisk(this.#dir);
+    } else this.#write(`${key}.delivered`, "");
+    rmSync(this.#path(`${key}.report`), { force: true });
   }
 
   /** Forgets calls whose results the server took long ago. */
@@ -81,8 +99,12 @@ export class Ledger {
 
   #write(name: string, content: string): void {
     const draft = this.#path(`${name}.${process.pid}.draft`);
-    writeFileSync(draft, content, { mode: 0o600, flush: true });
-    renameSync(draft, this.#path(name));
+    try {
+      writeFileSync(draft, content, { mode: 0o600, flush: true });
+      renameSync(draft, this.#path(name));
+    } finally {
+      rmSync(draft, { force: true });
+    }
     syncToDisk(this.#dir);
   }
 }

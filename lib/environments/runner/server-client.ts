@@ -20,32 +20,55 @@ export class Refusal extends Error {
 const errorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const FIRST_PAUSE_MS = 100;
+/** What even a slow line uploads. */
+const CHARS_PER_MS = 10;
+
+/** An answer that takes longer was lost on the way, and without one to its poll a runner would soon count as offline. */
+function patienceFor(name: MessageName, body: string): number {
+  const uploadMs = name === "poll" ? 0 : Math.ceil(body.length / CHARS_PER_MS);
+  return Math.min(LINK_LIMITS.pollMs * 1.5 + uploadMs, LINK_LIMITS.requestMs);
+}
 
 /** A runner's requests to Reins. They follow `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, except to this machine. */
 export class ServerClient {
   readonly #url: string;
   readonly #token: string | undefined;
-  readonly #dispatcher: EnvHttpProxyAgent;
+  #dispatcher: EnvHttpProxyAgent;
+  #closed = false;
 
   constructor(url: string, token?: string) {
     this.#url = url.replace(/\/+$/, "");
     this.#token = token;
-    this.#dispatcher = new EnvHttpProxyAgent(LOOPBACK.test(new URL(url).hostname) ? { noProxy: "*" } : {});
+    this.#dispatcher = this.#newDispatcher();
+  }
+
+  #newDispatcher(): EnvHttpProxyAgent {
+    return new EnvHttpProxyAgent(LOOPBACK.test(new URL(this.#url).hostname) ? { noProxy: "*" } : {});
+  }
+
+  /** What silenced one connection may have silenced the idle ones too. Requests under way go on. */
+  #replace(silent: EnvHttpProxyAgent): void {
+    if (silent !== this.#dispatcher || this.#closed) return;
+    this.#dispatcher = this.#newDispatcher();
+    silent.close().catch(() => undefined);
   }
 
   async send<Name extends MessageName>(name: Name, message: Sent<Name>, signal?: AbortSignal): Promise<Answer<Name>> {
-    // A poll that is not answered in time was lost on the way, and the runner would soon count as offline.
-    const timeout = AbortSignal.timeout(name === "poll" ? LINK_LIMITS.pollMs * 1.5 : LINK_LIMITS.requestMs);
+    const [text, dispatcher] = [JSON.stringify(message), this.#dispatcher];
+    const timeout = AbortSignal.timeout(patienceFor(name, text));
     const { statusCode, body } = await request(`${this.#url}${LINK_PATH}/${name}`, {
       method: "POST",
-      dispatcher: this.#dispatcher,
+      dispatcher,
       headers: {
         "content-type": "application/json",
         [PROTOCOL_HEADER]: String(PROTOCOL_VERSION),
         ...(this.#token && { authorization: `Bearer ${this.#token}` }),
       },
-      body: JSON.stringify(message),
+      body: text,
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+    }).catch((error: unknown) => {
+      if (timeout.aborted) this.#replace(dispatcher);
+      throw error;
     });
     const answer = jsonOrText(await body.text());
     if (statusCode === 200) return MESSAGES[name].answer.parse(answer) as Answer<Name>;
@@ -57,6 +80,7 @@ export class ServerClient {
   }
 
   close(): Promise<void> {
+    this.#closed = true;
     return this.#dispatcher.destroy();
   }
 }

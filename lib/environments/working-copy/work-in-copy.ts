@@ -1,4 +1,5 @@
 import { parseInput } from "@/lib/base/errors";
+import { writeWhenThereIsRoom } from "@/lib/base/full-disk";
 import type { Folder } from "../folder/confine";
 import { FOLDER_TOOLS, type FolderToolName } from "../folder/definitions";
 import { type FolderCall, performInFolder } from "../folder-tools";
@@ -60,7 +61,8 @@ export async function workInCopy(copy: WorkingCopy, bench: Workbench, call: Copy
 
   const { command } = call.arguments;
   const ran = name === "shell" && typeof command === "string" ? command : undefined;
-  if (!isRead(name)) copy.update({ lastCommand: lastCommandAfter(copy.state?.lastCommand, ran, result) });
+  const lastCommand = lastCommandAfter(copy.state?.lastCommand, ran, result);
+  if (!isRead(name)) await writeWhenThereIsRoom(() => copy.update({ lastCommand }), call.signal);
   const notes = [
     ran && (await makeWay(copy, folder, result)),
     ran &&

@@ -6,6 +6,7 @@ import { ENDPOINT_LIMITS } from "@/lib/base/limits/endpoint";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 import { log } from "@/lib/base/log";
 import { shorten } from "@/lib/base/text";
+import { untilWritten } from "@/lib/db/outage";
 import { actAndAdvance } from "@/lib/engine/act-on-run";
 import { endRun } from "@/lib/engine/end";
 import { isBudgeted } from "@/lib/engine/loop/budget";
@@ -135,11 +136,13 @@ export class Relay {
   async #settle(add: (unit: UnitOfWork) => void): Promise<RunState> {
     const runId = await this.#runId;
     clearInterval(this.#renewing);
-    const { state } = await actAndAdvance(this.#exchange.client, runId, async (unit) => {
-      if (!unit.state.requests.some(({ id }) => id === this.#id)) return;
-      unit.reservedUsd = 0;
-      add(unit);
-    });
+    const { state } = await untilWritten(() =>
+      actAndAdvance(this.#exchange.client, runId, async (unit) => {
+        if (!unit.state.requests.some(({ id }) => id === this.#id)) return;
+        unit.reservedUsd = 0;
+        add(unit);
+      }),
+    );
     return state;
   }
 
@@ -189,7 +192,7 @@ export class Relay {
     let offer: string;
     try {
       await listen(response, this.#exchange, write);
-      offer = await storePromptPrefix(client.workspaceId, NO_PREFIX);
+      offer = await untilWritten(() => storePromptPrefix(client.workspaceId, NO_PREFIX));
     } catch (error) {
       this.#stop.abort();
       throw await this.#fail(messageOf(error), true);

@@ -61,6 +61,7 @@ async function storeGrant(
       document: JSON.stringify(grant),
       usesLeft: maxUses === null ? null : maxUses - 1,
       expiresAt: new Date(expiresAt),
+      createdAt: clock.date(),
     },
   });
   // The arguments' values belong to a session, which can be erased. Its hash lets an export show that they are the granted ones.

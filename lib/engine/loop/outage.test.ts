@@ -1,0 +1,134 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { useGateway } from "@/testing/gateway";
+import { call, hold } from "@/testing/model-server";
+import { loseLeases, rule, useWorld, type World } from "@/testing/world";
+import { clock } from "@/lib/base/clock";
+import { newId } from "@/lib/base/ids";
+import { OwnTools } from "@/lib/client/own-tools";
+import { db } from "@/lib/db/client";
+import { connect } from "@/lib/db/connect";
+import { readDatabaseClock } from "@/lib/db/database-clock";
+import { requireReady } from "@/lib/db/health";
+import { isOutage, pauseAfter } from "@/lib/db/outage";
+import { databaseUrl, pool } from "@/lib/db/pool";
+import { appendToRun } from "@/lib/journal/append";
+
+vi.mock("@/lib/journal/append", { spy: true });
+// A holder's tries follow each other quickly, so that an outage of minutes takes a moment.
+vi.mock("@/lib/db/outage", async (original) => ({
+  ...(await original()),
+  pauseAfter: vi.fn(() => new Promise((resolve) => setTimeout(resolve, 5))),
+}));
+
+const scene = useWorld();
+const open = useGateway();
+const refund = call("shop.refund", { order: "1", amount: 1 });
+const PATIENCE = { timeout: 30_000 };
+
+const typesOf = async (run: { id: string }) =>
+  (await db().event.findMany({ where: { journalId: run.id }, orderBy: { seq: "asc" } })).map(({ type }) => type);
+const ended = (w: World, run: { id: string }) =>
+  expect.poll(async () => (await w.get(run)).status, PATIENCE).toBe("completed");
+
+const SET =
+  "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET default_transaction_read_only = VALUE', current_database()); END $$";
+const READ_ONLY = {
+  // Connections that are opened meanwhile stay read-only afterwards.
+  begin: `${SET.replace("VALUE", "on")}; COMMIT;
+    SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()`,
+  end: SET.replace("VALUE", "off"),
+  tries: 20,
+};
+const FULL_DISK = {
+  begin: `CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
+    CREATE TRIGGER full_disk BEFORE INSERT ON "Event" FOR EACH ROW EXECUTE FUNCTION full_disk();
+    CREATE TRIGGER full_disk BEFORE INSERT ON "Blob" FOR EACH ROW EXECUTE FUNCTION full_disk()`,
+  end: "DROP FUNCTION full_disk CASCADE",
+  tries: 200,
+};
+
+test("a call whose intent was committed without an answer is known not to have been sent, and is sent once", async () => {
+  const w = await scene({ rules: [rule("allow", "*")] });
+  const { appendToRun: append } = await vi.importActual<{ appendToRun: typeof appendToRun }>("@/lib/journal/append");
+  onTestFinished(() => void vi.mocked(appendToRun).mockReset());
+  vi.mocked(appendToRun).mockImplementation(async (...args) => {
+    const result = await append(...args);
+    if (!args[3].events.some(({ type }) => type === "call.dispatched")) return result;
+    vi.mocked(appendToRun).mockImplementation(append);
+    throw new Error("Connection terminated unexpectedly");
+  });
+  const run = await w.start(w.model.script(refund));
+  await ended(w, run);
+  expect([await w.statuses(run), w.bodies().length]).toEqual([["succeeded"], 1]);
+  expect(await typesOf(run)).toContain("call.retrying");
+});
+
+test.each([
+  ["is read-only", READ_ONLY],
+  ["has a full disk", FULL_DISK],
+])("answers that arrive while the database %s are kept until it can write", async (_what, outage) => {
+  const connections = [{ name: "cc", kind: "client", harness: "claude-code" }];
+  const w = await scene({ rules: [rule("allow", "*")], connections, main: { tools: ["shop.*", "cc.*"] } });
+  const door = await open(w);
+  const tools = new OwnTools({ url: door.origin, token: door.token, waitSeconds: 20 });
+  const { invocationId } = await tools.ask("Bash", { command: "git push" });
+  const admin = await connect(databaseUrl());
+  onTestFinished(() => admin.end());
+
+  const release = w.shop.hold("/refunds");
+  const overtaken = await w.start(w.model.script(refund));
+  await w.shop.arrived("/refunds");
+  await loseLeases();
+  await expect.poll(() => w.statuses(overtaken), PATIENCE).toEqual(["unknown"]);
+  const refunding = await w.start(w.model.script(call("shop.refund", { order: "2", amount: 1 })));
+  await expect.poll(() => w.bodies().length, PATIENCE).toBe(2);
+  const answer = hold("The answer.");
+  const asking = await w.start(w.model.script(answer.turn));
+  await answer.asked;
+
+  await admin.query(outage.begin);
+  vi.mocked(pauseAfter).mockClear();
+  release();
+  answer.release();
+  const reported = tools.report(invocationId, "succeeded", "Pushed.");
+  await expect.poll(() => vi.mocked(pauseAfter).mock.calls.length, PATIENCE).toBeGreaterThan(outage.tries);
+  await expect(requireReady()).rejects.toThrow("The database cannot write.");
+  expect(
+    isOutage(
+      await db()
+        .event.createMany({ data: [await db().event.findFirstOrThrow()] })
+        .catch((error: unknown) => error),
+    ),
+  ).toBe(true);
+  await admin.query(`UPDATE "Run" SET "leaseUntil" = now() - interval '1 minute' WHERE "leaseUntil" IS NOT NULL`);
+  await admin.query(outage.end);
+
+  await Promise.all([reported, ...[overtaken, refunding, asking].map((run) => ended(w, run))]);
+  expect([await w.statuses(overtaken), await w.statuses(refunding)]).toEqual([["succeeded"], ["succeeded"]]);
+  expect(await typesOf(refunding)).not.toContain("call.unknown");
+  expect((await typesOf(asking)).filter((type) => type.startsWith("planner."))).toEqual(["planner.turn"]);
+  expect((await db().invocation.findFirst({ where: { id: invocationId } }))?.status).toBe("succeeded");
+  expect(w.bodies()).toHaveLength(2);
+  if (outage === READ_ONLY) await requireReady();
+});
+
+test("the clock and new ids follow the database, whatever the machine's clock does", async () => {
+  const databaseNow = async () => (await pool().query("SELECT clock_timestamp() AS now")).rows[0].now.getTime();
+  const HOUR = 3_600_000;
+  onTestFinished(() => void vi.useRealTimers());
+  const ids: string[] = [newId("run")];
+  for (const step of [HOUR, -2 * HOUR]) {
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + step });
+    expect(Math.abs(clock.now() - (await databaseNow()))).toBeLessThan(HOUR / 10);
+    ids.push(...Array.from({ length: 5000 }, () => newId("run")));
+    vi.useRealTimers();
+  }
+  expect(ids.toSorted()).toEqual(ids);
+
+  // As if this machine's clock had been wrong from the start. The next connection puts it right.
+  const ahead = { query: async () => ({ rows: [{ ms: (await databaseNow()) + HOUR }] }) };
+  await readDatabaseClock(ahead as never);
+  expect(clock.now() - Date.now()).toBeGreaterThan(HOUR / 2);
+  await (await connect(databaseUrl())).end();
+  expect(Math.abs(clock.now() - (await databaseNow()))).toBeLessThan(HOUR / 10);
+});
