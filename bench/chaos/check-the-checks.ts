@@ -27,7 +27,7 @@ const SAFEGUARDS = [
     name: "the judgement at dispatch",
     files: "lib/gate/clear-call.ts",
     on: "yield* judgeCall(gate, call, tool)",
-    off: "call.judgement ? { event: call.judgement, charges: [] } : yield* judgeCall(gate, call, tool)",
+    off: "call.judgement ? { event: call.judgement, charges: [], needs: [] } : yield* judgeCall(gate, call, tool)",
     suite: "lib/gate/authority.test.ts",
     test: "a call returns to the queue if policy now asks for more, and keeps its vote",
   },

@@ -36,6 +36,8 @@ export function periodOf({ endUserId }: BudgetScope, at: number): { since: Date;
     : { since: new Date(Date.UTC(year, month)), renewsAt: Date.UTC(year, month + 1) };
 }
 
+export const dayOf = (date: Date): string => date.toISOString().slice(0, 10);
+
 /** The kind of the notice that a halted run leaves. Its subject names the budget, and its run the end user. */
 export const HALT_NOTICE = "budget.halted";
 

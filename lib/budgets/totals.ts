@@ -2,11 +2,11 @@
 // a budget's use is its total with the little that is not in it yet.
 import { clock } from "@/lib/base/clock";
 import { NOTIFY_LIMITS } from "@/lib/base/limits/notify";
-import { type SqlConnection, statement } from "@/lib/db/sql";
+import { statement } from "@/lib/db/sql";
 import { noRehearsals } from "@/lib/state/origins";
-import { type BudgetScope, periodOf } from "./scope";
+import { type BudgetScope, dayOf } from "./scope";
 
-/** Each budget that covers the run `r`. Tests of an agent spend its month, and no customer's day. */
+/** Each budget that covers the run `r`. The SQL function `is_under_budget` must agree. */
 const SCOPES = `LATERAL (
   SELECT '' AS "agentId", '' AS "endUserId"
   UNION SELECT a."agentId", e.id FROM "Run" a, (VALUES (''), (CASE WHEN ${noRehearsals("r")} THEN r."endUserId" END)) e(id)
@@ -17,32 +17,6 @@ const UNTOTALED = `(s.usd <> s."totaledUsd")::int = 1`;
 
 /** OFFSET 0 keeps it one look-up for each row of `s`, whatever the planner expects. */
 const ITS_RUN = `LATERAL (SELECT * FROM "Run" WHERE id = s."runId" OFFSET 0) r`;
-
-const IN_SCOPE = `scope."agentId" = $2 AND scope."endUserId" = $3`;
-
-// One statement, so that no spend is seen twice or not at all while it moves into the total.
-const selectUse = statement<{ spent: number; reserved: number }>(`
-  SELECT
-    coalesce((SELECT usd FROM "BudgetTotal" scope WHERE "workspaceId" = $1 AND ${IN_SCOPE} AND since = $4::date), 0) +
-    (SELECT coalesce(sum(s.usd - s."totaledUsd"), 0) FROM "Spend" s, ${ITS_RUN}, ${SCOPES}
-      WHERE s."workspaceId" = $1 AND s.day >= $4::date AND ${UNTOTALED} AND ${IN_SCOPE}) AS spent,
-    (SELECT coalesce(sum(r."reservedUsd"), 0) FROM "Run" r, ${SCOPES}
-      WHERE r."workspaceId" = $1 AND r."reservedUsd" > 0 AND r.id <> $5 AND ${IN_SCOPE}) AS reserved`);
-
-const dayOf = (date: Date): string => date.toISOString().slice(0, 10);
-
-/** What has been spent in the period of `at`, and what runs other than `exceptRunId` have set aside. */
-export async function readBudgetUse(
-  workspaceId: string,
-  scope: BudgetScope,
-  at: number,
-  exceptRunId = "",
-  connection?: SqlConnection,
-): Promise<{ spent: number; reserved: number }> {
-  const since = dayOf(periodOf(scope, at).since);
-  const [use] = await selectUse([workspaceId, scope.agentId, scope.endUserId, since, exceptRunId], connection);
-  return use ?? { spent: 0, reserved: 0 };
-}
 
 export interface GrownTotal extends BudgetScope {
   workspaceId: string;

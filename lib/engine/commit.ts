@@ -2,11 +2,12 @@ import { clock } from "@/lib/base/clock";
 import { COMMIT_LOCK_WAIT_MS, SILENT_COMMIT_MS } from "@/lib/base/limits/operations";
 import { isBusyError, isLockRefusal } from "@/lib/db/busy";
 import { publish } from "@/lib/db/live";
-import { type SqlConnection, connectionOf, type LateTransaction, statement, withLateTransaction } from "@/lib/db/sql";
+import { type SqlConnection, connectionOf, statement, withLateTransaction } from "@/lib/db/sql";
 import { appendToRun, type RunChange } from "@/lib/journal/append";
 import { chain } from "@/lib/journal/chain";
 import { changeWorkspace, type WorkspaceChange } from "@/lib/journal/change-workspace";
 import type { RunEvent } from "@/lib/journal/events";
+import { isRoomRefusal } from "@/lib/journal/room";
 import type { AppendResult } from "@/lib/journal/send-append";
 import { untilUnchanging } from "@/lib/journal/workspace-locks";
 import { reservedBy } from "@/lib/state/model-requests";
@@ -46,8 +47,8 @@ const BEGIN = `BEGIN; SET LOCAL idle_in_transaction_session_timeout = ${SILENT_C
   SET LOCAL lock_timeout = ${COMMIT_LOCK_WAIT_MS}`;
 
 /**
- * Decides on a run and commits what was decided, unless the run or the authority has moved on. The loop passes its
- * `holder`; people's actions come without one.
+ * Decides on a run and commits what was decided, unless the run or the authority has moved on, or other runs have
+ * taken the room that it needs. The loop passes its `holder`; people's actions come without one.
  */
 export async function commit<Decision>(
   run: OpenRun,
@@ -61,8 +62,13 @@ export async function commit<Decision>(
       const unit = new UnitOfWork(run, clock.now());
       const queries = new DatabaseQueries(unit, transaction);
       const decision = await act(unit, queries);
-      await queries.spendGrants();
-      const written = await write(run, unit, transaction, holder?.leaseEpoch, holder?.sleepAfter(decision));
+      const written = await write(run, unit, queries, holder?.leaseEpoch, holder?.sleepAfter(decision)).catch(
+        (error: unknown): Refused => {
+          if (!isRoomRefusal(error)) throw error;
+          queries.forgetBudgets();
+          return { result: "conflict" };
+        },
+      );
       return { unit, decision, written };
     },
     ({ written }) => written.result === "ok",
@@ -99,12 +105,13 @@ interface Written {
 async function write(
   run: OpenRun,
   unit: UnitOfWork,
-  transaction: LateTransaction,
+  queries: DatabaseQueries,
   leaseEpoch: number | undefined,
   sleep: RunChange["sleep"],
 ): Promise<Written | Refused> {
   const { workspaceId, hash, chars } = run;
   const { id, seq } = run.state;
+  const { transaction } = queries;
   const { state, events, reservedUsd, newRuns } = unit;
   if (events.length === 0 && !sleep && reservedUsd === undefined) {
     return { result: "ok", run: { workspaceId, state: run.state, hash, chars }, events, created: [] };
@@ -120,6 +127,7 @@ async function write(
     run: { ...rows.run, reservedUsd: forStep === undefined ? undefined : forStep + reservedBy(state) },
     at: new Date(unit.now),
     events: stored,
+    room: queries.roomNeeded(),
     sleep,
   };
   const untried = untriedStatements(state, events);

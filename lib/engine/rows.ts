@@ -40,7 +40,7 @@ export function rowsOf(
   announcesCompletions = false,
 ): Omit<RunChange, "at" | "events"> {
   const calls = callsTouchedBy(state, events);
-  const { charged, uncharged } = chargesOf(state, events);
+  const { charged, uncharged, resolved } = chargesOf(state, events);
   return {
     run: runRow(state),
     invocations: ifAny(calls.map((call) => invocationRow(workspaceId, state, call))),
@@ -57,6 +57,7 @@ export function rowsOf(
       })),
     ),
     uncharged: ifAny(uncharged),
+    resolved: ifAny(resolved),
     ...doubtRows(workspaceId, state, events, calls),
     notices: ifAny(events.flatMap((event) => noticeRow(workspaceId, state, event, announcesCompletions) ?? [])),
     spentUsd: spentBy(events) || undefined,
@@ -69,13 +70,10 @@ function doubtRows(
   state: RunState,
   events: readonly RunEvent[],
   calls: readonly Call[],
-): Pick<RunChange, "resolved" | "doubts" | "undoubted" | "repeated"> {
+): Pick<RunChange, "doubts" | "undoubted" | "repeated"> {
   const lost = calls.filter(isFrozen).filter(({ wasUnknown }) => wasUnknown);
   const sent = events.flatMap(({ type, data }) => (type === "call.dispatched" ? [data.id] : []));
   return {
-    resolved: ifAny(
-      lost.filter((call) => call.resolution).map((call) => ({ id: call.id, counts: mayHaveHadEffect(call) })),
-    ),
     doubts: ifAny(
       lost.filter(isInDoubt).map((call) => ({
         invocationId: call.id,
@@ -98,19 +96,25 @@ export function spentBy(events: readonly RunEvent[]): number {
 export function chargesOf(
   state: RunState,
   events: readonly RunEvent[],
-): { charged: (Charge & { invocationId: string })[]; uncharged: string[] } {
+): {
+  charged: (Charge & { invocationId: string })[];
+  uncharged: string[];
+  resolved: NonNullable<RunChange["resolved"]>;
+} {
   const counts = (call: Call | undefined): boolean => call !== undefined && mayHaveHadEffect(call);
   // Limits that differ only in their maximum or window share a counter.
   const distinct = (charges: Charge[] = []): Charge[] => [...new Map(charges.map((it) => [it.counter, it])).values()];
+  const touched = callsTouchedBy(state, events);
   return {
+    resolved: touched
+      .filter((call) => isFrozen(call) && call.wasUnknown && call.resolution)
+      .map((call) => ({ id: call.id, counts: counts(call) })),
     charged: events.flatMap(({ type, data }) =>
       type === "call.dispatched" && counts(state.calls.get(data.id))
         ? distinct(data.charges).map((charge) => ({ ...charge, invocationId: data.id }))
         : [],
     ),
-    uncharged: callsTouchedBy(state, events)
-      .filter((call) => !counts(call) && call.dispatch && !call.resolution)
-      .map(({ id }) => id),
+    uncharged: touched.filter((call) => !counts(call) && call.dispatch && !call.resolution).map(({ id }) => id),
   };
 }
 

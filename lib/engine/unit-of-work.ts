@@ -1,6 +1,7 @@
 import type { BudgetScope } from "@/lib/budgets/scope";
+import type { SharedBudget } from "@/lib/budgets/use";
 import type { Authority } from "@/lib/catalog/authority-types";
-import type { Gate, Blocker } from "@/lib/gate/gate";
+import type { Gate, Blocker, LimitNeed } from "@/lib/gate/gate";
 import type { AgentScope } from "@/lib/gate/scope";
 import type { WorkspaceChange } from "@/lib/journal/change-workspace";
 import type { RunEvent, RunEventData, RunEventType } from "@/lib/journal/events";
@@ -24,6 +25,9 @@ export class UnitOfWork implements Gate {
   readonly scope: AgentScope;
   readonly related: Related;
   readonly grantUses: string[] = [];
+  readonly limitNeeds: LimitNeed[] = [];
+  /** The budgets that its reserve draws on, each with the most that may be in use when it is committed. */
+  readonly budgetNeeds: { budget: SharedBudget; most: number }[] = [];
   readonly recording?: RunState["calls"];
   readonly state: RunState;
   readonly events: RunEvent[] = [];

@@ -17,23 +17,29 @@ import {
   keepApprovalClock,
   reviewApproval,
 } from "./approval";
-import { dispatch, findVenue, pauseOf } from "./dispatch";
+import { awaitsSlot, dispatch, findVenue, pauseOf } from "./dispatch";
 import { gatherFacts, missingReads, renewFacts } from "./facts";
 import { toolOf } from "./freeze";
-import { type Blocker, close, current, type Gate, openCalls } from "./gate";
+import { type Blocker, close, current, type Gate, openCalls, perEvent } from "./gate";
 import { judgeCall, type Judged, recordIfNew } from "./judge-call";
 import { giveUp } from "./outcome";
 import { previewForApproval, recheckTarget } from "./preflight";
 import { query, type Querying } from "./queries";
 import { replayCall, withRecordedTrial } from "./replay";
+import { noteAsking, stillAsks } from "./still-asks";
+
+function changesUnderWay(gate: Gate): Call[] {
+  // An outside agent orders the tools that it runs itself, and may never report on one.
+  const running = (call: Call): boolean => call.status === "running" && call.dispatch.venue.kind !== "client";
+  return openCalls(gate).filter((call) => isChange(call) && (running(call) || awaitsTrial(call)));
+}
 
 /** Changes go one at a time, so that each is judged on what those before it did. */
 function anotherChangeIsRunning(gate: Gate, call: Call): boolean {
-  // An outside agent orders the tools that it runs itself, and may never report on one.
-  const running = (other: Call): boolean => other.status === "running" && other.dispatch.venue.kind !== "client";
   // A statement keeps its place in the order while it is tried.
-  const isAhead = (other: Call): boolean => running(other) || (other.seq < call.seq && awaitsTrial(other));
-  return isChange(call) && openCalls(gate).some((other) => other.id !== call.id && isChange(other) && isAhead(other));
+  const isAhead = (other: Call): boolean =>
+    other.id !== call.id && (other.status === "running" || other.seq < call.seq);
+  return isChange(call) && perEvent(gate, changesUnderWay).some(isAhead);
 }
 
 /** A call frozen before its runner first connected names no folder. Only a preview shows people which one it is. */
@@ -53,11 +59,15 @@ function* prepareVerdict(gate: Gate, call: FrozenCall, tool: LiveTool): Querying
   return event.verdict === "deny" && renewFacts(gate, call) ? PREPARING : judged;
 }
 
+/** Changes that were found to need a fact or a judge's answer, so that they have no verdict before their turn. */
+const unprepared = new WeakSet<Call>();
+
 /** Nothing is read or asked for a change before its turn, since the one before it may alter the answer. */
 function* awaitTurn(gate: Gate, call: FrozenCall, tool: LiveTool): Querying<Blocker> {
-  if (!call.judgement && !awaitsTrial(call) && missingReads(gate, call).length === 0) {
-    const judged = yield* judgeCall(gate, call, tool);
-    if (!judged.question) recordIfNew(gate, call, judged);
+  if (!call.judgement && !awaitsTrial(call) && !unprepared.has(call)) {
+    const judged = missingReads(gate, call).length === 0 ? yield* judgeCall(gate, call, tool) : undefined;
+    if (judged && !judged.question) recordIfNew(gate, call, judged);
+    else unprepared.add(call);
   }
   return call.approval?.status === "pending" ? awaitVotes(gate, call, call.approval) : {};
 }
@@ -88,6 +98,8 @@ export function* clearCall(gate: Gate, call: FrozenCall, behind = false): Queryi
   }
   if (call.retry && call.retry.retryAt > gate.now) return { until: call.retry.retryAt };
   if (isBehind || anotherChangeIsRunning(gate, call)) return yield* awaitTurn(gate, call, tool);
+  if (awaitsSlot(gate, call, tool)) return {};
+  if (call.approval && (yield* stillAsks(gate, call))) return awaitVotes(gate, call, call.approval);
 
   const judged = yield* prepareVerdict(gate, call, tool);
   if (!("event" in judged)) return judged;
@@ -120,6 +132,7 @@ export function* clearCall(gate: Gate, call: FrozenCall, behind = false): Queryi
   }
   if (current(gate, call).status !== "pending") return undefined;
   recordIfNew(gate, call, judged);
+  if ("on" in by && by.on === "approval") noteAsking(gate, call, judged);
   return "blocker" in place ? place.blocker : {};
 }
 

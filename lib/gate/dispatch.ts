@@ -5,8 +5,8 @@ import type { LiveTool } from "@/lib/catalog/authority-types";
 import { ASK_USER, DELEGATE, RUN_CODE } from "@/lib/catalog/builtin-tools";
 import type { Authorization, Venue } from "@/lib/journal/events/calls";
 import { addressOf } from "@/lib/journal/events/people";
-import { type Call, type FrozenCall, isInFlight, latestEditOf } from "@/lib/state/call";
-import { close, current, type Gate, type Blocker, openCalls } from "./gate";
+import { type Call, type FrozenCall, isChange, isInFlight, latestEditOf } from "@/lib/state/call";
+import { close, current, type Gate, type Blocker, openCalls, perEvent } from "./gate";
 import type { Judged } from "./judge-call";
 import { giveUp } from "./outcome";
 import { query, type Querying } from "./queries";
@@ -26,8 +26,25 @@ export function pauseOf(gate: Gate): Blocker | undefined {
   return reason === undefined ? undefined : { on: "pause", reason };
 }
 
+function callsInFlight(gate: Gate): Call[] {
+  return openCalls(gate).filter(isInFlight);
+}
+
 function inFlightAt(gate: Gate, kind: Venue["kind"]): number {
-  return openCalls(gate).filter((call) => isInFlight(call) && call.dispatch?.venue.kind === kind).length;
+  return perEvent(gate, callsInFlight).filter((call) => call.dispatch?.venue.kind === kind).length;
+}
+
+function areSlotsTaken(gate: Gate): boolean {
+  return inFlightAt(gate, "here") + inFlightAt(gate, "runner") >= RUN_LIMITS.parallelReads;
+}
+
+/** Whether it is an allowed read that only waits for other calls to end. It is judged again when one has. */
+export function awaitsSlot(gate: Gate, call: FrozenCall, tool: LiveTool): boolean {
+  const { judgement, approval } = call;
+  if (isChange(call) || approval || judgement?.verdict !== "allow") return false;
+  if (tool.inClient || tool.id === ASK_USER.id || tool.id === RUN_CODE.id || (pauseOf(gate) ?? gate.dispatchBlocker))
+    return false;
+  return tool.id === DELEGATE.id ? inFlightAt(gate, "child") >= RUN_LIMITS.parallelChildren : areSlotsTaken(gate);
 }
 
 /** Where a cleared call can go now, or else why it cannot. */
@@ -42,7 +59,7 @@ export function* findVenue(
   if (tool.id === ASK_USER.id) return { venue: { kind: "person" } };
   if (tool.id === RUN_CODE.id) return { venue: { kind: "script" } };
   if (tool.id === DELEGATE.id) return findChild(gate, call);
-  if (inFlightAt(gate, "here") + inFlightAt(gate, "runner") >= RUN_LIMITS.parallelReads) return { blocker: {} };
+  if (areSlotsTaken(gate)) return { blocker: {} };
   if (!tool.runner) return { venue: { kind: "here" } };
   const presence = yield* query("presence", tool.runner.id);
   if (presence.kind === "online")
@@ -65,10 +82,11 @@ function findChild(gate: Gate, call: FrozenCall): { venue: Venue } | { blocker: 
 export function dispatch(
   gate: Gate,
   call: FrozenCall,
-  { event, charges }: Judged,
+  { event, charges, needs }: Judged,
   by: Authorization,
   venue: Venue,
 ): void {
+  gate.limitNeeds.push(...needs.filter(({ exceeded }) => !exceeded));
   gate.add("call.judged", event);
   gate.add("call.dispatched", {
     id: call.id,

@@ -3,11 +3,19 @@ import type { RunEventData, RunEventType } from "@/lib/journal/events";
 import type { CallOrigin, ClosedStatus } from "@/lib/journal/events/calls";
 import type { Steerer } from "@/lib/journal/events/people";
 import type { RunEvents, WaitCause } from "@/lib/journal/events/run";
-import type { Question, Subject } from "@/lib/policy/types";
+import type { Charge, Question, Subject } from "@/lib/policy/types";
 import type { Call, FrozenCall } from "@/lib/state/call";
 import type { Related } from "@/lib/state/related";
 import type { RunState } from "@/lib/state/run-state";
 import type { AgentScope } from "./scope";
+
+/** What a call needs of one limit, and how much of that was in use when it was judged. */
+export interface LimitNeed {
+  charge: Charge;
+  used: number;
+  max: number;
+  exceeded: boolean;
+}
 
 /**
  * One run, as the gate works on it. The gate only adds events. They take effect if they are committed, which they
@@ -20,6 +28,8 @@ export interface Gate {
   readonly related: Related;
   /** The id of a grant for each of its counted uses that these events take. */
   readonly grantUses: string[];
+  /** The room in limits that these events' dispatches rest on. They are committed only if it is still there. */
+  readonly limitNeeds: LimitNeed[];
   /** In a regression run: the calls of the run that it repeats. */
   readonly recording?: ReadonlyMap<string, Call>;
   /** Keeps cleared calls from being dispatched for now. */
@@ -60,6 +70,17 @@ export function current<Known extends Call>(gate: Gate, call: Known): Known {
 
 export function openCalls(gate: Gate): Call[] {
   return gate.state.open.flatMap((id) => gate.state.calls.get(id) ?? []);
+}
+
+const derived = new WeakMap<Gate, { seq: number; values: Map<unknown, unknown> }>();
+
+/** Works something out of the run once for each event, instead of once for each of its open calls. */
+export function perEvent<Value>(gate: Gate, derive: (gate: Gate) => Value): Value {
+  const { seq } = gate.state;
+  let known = derived.get(gate);
+  if (known?.seq !== seq) derived.set(gate, (known = { seq, values: new Map() }));
+  if (!known.values.has(derive)) known.values.set(derive, derive(gate));
+  return known.values.get(derive) as Value;
 }
 
 export function close(gate: Gate, call: Call, status: ClosedStatus, reason: string): undefined {

@@ -7,16 +7,20 @@ import { factRecordsOf } from "@/lib/policy/facts";
 import { type Finding, findingsFor, judgementOf } from "@/lib/policy/judge";
 import { withRepeats } from "@/lib/policy/repeats";
 import { hasSafeguards, SAFEGUARDS_VERSION } from "@/lib/policy/safeguards";
-import type { Charge } from "@/lib/policy/types";
+import type { Charge, Subject, Totals } from "@/lib/policy/types";
 import { type FrozenCall, isChange, isFrozen } from "@/lib/state/call";
 import { changeKeyOf, repeatsInRun } from "@/lib/state/repeats";
-import { current, type Gate, openCalls, type PendingQuestion } from "./gate";
+import { callsById } from "@/lib/state/run-state";
+import { current, type Gate, type LimitNeed, type PendingQuestion } from "./gate";
 import { query, type Querying } from "./queries";
 import { counterpartOf, replayedTotals } from "./recording";
 
 export interface Judged {
   event: CallEvents["call.judged"];
   charges: Charge[];
+  needs: LimitNeed[];
+  /** Set for a call that waits for votes, if no rule read anything that can change while the call and the authority stand. */
+  isSteady?: boolean;
   /** While there is one, the verdict is not final. */
   question?: PendingQuestion;
 }
@@ -28,11 +32,65 @@ export function nextQuestion({ id }: FrozenCall, findings: readonly Finding[]): 
   return open.find(({ shadow }) => !shadow) ?? open[0];
 }
 
+/** The parts of a subject that follow from the call and the authority alone. */
+const STEADY: ReadonlySet<PropertyKey> = new Set<keyof Subject>([
+  "args",
+  "tool",
+  "inFolder",
+  "sql",
+  "beforeSafeguards",
+  "run",
+  "sessionId",
+  "endUser",
+  "ownRead",
+  "readingOf",
+  "assumedFacts",
+  "answerTo",
+]);
+
+function watchReads(subject: Subject): { subject: Subject; isSteady: () => boolean } {
+  let steady = true;
+  const get = (target: Subject, name: PropertyKey): unknown => {
+    steady &&= STEADY.has(name);
+    return Reflect.get(target, name);
+  };
+  return { subject: new Proxy(subject, { get }), isSteady: () => steady };
+}
+
+/** The first `count` calls after this one that have not been sent. */
+function pendingAfter(gate: Gate, call: FrozenCall, count: number): FrozenCall[] {
+  if (count === 0) return [];
+  const { open } = gate.state;
+  const later = callsById(gate.state, open.slice(open.indexOf(call.id) + 1));
+  return later
+    .filter(isFrozen)
+    .filter(({ status }) => status === "pending")
+    .slice(0, count);
+}
+
+export function totalsFor(gate: Gate, call: FrozenCall, charges: readonly Charge[]): Querying<Totals> {
+  return query("totals", charges, (count) =>
+    pendingAfter(gate, call, count).flatMap((next) => chargesFor(gate.scope.levels, gate.subjectOf(next))),
+  );
+}
+
+function needsAmong(findings: readonly Finding[], charges: readonly Charge[], totals: Totals = {}): LimitNeed[] {
+  return findings.flatMap(({ usage, matched }) => {
+    // One that cannot be worked out is exceeded whatever is in use.
+    const charge = usage && usage.error === undefined && charges.find(({ bucket }) => bucket === usage.bucket);
+    if (!charge) return [];
+    const { bucket, amount, limit } = usage;
+    return [{ charge: { ...charge, amount }, used: totals[bucket] ?? 0, max: limit.max, exceeded: matched }];
+  });
+}
+
 /** Judges a call under the present policies and tags, on the evidence so far. Nothing is recorded yet. */
 export function* judgeCall(gate: Gate, call: FrozenCall, tool: LiveTool): Querying<Judged> {
   const { levels } = gate.scope;
   const retagged = String(tool.tags) !== String(call.facts.tags);
-  const subject = gate.subjectOf(retagged ? { ...call, facts: { ...call.facts, tags: tool.tags } } : call);
+  const seen = gate.subjectOf(retagged ? { ...call, facts: { ...call.facts, tags: tool.tags } } : call);
+  const watch = call.approval?.status === "pending" ? watchReads(seen) : undefined;
+  const subject = watch?.subject ?? seen;
   const instructed = new Set<string>();
   subject.instructions = [gate.scope.agent.config.instructions];
   subject.onInstructed = (word) => instructed.add(word);
@@ -43,7 +101,7 @@ export function* judgeCall(gate: Gate, call: FrozenCall, tool: LiveTool): Queryi
       ? undefined
       : gate.recording
         ? replayedTotals(gate, gate.recording, call, subject)
-        : yield* query("totals", charges);
+        : yield* totalsFor(gate, call, charges);
   const policies = levels.map((level) => level.policies.map(({ versionId }) => versionId));
   const findings = findingsFor(levels, subject, totals);
   const judgement = withRepeats(judgementOf(levels, subject, findings), yield* findRepeats(gate, call));
@@ -64,6 +122,8 @@ export function* judgeCall(gate: Gate, call: FrozenCall, tool: LiveTool): Queryi
     },
     // A regression run is judged by the limits, and uses none of their room.
     charges: gate.recording ? [] : charges,
+    needs: gate.recording ? [] : needsAmong(findings, charges, totals),
+    isSteady: watch?.isSteady(),
   };
 }
 
@@ -79,7 +139,7 @@ export function recordIfNew(gate: Gate, call: FrozenCall, { event }: Judged): vo
 function* findRepeats(gate: Gate, call: FrozenCall): Querying<string[] | undefined> {
   if (!isChange(call) || call.status === "running") return undefined;
   if (gate.recording) return counterpartOf(gate, gate.recording, call)?.judgement?.repeats;
-  const waiting = (): string[] => openCalls(gate).filter(isFrozen).filter(isChange).map(changeKeyOf);
-  const elsewhere = yield* query("doubts", changeKeyOf(call), waiting);
+  const next = (count: number): string[] => pendingAfter(gate, call, count).filter(isChange).map(changeKeyOf);
+  const elsewhere = yield* query("doubts", changeKeyOf(call), next);
   return [...repeatsInRun(gate.state.calls, call), ...elsewhere];
 }

@@ -1,27 +1,27 @@
-import type { BudgetScope } from "@/lib/budgets/scope";
+import type { BudgetUse, SharedBudget } from "@/lib/budgets/use";
 import type { Charge, Totals } from "@/lib/policy/types";
 
 export type Presence = { kind: "online"; ledgerId: string } | { kind: "offline" | "revoked" };
 
-/** In dollars: what runs have spent, and what other runs have set aside for their model calls. */
-export interface BudgetUse {
-  spent: number;
-  reserved: number;
-}
+/** What the next `count` calls are likely to ask about, so that one read can answer them too. */
+export type Ahead<Item> = (count: number) => Item[];
+
+/** A commit that asks about one call reads nothing more, and one that asks about a whole turn reads three times. */
+export const readAhead = (knownAlready: number): number => 16 * knownAlready;
 
 /** All that a decision can need besides its journals and the authority: the few facts that parallel runs share. */
 export interface Queries {
   /** How much is in use of each limit that these charges are for. */
-  totals: (charges: readonly Charge[]) => Totals;
-  /** Other runs' changes with this key that may have happened. `nextKeys` are likely to be asked about next. */
-  doubts: (key: string, nextKeys: () => string[]) => string[];
+  totals: (charges: readonly Charge[], ahead: Ahead<Charge>) => Totals;
+  /** Other runs' changes with this key that may have happened. */
+  doubts: (key: string, ahead: Ahead<string>) => string[];
   grantUsesLeft: (grantId: string) => number;
   isGrantRevoked: (grantId: string) => boolean;
   presence: (runnerId: string) => Presence;
-  /** By that run of the lineage and all the runs below it. */
-  treeUse: (runId: string) => BudgetUse;
-  /** In its present month or day. */
-  periodUse: (scope: BudgetScope) => BudgetUse;
+  /** In its present month or day, if it renews. */
+  budgetUse: (budget: SharedBudget) => BudgetUse;
+  /** What was last seen of it, if anything. That costs nothing, and may be far out of date. */
+  lastBudgetUse: (budget: SharedBudget) => BudgetUse | undefined;
   /** Used by that run of the lineage and all the runs below it, except this one. */
   othersTokens: (runId: string) => number;
 }

@@ -2,6 +2,7 @@ import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import type { Prisma } from "@/lib/db/generated/client";
 import type { SqlConnection } from "@/lib/db/sql";
 import type { StoredEvent } from "./chain";
+import type { Room } from "./room";
 import { type AppendResult, sendAlone, sendTogether } from "./send-append";
 
 /** Everything that one commit writes for a run. */
@@ -16,6 +17,7 @@ export interface RunChange {
   uncharged?: string[];
   /** Invocations that a person resolved. Their charges are kept, in case a late answer says otherwise. */
   resolved?: { id: string; counts: boolean }[];
+  room?: Room;
   doubts?: Prisma.DoubtCreateManyInput[];
   /** Invocations that are no longer in doubt. */
   undoubted?: string[];
@@ -44,6 +46,7 @@ export function appendToRun(
   transaction?: SqlConnection,
 ): Promise<AppendResult> {
   const changeJson = JSON.stringify({ ...change, leaseMs: RUN_LIMITS.leaseMs });
-  const append = { workspaceId, runId, seq, leaseEpoch, authorityVersion, changeJson };
+  const locksCounters = Boolean(change.room ?? change.charges ?? change.uncharged ?? change.resolved);
+  const append = { workspaceId, runId, seq, leaseEpoch, authorityVersion, changeJson, locksCounters };
   return transaction ? sendAlone(append, transaction) : sendTogether(append);
 }

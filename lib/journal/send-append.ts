@@ -8,6 +8,9 @@ import { untilUnchanging } from "./workspace-locks";
 /** Appends of different runs that share one commit. */
 const APPENDS_PER_COMMIT = 8;
 
+/** The same, of those that take turns on the workspace's counters. */
+const APPENDS_PER_TURN = 16;
+
 /** An append that is larger commits alone. */
 const GROUPED_APPEND_CHARS = 100_000;
 
@@ -21,6 +24,8 @@ export interface Append {
   leaseEpoch: number | undefined;
   authorityVersion: number;
   changeJson: string;
+  /** Whether it takes the lock on the workspace's counters, which lasts until its commit. */
+  locksCounters: boolean;
 }
 
 /** `changing`: the workspace's configuration is being changed, so nothing was done. */
@@ -32,6 +37,8 @@ const appendOne = statement<{ result: Answer }>("SELECT append_to_run($1, $2, $3
 const appendMany = statement<{ result: Answer }>("SELECT append_to_runs($1, $2) AS result");
 
 const gathering = processWide("appends", () => new Map<string, Waiting[]>());
+
+const inLine = processWide("appendsInLine", () => new Map<string, Waiting[]>());
 
 async function sendOnce(append: Append, connection?: SqlConnection): Promise<Answer> {
   const { workspaceId, runId, seq, leaseEpoch, authorityVersion, changeJson } = append;
@@ -82,12 +89,48 @@ async function sendGroup(workspaceId: string, group: Waiting[]): Promise<void> {
   for (const { append, resolve } of group) resolve(sendAlone(append));
 }
 
+/** One that has no room, or meets a lock, fails its whole group. The halves are then sent apart. */
+async function sendTurn(workspaceId: string, group: Waiting[]): Promise<void> {
+  try {
+    const rows = await appendMany([workspaceId, `[${group.map(jsonOf).join(",")}]`]);
+    group.forEach(({ resolve, reject }, i) => {
+      const answer = rows[i]?.result ?? "conflict";
+      if (answer === "changing") reject(lockRefusal());
+      else resolve(answer);
+    });
+  } catch (error) {
+    if (group.length === 1 || !wasRolledBack(error)) return group.forEach(({ reject }) => reject(error));
+    await sendTurn(workspaceId, group.slice(0, group.length >> 1));
+    await sendTurn(workspaceId, group.slice(group.length >> 1));
+  }
+}
+
+async function sendLine(workspaceId: string, line: Waiting[]): Promise<void> {
+  while (line.length > 0) {
+    const large = line.findIndex(({ append }) => append.changeJson.length > GROUPED_APPEND_CHARS);
+    await sendTurn(workspaceId, line.splice(0, Math.min(APPENDS_PER_TURN, large < 0 ? Infinity : large || 1)));
+  }
+  inLine.delete(workspaceId);
+}
+
+/** Appends that would only wait for each other in the database wait here instead, and then share a commit. */
+function sendInLine(append: Append): Promise<AppendResult> {
+  const { workspaceId } = append;
+  const waiting = { append, ...Promise.withResolvers<AppendResult>() };
+  const line = inLine.get(workspaceId) ?? [];
+  if (!inLine.has(workspaceId)) setImmediate(() => void sendLine(workspaceId, line));
+  inLine.set(workspaceId, line);
+  line.push(waiting);
+  return waiting.promise;
+}
+
 /**
  * A workspace's appends from one turn of the event loop share a statement and its commit. Each keeps its own result,
  * and none waits for company, so this changes nothing for an idle process and spares a busy one.
  */
 export function sendTogether(append: Append): Promise<AppendResult> {
   const { workspaceId, changeJson } = append;
+  if (append.locksCounters) return sendInLine(append);
   if (changeJson.length > GROUPED_APPEND_CHARS) return sendAlone(append);
   const group = gathering.get(workspaceId) ?? [];
   const waiting = { append, ...Promise.withResolvers<AppendResult>() };

@@ -1,5 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { lockCounters } from "@/testing/counters";
 import { useWorld, type World } from "@/testing/world";
+import { WHOLE_WORKSPACE } from "@/lib/budgets/scope";
 import { pool } from "@/lib/db/pool";
 import { actOnRun } from "@/lib/engine/act-on-run";
 import { changeWorkspace } from "./change-workspace";
@@ -23,7 +25,14 @@ async function holding(take: (held: () => Promise<void>) => Promise<unknown>) {
 }
 
 const holdCounters = (w: World, runId: string) =>
-  holding((held) => actOnRun(w.owner, runId, (_unit, queries) => queries.lock().then(held)));
+  holding((held) => actOnRun(w.owner, runId, (_unit, { transaction }) => lockCounters(w, transaction).then(held)));
+
+const drawOnBudget = (w: World, runId: string, deciding = () => {}) =>
+  actOnRun(w.owner, runId, (unit) => {
+    deciding();
+    unit.reservedUsd = 0;
+    unit.budgetNeeds.push({ budget: WHOLE_WORKSPACE, most: 1 });
+  });
 
 test("whoever waits for a change holds no connection, and goes on when it ends", async () => {
   const [w, neighbour] = [await scene(), await scene()];
@@ -32,7 +41,7 @@ test("whoever waits for a change holds no connection, and goes on when it ends",
   let finished = 0;
   const waiting = Array.from({ length: 12 }, () => [
     w.start(w.model.script("Done.")),
-    actOnRun(w.owner, run.id, (_unit, queries) => queries.lock().then(() => undefined)),
+    drawOnBudget(w, run.id),
     changeWorkspace(w.owner.workspaceId, async () => undefined),
   ]).flatMap((all) => all.map((each) => each.then(() => finished++)));
   expect((await neighbour.play()).status).toBe("completed");
@@ -41,23 +50,18 @@ test("whoever waits for a change holds no connection, and goes on when it ends",
   expect(await Promise.all(waiting)).toHaveLength(36);
 });
 
-test("commits take the counters in the order in which they asked, and wait without a connection", async () => {
+test("commits that wait for the counters share one connection", async () => {
   const w = await scene();
   const run = await w.play();
   const free = await holdCounters(w, run.id);
-  const [asked, served]: [number[], number[]] = [[], []];
-  const waiting = Array.from({ length: 15 }, (_, i) =>
-    actOnRun(w.owner, run.id, async (_unit, queries) => {
-      asked.push(i);
-      await queries.lock();
-      served.push(i);
-    }),
+  const [asked, served] = [new Set(), new Set()];
+  const waiting = Array.from({ length: 30 }, (_, i) =>
+    drawOnBudget(w, run.id, () => asked.add(i)).then(() => served.add(i)),
   );
-  await vi.waitUntil(() => asked.length === 15, 10_000);
-  expect([served, await waitingInDatabase()]).toEqual([[], 0]);
+  await vi.waitUntil(() => asked.size === 30, 10_000);
+  expect([await vi.waitUntil(waitingInDatabase, { timeout: 10_000, interval: 5 }), served.size]).toEqual([1, 0]);
   await free();
   await Promise.all(waiting);
-  expect(served).toEqual(asked);
 });
 
 test("a change waits only for the commits that were under way", async () => {

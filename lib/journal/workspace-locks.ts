@@ -1,13 +1,11 @@
-import { COMMIT_LOCK_WAIT_MS, COUNTERS_WAIT_MS } from "@/lib/base/limits/operations";
+import { COMMIT_LOCK_WAIT_MS } from "@/lib/base/limits/operations";
 import { processWide } from "@/lib/base/process-wide";
-import { lockRefusal } from "@/lib/db/busy";
-import { beginWithLock, keepTrying } from "@/lib/db/lock-queue";
-import { type LateTransaction, type SqlConnection, statement } from "@/lib/db/sql";
+import { keepTrying } from "@/lib/db/lock-queue";
+import { type SqlConnection, statement } from "@/lib/db/sql";
 
 // A workspace's advisory locks. Every append shares the authority's lock, and a change of configuration holds it alone.
-// Nobody waits in the database for a change to end, and the authority's lock always comes before the counters'.
+// Nobody waits in the database for a change to end, and the counters' lock (1) is taken only inside an append.
 const AUTHORITY = "hashtextextended($1, 0)";
-const COUNTERS = "hashtextextended($1, 1)";
 const NEXT_CHANGE = "hashtextextended($1, 2)";
 
 // The one change that is next waits for the commits under way. New ones are refused meanwhile, so they cannot starve
@@ -17,23 +15,10 @@ const tryAuthority = statement<{ taken: boolean }>(`
     WHEN NOT lock_within(${AUTHORITY}, ${COMMIT_LOCK_WAIT_MS}) THEN false
     ELSE pg_advisory_xact_lock_shared(${AUTHORITY}) IS NOT NULL END AS taken`);
 
-const tryCounters = statement<{ taken: boolean | null }>(`
-  SELECT CASE WHEN pg_try_advisory_xact_lock_shared(${AUTHORITY})
-    THEN lock_within(${COUNTERS}, ${COUNTERS_WAIT_MS}) END AS taken`);
-
 const selectUnchanging = statement(`SELECT WHERE pg_try_advisory_xact_lock_shared(${AUTHORITY})`);
 
 export async function tryLockAuthority(workspaceId: string, connection: SqlConnection): Promise<boolean> {
   return (await tryAuthority([workspaceId], connection))[0]?.taken === true;
-}
-
-/** Begins the transaction with the lock on the workspace's counters. Throws a lock refusal during a change. */
-export function lockCounters(workspaceId: string, transaction: LateTransaction): Promise<SqlConnection> {
-  return beginWithLock(transaction, `counters:${workspaceId}`, async (connection) => {
-    const [row] = await tryCounters([workspaceId], connection);
-    if (typeof row?.taken !== "boolean") throw lockRefusal();
-    return row.taken;
-  });
 }
 
 const watched = processWide("changingWorkspaces", () => new Map<string, Promise<unknown>>());

@@ -12,7 +12,8 @@ import {
   scopeOfHalt,
   TOLERANCE_USD,
 } from "@/lib/budgets/scope";
-import { type GrownTotal, readBudgetUse, totalSpend } from "@/lib/budgets/totals";
+import { type GrownTotal, totalSpend } from "@/lib/budgets/totals";
+import { readBudgetUse } from "@/lib/budgets/use";
 import type { Authority } from "@/lib/catalog/authority-types";
 import { db } from "@/lib/db/client";
 import type { Notice } from "@/lib/db/generated/client";

@@ -101,7 +101,7 @@ export function originRules(
 }
 
 /** The rows of a rehearsal's invocations have its origin in place of their own, so the filter serves both tables. */
-const REHEARSALS = Object.keys(ORIGINS).filter((origin) => originRules({ origin }).rehearsal);
+export const REHEARSALS = Object.keys(ORIGINS).filter((origin) => originRules({ origin }).rehearsal);
 
 /** The filter that leaves rehearsals out, for Prisma's `where`. */
 export const NO_REHEARSALS = { origin: { notIn: REHEARSALS } };

@@ -1,8 +1,17 @@
 import { clock } from "@/lib/base/clock";
-import { type BudgetScope, budgetUsdOf, kindOf, periodOf, TOLERANCE_USD, WHOLE_WORKSPACE } from "@/lib/budgets/scope";
+import {
+  type BudgetScope,
+  budgetUsdOf,
+  kindOf,
+  NEARLY_SPENT,
+  periodOf,
+  TOLERANCE_USD,
+  WHOLE_WORKSPACE,
+} from "@/lib/budgets/scope";
+import type { SharedBudget } from "@/lib/budgets/use";
 import type { AgentVersion, Authority } from "@/lib/catalog/authority-types";
 import type { Blocker } from "@/lib/gate/gate";
-import { type BudgetUse, query, type Querying } from "@/lib/gate/queries";
+import { query, type Querying } from "@/lib/gate/queries";
 import type { PlannedStep } from "@/lib/planners/types";
 import { foldJournal } from "@/lib/state/fold";
 import { originRules } from "@/lib/state/origins";
@@ -20,7 +29,7 @@ interface Budget {
   /** The part of it that a parent set when it delegated, which nobody can raise. */
   share?: number;
   /** Absent when no other run draws on it, so that the run's own journal has the answer. */
-  sharedUse?: Querying<BudgetUse>;
+  shared?: SharedBudget;
   /** Absent for the budget of one run. */
   scope?: BudgetScope;
   renewsAt?: number;
@@ -31,20 +40,20 @@ function budgetsOf({ state, authority, now }: Pick<UnitOfWork, "state" | "author
     name: runId === state.id ? "This run's budget" : `The budget of the ${agent.name} run above it`,
     usd: Math.min(usd, authority.agents.get(agent.id)?.config.limits.usd ?? Infinity),
     share: usd,
-    sharedUse: runId === state.id ? undefined : query("treeUse", runId),
+    shared: runId === state.id ? undefined : { runId },
   }));
   const { partOf } = state.created;
   if (partOf) {
     // The present budget counts, so that it can be raised. Deleting the workflow does not lift it.
     const workflow = authority.workflows.get(partOf.name);
     const usd = (workflow ? workflow.config.limits?.usd : partOf.usd) ?? Infinity;
-    budgets.push({ name: `The budget of the workflow ${partOf.name}`, usd, sharedUse: query("treeUse", partOf.runId) });
+    budgets.push({ name: `The budget of the workflow ${partOf.name}`, usd, shared: { runId: partOf.runId } });
   }
   const endUserId = originRules(state).rehearsal ? undefined : state.endUser?.id;
   const addRenewing = (name: string, scope: BudgetScope): void => {
     const usd = budgetUsdOf(authority, scope);
     if (usd === undefined) return;
-    budgets.push({ name, usd, scope, sharedUse: query("periodUse", scope), renewsAt: periodOf(scope, now).renewsAt });
+    budgets.push({ name, usd, scope, shared: scope, renewsAt: periodOf(scope, now).renewsAt });
   };
   // Longer periods come first, so that nobody is promised tomorrow what the month has no room for.
   const agents = new Map(state.created.lineage.map(({ agent }) => [agent.id, agent.name]));
@@ -83,14 +92,39 @@ export function* reserveBudget(
       reason: "The model has no known price, so no budget can be kept. Give its provider a price for it.",
     };
   }
+  // A harness is told how much is left, so that must be read.
+  const isSafe = !step.capAt && (yield* wereFarFromSpent(unit, budgets, cost));
+  const room = isSafe ? Infinity : yield* findRoom(unit, budgets, cost);
+  if (typeof room !== "number") return room;
+  step.capAt?.(room);
+  for (const { usd, shared } of budgets) {
+    if (!shared) continue;
+    unit.reservedUsd = cost;
+    // Laxer than `findRoom`, so that rounding cannot refuse a step again and again.
+    unit.budgetNeeds.push({ budget: shared, most: usd + 2 * TOLERANCE_USD - spentBy(unit.events) - cost });
+  }
+  return undefined;
+}
+
+/** Such budgets are not read. The commit checks them, and if it is refused, what was last seen is forgotten. */
+function* wereFarFromSpent(unit: UnitOfWork, budgets: readonly Budget[], cost: number): Querying<boolean> {
+  for (const { usd, shared } of budgets) {
+    const use = shared ? yield* query("lastBudgetUse", shared) : { spent: unit.state.costUsd, reserved: 0 };
+    if (!use || use.spent + use.reserved + cost > (shared ? NEARLY_SPENT * usd : usd)) return false;
+  }
+  return true;
+}
+
+/** What is left of the tightest budget, or why the step does not fit. */
+function* findRoom(unit: UnitOfWork, budgets: readonly Budget[], cost: number): Querying<number | Blocker | Stop> {
   let room = Infinity;
   let crowded: Blocker | undefined;
-  for (const { name, usd, share = Infinity, sharedUse, scope, renewsAt } of budgets) {
-    const shared = sharedUse && (yield* sharedUse);
-    const spent = shared ? shared.spent + spentBy(unit.events) : unit.state.costUsd;
+  for (const { name, usd, share = Infinity, shared, scope, renewsAt } of budgets) {
+    const use = shared && (yield* query("budgetUse", shared));
+    const spent = use ? use.spent + spentBy(unit.events) : unit.state.costUsd;
     room = Math.min(room, usd - spent);
     const fits = (reserved: number): boolean => spent + reserved + cost <= usd + TOLERANCE_USD;
-    if (fits(shared?.reserved ?? 0)) continue;
+    if (fits(use?.reserved ?? 0)) continue;
     const noRoom = `has no room for a step that can cost up to ${dollars(cost)}.`;
     if (spent + cost > share + TOLERANCE_USD)
       return { stopReason: "budget", reason: `The delegated share of ${dollars(share)} ${noRoom}` };
@@ -103,10 +137,7 @@ export function* reserveBudget(
     if (scope) unit.spentBudget = { scope, reason };
     return { on: "budget", reason, heldBy: scope && kindOf(scope), until: renewsAt };
   }
-  if (crowded) return crowded;
-  step.capAt?.(room);
-  if (budgets.some(({ sharedUse }) => sharedUse)) unit.reservedUsd = cost;
-  return undefined;
+  return crowded ?? room;
 }
 
 /** A run's `tokens` limit covers it and every run below it, so each limit of the lineage can stop this run. */

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { lockCounters } from "@/testing/counters";
 import { call } from "@/testing/model-server";
 import { rule, useWorld } from "@/testing/world";
 import { pool } from "@/lib/db/pool";
@@ -13,7 +14,7 @@ test("a process that freezes inside a commit does not keep the workspace's limit
   const [locked, thawed] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
   onTestFinished(() => thawed.resolve());
   const frozen = actOnRun(w.owner, (await w.play()).id, async (_unit, queries) => {
-    await queries.lock();
+    await lockCounters(w, queries.transaction);
     locked.resolve();
     await thawed.promise;
   });

@@ -2,7 +2,7 @@ import { type Actor, requirePermission } from "@/lib/access/actor";
 import { currentAuthority } from "@/lib/authority/authority";
 import { clock } from "@/lib/base/clock";
 import { budgetUsdOf } from "@/lib/budgets/scope";
-import { readBudgetUse } from "@/lib/budgets/totals";
+import { readBudgetUse } from "@/lib/budgets/use";
 
 /** What counts against an agent's monthly budget, its sub-agents' runs included. Nothing if it has none. */
 export async function getAgentBudget(

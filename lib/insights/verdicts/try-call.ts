@@ -6,7 +6,7 @@ import { nameSchema } from "@/lib/base/name-schemas";
 import { currentAuthority } from "@/lib/authority/authority";
 import type { Authority } from "@/lib/catalog/authority-types";
 import { policiesOf } from "@/lib/catalog/policies/agent-policies";
-import { readTotals } from "@/lib/engine/database-queries";
+import { readTotals } from "@/lib/engine/limits/totals";
 import { chargesFor, usagesOf } from "@/lib/policy/charges";
 import { addDecimals } from "@/lib/policy/decimal";
 import { subjectOfExample } from "@/lib/policy/examples";

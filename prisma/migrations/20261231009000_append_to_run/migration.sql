@@ -70,16 +70,6 @@ BEGIN
     ON CONFLICT (id) DO UPDATE SET status = excluded.status, terms = excluded.terms, votes = excluded.votes,
       requesters = excluded.requesters, "previewSeq" = excluded."previewSeq", "expiresAt" = excluded."expiresAt", "decidedAt" = excluded."decidedAt";
   END IF;
-  IF change ? 'charges' THEN
-    INSERT INTO "Charge" SELECT * FROM jsonb_populate_recordset(NULL::"Charge", change->'charges') ON CONFLICT DO NOTHING;
-  END IF;
-  IF change ? 'uncharged' THEN
-    DELETE FROM "Charge" WHERE "invocationId" = ANY (ARRAY(SELECT jsonb_array_elements_text(change->'uncharged')));
-  END IF;
-  IF change ? 'resolved' THEN
-    UPDATE "Charge" c SET counts = r.counts FROM jsonb_to_recordset(change->'resolved') AS r(id text, counts boolean)
-    WHERE c."invocationId" = r.id;
-  END IF;
   IF change ? 'doubts' THEN
     INSERT INTO "Doubt" SELECT * FROM jsonb_populate_recordset(NULL::"Doubt", change->'doubts')
     ON CONFLICT ("invocationId") DO UPDATE SET happened = excluded.happened;
@@ -95,11 +85,6 @@ BEGIN
   IF change ? 'notices' THEN
     INSERT INTO "Notice" SELECT * FROM jsonb_populate_recordset(NULL::"Notice", change->'notices');
   END IF;
-  IF change ? 'spentUsd' THEN
-    INSERT INTO "Spend" AS s ("runId", day, "workspaceId", usd)
-    VALUES (run_id, (moment AT TIME ZONE 'UTC')::date, workspace, (change->>'spentUsd')::float8)
-    ON CONFLICT ("runId", day) DO UPDATE SET usd = s.usd + excluded.usd;
-  END IF;
 
   IF stored."endedAt" IS NOT NULL THEN
     -- Its parent, or the next run of its session, has been waiting for this.
@@ -107,6 +92,24 @@ BEGIN
     WHERE "endedAt" IS NULL AND id = coalesce(stored."parentId", (
       SELECT id FROM "Run" WHERE "sessionId" = stored."sessionId" AND position > stored.position AND "endedAt" IS NULL
       ORDER BY position LIMIT 1));
+  END IF;
+
+  -- These take the lock on the workspace's counters, so they come after every row that others may hold.
+  IF change ? 'room' THEN PERFORM take_room(workspace, run_id, change->'room'); END IF;
+  IF change ? 'charges' THEN
+    INSERT INTO "Charge" SELECT * FROM jsonb_populate_recordset(NULL::"Charge", change->'charges') ON CONFLICT DO NOTHING;
+  END IF;
+  IF change ? 'uncharged' THEN
+    DELETE FROM "Charge" WHERE "invocationId" = ANY (ARRAY(SELECT jsonb_array_elements_text(change->'uncharged')));
+  END IF;
+  IF change ? 'resolved' THEN
+    UPDATE "Charge" c SET counts = r.counts FROM jsonb_to_recordset(change->'resolved') AS r(id text, counts boolean)
+    WHERE c."invocationId" = r.id;
+  END IF;
+  IF change ? 'spentUsd' THEN
+    INSERT INTO "Spend" AS s ("runId", day, "workspaceId", usd)
+    VALUES (run_id, (moment AT TIME ZONE 'UTC')::date, workspace, (change->>'spentUsd')::float8)
+    ON CONFLICT ("runId", day) DO UPDATE SET usd = s.usd + excluded.usd;
   END IF;
   RETURN 'ok';
 END $$;
