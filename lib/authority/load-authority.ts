@@ -2,6 +2,7 @@ import { createMasker } from "@/lib/base/secrets/masker";
 import { workspaceSettingsSchema } from "@/lib/access/workspace-settings";
 import { clock } from "@/lib/base/clock";
 import { notFound } from "@/lib/base/errors";
+import { takeTurn } from "@/lib/base/turns";
 import { loadSkills } from "@/lib/catalog/skills/stored-skills";
 import { loadWorkflows } from "@/lib/catalog/workflows/stored-workflows";
 import type { Transaction } from "@/lib/db/client";
@@ -9,7 +10,7 @@ import { readStoredSecrets, type Secret } from "@/lib/db/stored-secrets";
 import type { Grant } from "@/lib/journal/events/calls";
 import type { PolicyDocument } from "@/lib/policy/types";
 import { loadCurrentAgents } from "@/lib/catalog/agents/current-agents";
-import type { Authority } from "@/lib/catalog/authority-types";
+import type { Authority, LiveTool } from "@/lib/catalog/authority-types";
 import { BUILTIN_TOOLS } from "@/lib/catalog/builtin-tools";
 import { headersAmong } from "@/lib/catalog/connections/headers";
 import type { Credentials } from "@/lib/catalog/credentials";
@@ -17,7 +18,7 @@ import { routeWithEmbedded, withEmbedded } from "@/lib/catalog/embedded-secrets"
 import { tokenSourceOf } from "@/lib/catalog/oauth/token-source";
 import { providerConfigOf } from "@/lib/catalog/providers/provider-config";
 import { inSnapshot } from "@/lib/catalog/snapshot";
-import { loadConnections, loadRunners, toolsOfConnection } from "@/lib/catalog/tools/connection-tools";
+import { loadConnections, loadRunners, toolsInTurns } from "@/lib/catalog/tools/connection-tools";
 
 export async function loadAuthority(workspaceId: string): Promise<Authority> {
   return inSnapshot(async (tx) => {
@@ -60,15 +61,16 @@ async function loadTools(
   secrets: CredentialsByOwner,
 ): Promise<Authority["tools"]> {
   const runners = await loadRunners(tx, workspaceId);
-  const live = (await loadConnections(tx, workspaceId)).flatMap((row) => {
+  const live: LiveTool[] = [];
+  for (const row of await loadConnections(tx, workspaceId)) {
     const tokens = tokenSourceOf({ workspaceId, ownerId: row.id }, secrets.get(row.id));
-    return toolsOfConnection(row, runners, headersAmong(secrets.get(row.id)))
-      .filter(({ status }) => status === "live")
-      .map(({ name, tool }) => {
-        const route = tool.route && routeWithEmbedded(name, tool.route, secrets.get(row.id));
-        return { ...tool, route: tokens && route?.kind === "mcp" ? { ...route, tokens } : route };
-      });
-  });
+    for (const { name, tool, status } of await toolsInTurns(row, runners, headersAmong(secrets.get(row.id)))) {
+      if (status !== "live") continue;
+      await takeTurn();
+      const route = tool.route && routeWithEmbedded(name, tool.route, secrets.get(row.id));
+      live.push({ ...tool, route: tokens && route?.kind === "mcp" ? { ...route, tokens } : route });
+    }
+  }
   return new Map([...live, ...BUILTIN_TOOLS].map((tool) => [tool.id, tool]));
 }
 

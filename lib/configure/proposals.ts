@@ -114,7 +114,7 @@ async function approve(change: WorkspaceChange, actor: Actor, row: ProposalRow):
   const made = madeAmong(await writeEdit(change, await proposerOf(change, row), edit));
   const difference = (changes: Change[]): object[] => changes.map(({ version: _version, ...rest }) => rest);
   const shown = new Set(row.loosenings);
-  const loosenings = shown.size > 0 ? looseningsBetween(before, await loadPermitted(tx, row.workspaceId)) : [];
+  const loosenings = shown.size > 0 ? await looseningsBetween(before, await loadPermitted(tx, row.workspaceId)) : [];
   if (!sameJson(difference(made), difference(changesOf(row))) || !loosenings.every((it) => shown.has(it)))
     throw outdated();
 }

@@ -1,9 +1,9 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { z } from "zod";
 import { AppError, isAppError } from "@/lib/base/errors";
 import { type Json, type JsonObject, objectOf, textOf } from "@/lib/base/json";
 import { OPENAPI_LIMITS } from "@/lib/base/limits/openapi";
 import { shorten } from "@/lib/base/text";
+import { takeTurn } from "@/lib/base/turns";
 import { EFFECTS } from "@/lib/policy/types";
 import { type HttpTool, httpToolSchema } from "@/lib/catalog/connections/kinds/http";
 import { parseConfig } from "@/lib/manifest/manifest";
@@ -173,6 +173,7 @@ export async function describeApi(document: JsonObject, documentUrl?: string, ba
   const operations = new Map<string, ApiOperation>();
   let size = 0;
   for (const each of found) {
+    await takeTurn();
     const { method, path, operation } = each;
     const name = freeName(textOf(operation.operationId) || `${method.toLowerCase()}${path}`, (taken) =>
       operations.has(taken),
@@ -203,7 +204,6 @@ export async function describeApi(document: JsonObject, documentUrl?: string, ba
     }
     if (size > OPENAPI_LIMITS.toolsChars)
       throw new AppError("too_large", "The document's tools are too large together. Import a part of it.");
-    await yieldToOthers();
   }
 
   return {

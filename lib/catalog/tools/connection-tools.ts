@@ -1,5 +1,6 @@
 import { hashJson } from "@/lib/base/hash";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/base/json";
+import { flatMapInTurns } from "@/lib/base/turns";
 import type { Transaction } from "@/lib/db/client";
 import type { Connection, ToolPin } from "@/lib/db/generated/client";
 import type { LiveTool } from "../authority-types";
@@ -29,11 +30,20 @@ export interface KnownTool {
 export type ConnectionRow = Connection & { pins: ToolPin[] };
 export type Runners = ReadonlyMap<string, NonNullable<LiveTool["runner"]>>;
 
-export function toolsOfConnection(
+export function toolsOfConnection(row: ConnectionRow, runners: Runners): KnownTool[] {
+  return toolMakers(row, runners).map((make) => make());
+}
+
+/** The same, without keeping the event loop over a connection with thousands of tools. */
+export function toolsInTurns(
   row: ConnectionRow,
   runners: Runners,
-  headers: Record<string, string> = {},
-): KnownTool[] {
+  headers?: Record<string, string>,
+): Promise<KnownTool[]> {
+  return flatMapInTurns(toolMakers(row, runners, headers), (make) => [make()]);
+}
+
+function toolMakers(row: ConnectionRow, runners: Runners, headers: Record<string, string> = {}): (() => KnownTool)[] {
   const config = connectionConfigOf(row);
   const kind = kindOf(config);
   const pins = new Map(
@@ -44,20 +54,22 @@ export function toolsOfConnection(
   const formerHashes = (row.formerHashes ?? {}) as Record<string, string>;
   const place = { target: kind.target(config), credentialVersion: row.credentialVersion, ...(runner && { runner }) };
 
-  return kind.tools(config, { listings: [...pins.values()].map((pin) => pin.accepted), headers }).map((spec) => {
-    const pin = pins.get(spec.name);
-    const fault = lostRunner ?? pin?.accepted.fault;
-    const tool = complete(config, withOverrides(config, spec));
-    const definitionHash = own(formerHashes, tool.definitionHash) ?? tool.definitionHash;
-    return {
-      name: spec.name,
-      tool: { ...tool, ...place, definitionHash },
-      status: pin?.missing ? "missing" : pin?.offered ? "held" : fault ? "unusable" : "live",
-      ...(fault && { fault }),
-      ...(pin && { accepted: pin.accepted }),
-      ...(pin?.offered && { offered: JSON.parse(pin.offered) as ToolListing }),
-    };
-  });
+  return kind
+    .tools(config, { listings: [...pins.values()].map((pin) => pin.accepted), headers })
+    .map((spec) => (): KnownTool => {
+      const pin = pins.get(spec.name);
+      const fault = lostRunner ?? pin?.accepted.fault;
+      const tool = complete(config, withOverrides(config, spec));
+      const definitionHash = own(formerHashes, tool.definitionHash) ?? tool.definitionHash;
+      return {
+        name: spec.name,
+        tool: { ...tool, ...place, definitionHash },
+        status: pin?.missing ? "missing" : pin?.offered ? "held" : fault ? "unusable" : "live",
+        ...(fault && { fault }),
+        ...(pin && { accepted: pin.accepted }),
+        ...(pin?.offered && { offered: JSON.parse(pin.offered) as ToolListing }),
+      };
+    });
 }
 
 function withOverrides(config: ConnectionConfig, spec: ToolSpec): ToolSpec {
@@ -128,8 +140,10 @@ export async function loadConnections(tx: Transaction, workspaceId: string, name
 /** By id. Their routes carry no headers. */
 export async function loadKnownTools(tx: Transaction, workspaceId: string): Promise<Map<string, KnownTool>> {
   const runners = await loadRunners(tx, workspaceId);
-  const known = (await loadConnections(tx, workspaceId)).flatMap((row) => toolsOfConnection(row, runners));
-  return new Map(known.map((entry) => [entry.tool.id, entry]));
+  const known = new Map<string, KnownTool>();
+  for (const row of await loadConnections(tx, workspaceId))
+    for (const entry of await toolsInTurns(row, runners)) known.set(entry.tool.id, entry);
+  return known;
 }
 
 export function withBuiltins(known: ReadonlyMap<string, KnownTool>): Map<string, LiveTool> {

@@ -32,16 +32,23 @@ function withoutWording(schema: Json, namesArguments = false): Json {
   );
 }
 
+// It is asked for each agent that has the tool.
+const reaches = new WeakMap<LiveTool, string>();
+
 /** All that decides what a tool can send, and where. A field counts unless it is named here. */
 export function reachOf(tool: LiveTool): string {
+  const known = reaches.get(tool);
+  if (known !== undefined) return known;
   const rest = omit(tool, ["description", "summary", "tags", "labels", "effect", "retries", "timeoutSeconds"]);
   const reach = omit(rest, ["idempotent", "precheck", "credentialVersion", "definitionHash"]);
-  return canonicalJson({
+  const text = canonicalJson({
     ...reach,
     input: withoutWording(tool.wholeInput ?? tool.input),
     wholeInput: undefined,
     route: { ...tool.route, headers: undefined },
   });
+  reaches.set(tool, text);
+  return text;
 }
 
 /** The arguments that Reins sets for `was`, and that it leaves to the model, or sets otherwise, for `tool`. */

@@ -2,7 +2,7 @@ import { hashJson } from "@/lib/base/hash";
 import type { Transaction } from "@/lib/db/client";
 import type { LiveTool } from "../authority-types";
 import type { ConnectionConfig } from "../connections/connection-config";
-import { loadConnections, toolsOfConnection } from "./connection-tools";
+import { loadConnections, toolsInTurns } from "./connection-tools";
 
 const withoutQuery = (path: string): string => path.replace(/\?.*/s, "");
 
@@ -13,7 +13,7 @@ export async function retireReads(tx: Transaction, workspaceId: string, next: Co
   const kept = new Map(
     next.kind === "http" ? next.tools.map(({ name, path }) => [name, next.baseUrl + withoutQuery(path)]) : [],
   );
-  for (const { name, tool } of toolsOfConnection(row, new Map())) {
+  for (const { name, tool } of await toolsInTurns(row, new Map())) {
     if (tool.effect !== "read" || tool.route?.kind !== "http") continue;
     const route = { ...tool.route, path: withoutQuery(tool.route.path), fixed: {} };
     const address = route.baseUrl + route.path;

@@ -1,3 +1,4 @@
+import { flatMapInTurns, takeTurn } from "@/lib/base/turns";
 import type { CurrentAgent } from "@/lib/catalog/agents/current-agents";
 import { entriesOf } from "@/lib/policy/resolve";
 import { deniesAll, type Standing, standingOf, waysPast } from "@/lib/policy/standing";
@@ -71,15 +72,13 @@ function loosenedCalls(before: Permitted, tool: LiveTool, standing: Standing): s
   return ways.map((way) => `${agent} may call ${tool.id} ${way}.`);
 }
 
-/** A second name for a read must keep the guards and labels of the first. */
-function loosenedByAlias(before: Permitted, tool: LiveTool, standing: Standing): string[] {
-  const was = before.tools.get(tool.id);
+/** A second name for a read must keep the guards and labels of the first. `others` are the tools that it may stand for. */
+function loosenedByAlias(before: Permitted, tool: LiveTool, others: LiveTool[], standing: Standing): string[] {
   const isWatched = ({ id }: LiveTool): boolean =>
     [...before.policies.values()]
       .map(entriesOf)
       .some(({ rules }) => rules.some((it) => it.then !== "allow" && it.when?.includes(id)));
-  return [...before.tools.values(), ...before.retired]
-    .filter((other) => other !== was && mayStandFor(tool, other))
+  return others
     .filter(
       (other) =>
         other.effect !== "read" ||
@@ -100,33 +99,60 @@ function loosenedWhileHidden(before: Permitted, tool: LiveTool): string[] {
     .map((way) => `Once exposed, ${tool.id} may be called ${way}.`);
 }
 
-function isExposed({ agents, tools }: Permitted, id: string): boolean {
-  return tools.has(id) && [...agents.values()].some(({ exposed }) => exposed.has(id));
+function exposedIn({ agents, tools }: Permitted): (id: string) => boolean {
+  const all = [...agents.values()];
+  return remembering((id) => tools.has(id) && all.some(({ exposed }) => exposed.has(id)));
+}
+
+/** For what is asked of a tool once for each agent that has it. */
+function remembering<Key, Value extends object | boolean>(find: (key: Key) => Value): (key: Key) => Value {
+  const found = new Map<Key, Value>();
+  return (key) => {
+    const value = found.get(key) ?? find(key);
+    found.set(key, value);
+    return value;
+  };
 }
 
 /** Calls that some agent could make afterwards, and that would get further than any can today. */
-export function callLoosenings(before: Permitted, after: Permitted): string[] {
+export async function callLoosenings(before: Permitted, after: Permitted): Promise<string[]> {
   const same = (a: LiveTool | undefined, b: LiveTool): boolean =>
     a?.definitionHash === b.definitionHash && sameJson([a.tags, a.target, a.runner], [b.tags, b.target, b.runner]);
-  const changed = new Set([...after.tools.values()].filter((tool) => !same(before.tools.get(tool.id), tool)));
-  const found = [...changed].flatMap((tool) => (isExposed(after, tool.id) ? [] : loosenedWhileHidden(before, tool)));
+  const changed = new Set(
+    await flatMapInTurns(after.tools.values(), (tool) => (same(before.tools.get(tool.id), tool) ? [] : [tool])),
+  );
+  const [wasExposed, isExposed] = [exposedIn(before), exposedIn(after)];
+  const known = [...before.tools.values(), ...before.retired];
+  const standsFor = remembering((tool: LiveTool) =>
+    known.filter((other) => mayStandFor(tool, other) && other !== before.tools.get(tool.id)),
+  );
+
+  function loosenedFor(agent: AgentVersion, policies: PolicyDocument[], tool: LiveTool): string[] {
+    const standing = standingOf(policies, tool, agent.name);
+    if (deniesAll(standing)) return [];
+    const found = loosenedCalls(before, tool, standing);
+    const was = before.tools.get(tool.id);
+    const isNew = !was || reachOf(was) !== reachOf(tool) || !wasExposed(tool.id);
+    if (isNew && tool.kind !== "builtin" && changesNothing(tool))
+      found.push(...loosenedByAlias(before, tool, standsFor(tool), standing));
+    if (was && !changesNothing(tool) && reachOf(was) !== reachOf(tool))
+      found.push(`${tool.id} sends something else, or sends it elsewhere.`);
+    return found;
+  }
+
+  const found = await flatMapInTurns(changed, (tool) => (isExposed(tool.id) ? [] : loosenedWhileHidden(before, tool)));
   const applying = [...after.tools.values()].filter(({ kind }) => kind === "changes");
   for (const agent of after.agents.values()) {
+    await takeTurn();
     const had = before.agents.get(agent.name);
     const named = [...agent.exposed, ...ALWAYS_OFFERED].flatMap((id) => after.tools.get(id) ?? []);
-    const samePolicies = had && sameJson(policiesOf(before, had), policiesOf(after, agent));
-    for (const tool of new Set([...named, ...applying.filter((each) => applies(agent, each))])) {
-      if (samePolicies && offers(had, tool) && !changed.has(tool)) continue;
-      const standing = standingIn(after, agent, tool);
-      if (deniesAll(standing)) continue;
-      found.push(...loosenedCalls(before, tool, standing));
-      const was = before.tools.get(tool.id);
-      const isNew = !was || reachOf(was) !== reachOf(tool) || !isExposed(before, tool.id);
-      if (isNew && tool.kind !== "builtin" && changesNothing(tool))
-        found.push(...loosenedByAlias(before, tool, standing));
-      if (was && !changesNothing(tool) && reachOf(was) !== reachOf(tool))
-        found.push(`${tool.id} sends something else, or sends it elsewhere.`);
-    }
+    const policies = policiesOf(after, agent);
+    const samePolicies = had && sameJson(policiesOf(before, had), policies);
+    const tools = [...new Set([...named, ...applying.filter((each) => applies(agent, each))])].filter(
+      (tool) => !(samePolicies && offers(had, tool) && !changed.has(tool)),
+    );
+    for (const sentence of await flatMapInTurns(tools, (tool) => loosenedFor(agent, policies, tool)))
+      found.push(sentence);
   }
   return found;
 }

@@ -1,5 +1,6 @@
 import { newlySharedWith } from "@/lib/access/sharing";
 import { canonicalJson } from "@/lib/base/hash";
+import { flatMapInTurns, takeTurn } from "@/lib/base/turns";
 import type { AgentVersion } from "@/lib/catalog/authority-types";
 import type { Stage } from "@/lib/journal/events/stages";
 import { deniesAll, waysPast } from "@/lib/policy/standing";
@@ -44,8 +45,8 @@ function stageLinks({ workflows, agents }: Permitted): Link[] {
 }
 
 /** What `to` may do that `from` may not. */
-function gainsOf(permitted: Permitted, from: AgentVersion, to: AgentVersion): string[] {
-  const calls = [...to.exposed].flatMap((id) => {
+async function gainsOf(permitted: Permitted, from: AgentVersion, to: AgentVersion): Promise<string[]> {
+  const calls = await flatMapInTurns(to.exposed, (id) => {
     const tool = permitted.tools.get(id);
     if (!tool || tool.kind === "builtin") return [];
     const standing = standingIn(permitted, to, tool);
@@ -69,14 +70,15 @@ function gainsBySharing({ workflows, agents }: Permitted): [key: string, sentenc
 }
 
 /** Each gain's sentence, under a key that also holds its conditions. */
-function gainsIn(permitted: Permitted): Map<string, string> {
+async function gainsIn(permitted: Permitted): Promise<Map<string, string>> {
   const gains = new Map(gainsBySharing(permitted));
   const byPair = new Map<string, string[]>();
   for (const link of [...handOffLinks(permitted), ...stageLinks(permitted)]) {
     const [from, to] = [permitted.agents.get(link.from), permitted.agents.get(link.to)];
     if (!from || !to || from === to) continue;
+    await takeTurn();
     const pair = `${from.name} ${to.name}`;
-    const gained = byPair.get(pair) ?? gainsOf(permitted, from, to);
+    const gained = byPair.get(pair) ?? (await gainsOf(permitted, from, to));
     byPair.set(pair, gained);
     // After a hand-off, the same people talk to `to`. A stage's budget is its workflow's.
     const lost = link.isHandOff ? boundsLost(from.config, to.config) : [];
@@ -87,11 +89,11 @@ function gainsIn(permitted: Permitted): Map<string, string> {
 }
 
 /** Hand-offs and workflows make no new call possible, but they let whoever can sway one agent sway a stronger one. */
-export function compositionLoosenings(before: Permitted, after: Permitted): string[] {
-  const had = gainsIn(before);
+export async function compositionLoosenings(before: Permitted, after: Permitted): Promise<string[]> {
+  const had = await gainsIn(before);
   const raised = [...after.workflows.values()].flatMap(({ name, config }) => {
     const was = before.workflows.get(name)?.config.limits?.usd ?? Infinity;
     return (config.limits?.usd ?? Infinity) > was ? [`${name} may use more than ${was} USD in a run.`] : [];
   });
-  return [...[...gainsIn(after)].flatMap(([key, sentence]) => (had.has(key) ? [] : [sentence])), ...raised];
+  return [...[...(await gainsIn(after))].flatMap(([key, sentence]) => (had.has(key) ? [] : [sentence])), ...raised];
 }

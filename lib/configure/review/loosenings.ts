@@ -1,5 +1,6 @@
 import { newlySharedWith } from "@/lib/access/sharing";
 import { RATES } from "@/lib/base/limits/access";
+import { flatMapInTurns, takeTurn } from "@/lib/base/turns";
 import { looseningsOf } from "@/lib/policy/loosens";
 import { entriesOf } from "@/lib/policy/resolve";
 import type { Rule } from "@/lib/policy/types";
@@ -17,12 +18,14 @@ import { compositionLoosenings } from "./composition-loosenings";
 import type { Permitted } from "./permitted";
 
 /** A policy that binds no agent lets nothing through, and binding it is compared in its turn. */
-function policyLoosenings(before: Permitted, after: Permitted): string[] {
+function policyLoosenings(before: Permitted, after: Permitted): Promise<string[]> {
   const bound = new Set([WORKSPACE_POLICY, ...[...before.agents.values()].flatMap(({ config }) => config.policies)]);
-  return [...after.policies.values()]
+  const changed = [...after.policies.values()]
     .filter((policy) => before.settings.reviewLoosening || bound.has(policy.name))
-    .filter((policy) => !sameJson(before.policies.get(policy.name), policy))
-    .flatMap((policy) => looseningsOf(before.policies.get(policy.name), policy).map((it) => `${policy.name}: ${it}`));
+    .filter((policy) => !sameJson(before.policies.get(policy.name), policy));
+  return flatMapInTurns(changed, (policy) =>
+    looseningsOf(before.policies.get(policy.name), policy).map((it) => `${policy.name}: ${it}`),
+  );
 }
 
 function safeguardsLost(was: LiveTool, tool: LiveTool): string[] {
@@ -35,7 +38,7 @@ function safeguardsLost(was: LiveTool, tool: LiveTool): string[] {
 }
 
 /** Also while a tool is hidden, since exposing it later is compared with what it is by then. */
-function toolLoosenings(before: Permitted, after: Permitted): string[] {
+async function toolLoosenings(before: Permitted, after: Permitted): Promise<string[]> {
   const rules = [...before.policies.values()]
     .flatMap((policy) => entriesOf(policy).rules)
     .filter(({ shadow }) => !shadow);
@@ -44,6 +47,7 @@ function toolLoosenings(before: Permitted, after: Permitted): string[] {
   const factReads = new Set([...before.policies.values()].flatMap(({ facts = [] }) => facts.map(({ read }) => read)));
   const found: string[] = [];
   for (const tool of after.tools.values()) {
+    await takeTurn();
     const was = before.tools.get(tool.id);
     if (was?.definitionHash === tool.definitionHash && sameJson([was.target, was.runner], [tool.target, tool.runner]))
       continue;
@@ -120,7 +124,7 @@ function priceLoosenings(before: Permitted, after: Permitted): string[] {
 }
 
 /** Each way in which `after` might let more through than `before`, as a sentence. It errs towards finding one. */
-export function looseningsBetween(before: Permitted, after: Permitted): string[] {
+export async function looseningsBetween(before: Permitted, after: Permitted): Promise<string[]> {
   const agents = [...after.agents.values()].flatMap(({ name, config, archived }) => {
     const had = before.agents.get(name);
     const restored = had?.archived && !archived ? [`${name} is archived, and would start runs again.`] : [];
@@ -129,15 +133,21 @@ export function looseningsBetween(before: Permitted, after: Permitted): string[]
     );
     return [...restored, ...shared, ...(had ? agentLoosenings(had.config, config) : [])];
   });
-  return [
-    ...new Set([
-      ...callLoosenings(before, after),
-      ...policyLoosenings(before, after),
-      ...toolLoosenings(before, after),
-      ...judgeLoosenings(before, after),
-      ...agents,
-      ...compositionLoosenings(before, after),
-      ...priceLoosenings(before, after),
-    ]),
+  const lists = [
+    await callLoosenings(before, after),
+    await policyLoosenings(before, after),
+    await toolLoosenings(before, after),
+    judgeLoosenings(before, after),
+    agents,
+    await compositionLoosenings(before, after),
+    priceLoosenings(before, after),
   ];
+  const distinct = new Set<string>();
+  for (const list of lists) {
+    for (const sentence of list) {
+      await takeTurn();
+      distinct.add(sentence);
+    }
+  }
+  return [...distinct];
 }

@@ -21,7 +21,7 @@ export async function tryEdit(change: WorkspaceChange, actor: Actor, edit: Confi
   const before = reviewLoosening || !can(actor, "loosen") ? await loadPermitted(tx, workspaceId) : undefined;
   const changes = await writeEdit(change, actor, edit);
   const changed = changes.some(({ action }) => action !== "unchanged");
-  const loosenings = before && changed ? looseningsBetween(before, await loadPermitted(tx, workspaceId)) : [];
+  const loosenings = before && changed ? await looseningsBetween(before, await loadPermitted(tx, workspaceId)) : [];
   // Where owners review each other, a builder may put a loosening of their policy to them too.
   if (isOwnersAlone(changes) && !(reviewLoosening && loosenings.length > 0)) requirePermission(actor, "loosen");
   // Messages carry arguments out of Reins, and a Slack app carries votes in.

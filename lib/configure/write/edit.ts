@@ -1,6 +1,7 @@
 import type { Actor } from "@/lib/access/actor";
 import type { FieldIssue } from "@/lib/base/errors";
 import type { NamedSecret } from "@/lib/base/secrets/secret-forms";
+import { flatMapInTurns } from "@/lib/base/turns";
 import { channelsOf, givenSecretsOf } from "@/lib/catalog/channels/channel-config";
 import type { Listings } from "@/lib/catalog/connections/discover";
 import { givenHeaders } from "@/lib/catalog/connections/headers";
@@ -91,10 +92,10 @@ export async function writeEdit(change: WorkspaceChange, actor: Actor, edit: Con
     checkAgent(agent, references).filter(({ path }) => !(edit.exposed && path.endsWith(".probe.tool")));
   refuseIssues([
     ...(connections.length > 0 ? checkPrechecks(references.tools, connections) : []),
-    ...policies.flatMap((policy, i) =>
+    ...(await flatMapInTurns(policies, (policy, i) =>
       under(`policies[${i}]`, [...checkPolicy(policy, references), ...checkExamples(policy, tools)]),
-    ),
-    ...agents.flatMap((agent, i) => under(`agents[${i}]`, faultsOf(agent))),
+    )),
+    ...(await flatMapInTurns(agents, (agent, i) => under(`agents[${i}]`, faultsOf(agent)))),
   ]);
 
   for (const policy of policies) changes.push(await putPolicy(change, actor, policy));

@@ -6,12 +6,7 @@ import type { WorkspaceChange } from "@/lib/journal/change-workspace";
 import type { LiveTool } from "@/lib/catalog/authority-types";
 import { type Change, recordChange, refuseIssues, sameJson, under } from "@/lib/catalog/change";
 import { putSecrets } from "./put-secrets";
-import {
-  type ConnectionRow,
-  loadConnections,
-  loadRunners,
-  toolsOfConnection,
-} from "@/lib/catalog/tools/connection-tools";
+import { type ConnectionRow, loadConnections, loadRunners, toolsInTurns } from "@/lib/catalog/tools/connection-tools";
 import { guardEffects, guardMethod, recordEffects } from "@/lib/catalog/tools/effect-floors";
 import { checkOverrides } from "./check-overrides";
 import { type ConnectionConfig, connectionConfigOf, originOf } from "@/lib/catalog/connections/connection-config";
@@ -71,13 +66,14 @@ export async function putConnection(
   if (row && row.kind !== kind) await tx.toolPin.deleteMany({ where: { connectionId: id } });
   await writePins(tx, id, repinned);
 
-  const toolsOf = (of: ConnectionRow): LiveTool[] => toolsOfConnection(of, runners).map(({ tool }) => tool);
+  const toolsOf = async (of: ConnectionRow): Promise<LiveTool[]> =>
+    (await toolsInTurns(of, runners)).map(({ tool }) => tool);
   const pinned = { ...saved, pins: withPins(pins, repinned) };
-  const tools = toolsOf(pinned);
+  const tools = await toolsOf(pinned);
   refuseIssues(under(path, checkOverrides(config, before, tools)));
   // What its kind gives it, before the configuration has a say.
   const bare = { ...pinned, config: JSON.stringify({ ...config, tools: [], effects: {} }) };
-  await guardEffects(tx, actor, { before: row ? toolsOf(row) : [], after: tools, given: toolsOf(bare) });
+  await guardEffects(tx, actor, { before: row ? await toolsOf(row) : [], after: tools, given: await toolsOf(bare) });
   guardMethod(actor, secrets.changed);
   await recordEffects(tx, workspaceId, tools, { lower: can(actor, "loosen") });
 

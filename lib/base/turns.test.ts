@@ -1,0 +1,44 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { currentShare, enterShare } from "./fair-share";
+import { flatMapInTurns, inTurnOf } from "./turns";
+
+/** Work that takes a millisecond, on a clock that nothing else moves. */
+function fakeWork() {
+  let now = Math.ceil(performance.now());
+  const spy = vi.spyOn(performance, "now").mockImplementation(() => now);
+  onTestFinished(() => spy.mockRestore());
+  const done: string[] = [];
+  return { done, work: () => (now++, [done.push(currentShare())]) };
+}
+
+const nextRound = () => new Promise((resolve) => setImmediate(resolve));
+
+test("a long loop lets the event loop go round, and keeps its order", async () => {
+  const { done, work } = fakeWork();
+  const loop = inTurnOf("alone", () => flatMapInTurns(Array(100).keys(), (item) => (work(), [item])));
+  await nextRound();
+  expect(done.length).toBeLessThanOrEqual(10);
+  expect(await loop).toEqual([...Array(100).keys()]);
+});
+
+test("a neighbour's steps do not wait for a workspace's backlog", async () => {
+  const { done, work } = fakeWork();
+  const backlog = Array.from({ length: 50 }, () => inTurnOf("busy", () => flatMapInTurns(Array(10).keys(), work)));
+  for (let step = 0; step < 10; step++) await nextRound().then(() => inTurnOf("neighbour", async () => work()));
+  expect(done.length).toBeLessThan(100);
+  expect((await Promise.all(backlog)).flat()).toHaveLength(500);
+});
+
+test("a page's work counts against the workspace that it has found, and no other page's does", async () => {
+  async function identify(workspaceId: string) {
+    const countAgainst = enterShare();
+    await nextRound();
+    countAgainst(workspaceId);
+  }
+  async function page(workspaceId: string) {
+    await identify(workspaceId);
+    await nextRound();
+    return currentShare();
+  }
+  expect(await Promise.all([page("a"), page("b")])).toEqual(["a", "b"]);
+});

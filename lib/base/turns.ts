@@ -1,0 +1,91 @@
+import { currentShare, inShareOf } from "./fair-share";
+import { processWide } from "./process-wide";
+
+// Workspaces take turns at the event loop. Each has a slice of every round, and what does not fit waits for the next.
+// So a round stays short however much one workspace has to do, and nothing waits while the process is idle.
+
+const SLICE_MS = 1;
+/** Longer while only one workspace is at work, so that its appends still share commits. */
+const LONE_SLICE_MS = 5;
+/** How long after its last turn a workspace counts as being at work. */
+const AT_WORK_MS = 1000;
+
+interface Slice {
+  began: number;
+  waiting: Set<() => void>;
+}
+
+const turns = processWide("turns", () => ({
+  /** Of this round, by workspace. */
+  slices: new Map<string, Slice>(),
+  roundWillEnd: false,
+  lastShare: "",
+  lastTurnAt: -Infinity,
+  sharedUntil: 0,
+}));
+
+function hasTimeLeft({ began }: Slice): boolean {
+  const now = performance.now();
+  return now - began < (now < turns.sharedUntil ? SLICE_MS : LONE_SLICE_MS);
+}
+
+/** A tick comes only when no promise has anything left to run. */
+const untilSettled = (): Promise<void> => new Promise((resolve) => process.nextTick(resolve));
+
+async function nextRound(): Promise<void> {
+  turns.roundWillEnd = false;
+  for (const [share, slice] of Array.from(turns.slices)) {
+    if (slice.waiting.size === 0) {
+      turns.slices.delete(share);
+      continue;
+    }
+    endRoundSoon();
+    slice.began = performance.now();
+    for (const resume of slice.waiting) {
+      slice.waiting.delete(resume);
+      resume();
+      await untilSettled();
+      if (!hasTimeLeft(slice)) break;
+    }
+  }
+}
+
+function endRoundSoon(): void {
+  if (turns.roundWillEnd) return;
+  turns.roundWillEnd = true;
+  setImmediate(() => void nextRound());
+}
+
+/**
+ * Await it before a piece of work of which a workspace may have many, and in each pass of a long loop. It waits only
+ * if the workspace has used up its slice.
+ */
+export async function takeTurn(): Promise<void> {
+  const [share, now] = [currentShare(), performance.now()];
+  if (share !== turns.lastShare) turns.sharedUntil = turns.lastTurnAt + AT_WORK_MS;
+  turns.lastShare = share;
+  turns.lastTurnAt = now;
+  endRoundSoon();
+  const slice = turns.slices.get(share);
+  if (!slice) turns.slices.set(share, { began: now, waiting: new Set() });
+  else if (slice.waiting.size > 0 || !hasTimeLeft(slice))
+    await new Promise<void>((resume) => slice.waiting.add(resume));
+}
+
+/** Does a request's work in its workspace's share, when that has its turn. */
+export function inTurnOf<Result>(workspaceId: string | undefined, work: () => Promise<Result>): Promise<Result> {
+  return workspaceId === undefined ? work() : inShareOf(workspaceId, () => takeTurn().then(work));
+}
+
+/** Like `flatMap`, for a list that may be long. */
+export async function flatMapInTurns<Item, Result>(
+  items: Iterable<Item>,
+  map: (item: Item, index: number) => readonly Result[],
+): Promise<Result[]> {
+  const results: (readonly Result[])[] = [];
+  for (const item of items) {
+    await takeTurn();
+    results.push(map(item, results.length));
+  }
+  return results.flat();
+}
