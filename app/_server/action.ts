@@ -6,6 +6,7 @@ import type { Actor } from "@/lib/access/actor";
 import { submitOnce } from "@/lib/access/submissions";
 import type { Viewer } from "@/lib/access/viewer";
 import { AppError, type FieldIssue, parseInput } from "@/lib/base/errors";
+import { inTurnOf } from "@/lib/base/turns";
 import type { Waker } from "@/lib/engine/wake";
 import { type Failure, failureOf } from "./failure";
 import { currentViewer, requireViewer } from "./session";
@@ -50,7 +51,9 @@ export function action<Input, Parsed, Value>(
     attempt(async () => {
       const actor = (await currentViewer())?.actor;
       if (!actor) throw new AppError("unauthenticated", "You are signed out. Sign in in another tab, then try again.");
-      const value = await useCase({ ...actor, scheduler: webScheduler() }, parseInput(schema, input));
+      const value = await inTurnOf(actor.workspaceId, () =>
+        useCase({ ...actor, scheduler: webScheduler() }, parseInput(schema, input)),
+      );
       if (refreshes) refresh();
       return value;
     });

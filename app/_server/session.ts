@@ -5,6 +5,7 @@ import { type Actor, type Permission, can } from "@/lib/access/actor";
 import { followLink } from "@/lib/access/follow-link";
 import type { Viewer } from "@/lib/access/viewer";
 import { isAppError } from "@/lib/base/errors";
+import { enterShare } from "@/lib/base/fair-share";
 import { viewerFromCookie } from "./cookie";
 import { PATH_HEADER, signInPath } from "./return-path";
 
@@ -35,7 +36,9 @@ export async function requireMember(): Promise<Required<Viewer>> {
 
 /** Every page calls this itself, because a layout does not run again on each navigation. */
 export async function requireActor(permission: Permission = "read"): Promise<Actor> {
+  const countAgainst = enterShare();
   const { actor } = await requireMember();
+  countAgainst(actor.workspaceId);
   if (!can(actor, permission)) forbidden();
   return actor;
 }

@@ -1,8 +1,10 @@
 import pg from "pg";
+import { LOCK_WAIT_MS } from "@/lib/base/limits/operations";
 import { log } from "@/lib/base/log";
 import { processWide } from "@/lib/base/process-wide";
 import { settings } from "@/lib/base/settings";
 import { SESSION_SETTINGS } from "./connect";
+import { SharedPool } from "./shared-pool";
 import { WatchedClient } from "./watched-client";
 
 /** How long a process may be silent inside any other transaction, such as a change of configuration. */
@@ -10,7 +12,7 @@ const SILENT_TRANSACTION_MS = 60_000;
 
 const POOL_SIZE = 10;
 
-const held = processWide<{ pool?: pg.Pool }>("pool", () => ({}));
+const held = processWide<{ pool?: pg.Pool; leases?: pg.Pool }>("pool", () => ({}));
 
 export function databaseUrl(): string {
   const url = settings().databaseUrl;
@@ -18,32 +20,38 @@ export function databaseUrl(): string {
   return url;
 }
 
+function open(Pool: typeof pg.Pool, max: number): pg.Pool {
+  const opened = new Pool({
+    Client: WatchedClient,
+    connectionString: databaseUrl(),
+    max,
+    idleTimeoutMillis: 300_000,
+    // A search is estimated as if it read every run, so it would be compiled for longer than it takes.
+    onConnect: (client) =>
+      client.query(`${SESSION_SETTINGS}; SET jit = off; SET lock_timeout = ${LOCK_WAIT_MS};
+        SET idle_in_transaction_session_timeout = ${SILENT_TRANSACTION_MS}`),
+  });
+  // Without a listener, a database restart would end the process.
+  opened.on("error", (err) => log.warn({ err }, "An idle database connection was lost"));
+  // One that was opened while the database could not write may never be able to, as with a former primary.
+  opened.on("release", (_error, client: pg.ClientBase) => {
+    if ((client as WatchedClient).readOnly) void (client as WatchedClient).end();
+  });
+  return opened;
+}
+
 /** The process's connections, opened on first use so that a build needs no database. */
 export function pool(): pg.Pool {
-  if (!held.pool) {
-    held.pool = new pg.Pool({
-      Client: WatchedClient,
-      connectionString: databaseUrl(),
-      max: POOL_SIZE,
-      idleTimeoutMillis: 300_000,
-      // A search is estimated as if it read every run, so it would be compiled for longer than it takes.
-      onConnect: (client) =>
-        client.query(
-          `${SESSION_SETTINGS}; SET jit = off; SET idle_in_transaction_session_timeout = ${SILENT_TRANSACTION_MS}`,
-        ),
-    });
-    // Without a listener, a database restart would end the process.
-    held.pool.on("error", (err) => log.warn({ err }, "An idle database connection was lost"));
-    // One that was opened while the database could not write may never be able to, as with a former primary.
-    held.pool.on("release", (_error, client: pg.ClientBase) => {
-      if ((client as WatchedClient).readOnly) void (client as WatchedClient).end();
-    });
-  }
-  return held.pool;
+  return (held.pool ??= open(SharedPool, POOL_SIZE));
+}
+
+/** One more connection, on which leases are renewed however busy the others are. */
+export function leasePool(): pg.Pool {
+  return (held.leases ??= open(pg.Pool, 1));
 }
 
 export async function closePool(): Promise<void> {
-  const open = held.pool;
-  held.pool = undefined;
-  await open?.end();
+  const pools = [held.pool, held.leases];
+  held.pool = held.leases = undefined;
+  await Promise.all(pools.map(async (each) => each?.end()));
 }

@@ -1,6 +1,7 @@
 import { clock } from "@/lib/base/clock";
 import { NOTIFY_LIMITS } from "@/lib/base/limits/notify";
 import { log } from "@/lib/base/log";
+import { inTurnOf } from "@/lib/base/turns";
 import { subscribe } from "@/lib/db/live";
 import { statement } from "@/lib/db/sql";
 import { deliver, type Transmit } from "./deliver";
@@ -31,7 +32,7 @@ export async function sendDue(lanes: Lanes, send: Transmit): Promise<void> {
     // People read a Slack channel in order.
     const count = kind === "slack" ? 1 : NOTIFY_LIMITS.parallelSends;
     for (let i = 0, started = 0; i < count && started < due; i++)
-      if (lanes.start(`${channelId ?? workspaceId} ${i}`, sendNext)) started++;
+      if (lanes.start(`${channelId ?? workspaceId} ${i}`, () => inTurnOf(workspaceId, sendNext))) started++;
   }
 }
 

@@ -6,6 +6,7 @@ import { retryAfterOf } from "@/lib/access/rate-limit";
 import { AppError } from "@/lib/base/errors";
 import { isJsonObject } from "@/lib/base/json";
 import { ENDPOINT_LIMITS } from "@/lib/base/limits/endpoint";
+import { inTurnOf } from "@/lib/base/turns";
 import type { Scheduler } from "@/lib/engine/wake";
 import { clientOf, requireAgentNamed, SESSION_HEADER } from "@/lib/gateway/client";
 import { PROTOCOLS } from "@/lib/gateway/endpoint/protocols/list";
@@ -54,13 +55,8 @@ export async function serveEndpoint(
     const body = parseJsonBody(decodeBody(await readBody(request, ENDPOINT_LIMITS.requestBytes)));
     if (!isJsonObject(body)) throw new AppError("invalid", "The body must be a JSON object.");
     const explain = (error: unknown): string => describe(error).message;
-    return await (path === COUNT_TOKENS ? countTokens : serveTurn)(client, {
-      protocol,
-      body,
-      headers,
-      signal,
-      explain,
-    });
+    const serve = path === COUNT_TOKENS ? countTokens : serveTurn;
+    return await inTurnOf(actor.workspaceId, () => serve(client, { protocol, body, headers, signal, explain }));
   } catch (error) {
     return signal.aborted ? new Response(null, { status: 499 }) : refuse(error, protocol);
   }

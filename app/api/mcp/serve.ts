@@ -7,6 +7,7 @@ import { AppError, parseInput } from "@/lib/base/errors";
 import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
 import { isLoopback } from "@/lib/base/outbound/host-rules";
 import { settings } from "@/lib/base/settings";
+import { inTurnOf } from "@/lib/base/turns";
 import type { Scheduler } from "@/lib/engine/wake";
 import { clientOf, requireAgentNamed, SESSION_HEADER, waitQuerySchema } from "@/lib/gateway/client";
 import { serveMcp } from "@/lib/gateway/mcp/serve";
@@ -46,7 +47,7 @@ export async function serveGateway(request: Request, agent: string, scheduler?: 
     const text = decodeBody(await readBody(request, GATEWAY_LIMITS.requestBytes));
     const value = parseJsonBody(text);
     if (Array.isArray(value)) throw new AppError("invalid", "Send one message in each request, not a batch.");
-    return await serveMcp({ client, waitSeconds, request, body: { text, value } });
+    return await inTurnOf(actor.workspaceId, () => serveMcp({ client, waitSeconds, request, body: { text, value } }));
   } catch (error) {
     return request.signal.aborted ? new Response(null, { status: 499 }) : refuse(error);
   }

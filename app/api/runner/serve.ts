@@ -4,6 +4,7 @@ import { bearerOf } from "@/lib/access/bearer";
 import { AppError, notFound, parseInput } from "@/lib/base/errors";
 import { API_LIMITS } from "@/lib/base/limits/access";
 import { LINK_LIMITS } from "@/lib/base/limits/runners";
+import { inTurnOf } from "@/lib/base/turns";
 import type { Scheduler } from "@/lib/engine/wake";
 import { MESSAGES, PROTOCOL_HEADER, PROTOCOL_VERSION } from "@/lib/environments/runner/protocol";
 import { pairRunner } from "@/lib/runners/create-runner";
@@ -22,10 +23,10 @@ async function answer(name: string, request: Request, scheduler?: Scheduler): Pr
     return pairRunner(parseInput(MESSAGES.pair.request, await body(API_LIMITS.publicBodyBytes)).code);
   if (!isRunnerMessage(name)) throw notFound("That message");
   const runner = await authenticateRunner(bearerOf(request.headers.get("authorization")));
-  return answerRunner(runner, name, await body(LINK_LIMITS.messageBytes), {
-    disconnected: request.signal,
-    scheduler,
-  });
+  const message = await body(LINK_LIMITS.messageBytes);
+  return inTurnOf(runner.workspaceId, () =>
+    answerRunner(runner, name, message, { disconnected: request.signal, scheduler }),
+  );
 }
 
 /** The server's end of the runner link. It has a version of its own, and so is not part of the REST API. */

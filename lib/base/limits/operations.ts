@@ -33,3 +33,6 @@ export const COUNTERS_WAIT_MS = 250;
 
 /** How long a request waits for the changes ahead of it in its workspace. Then it is answered with 503. */
 export const LOCK_WAIT_MS = 75_000;
+
+/** How long a query waits for one of its workspace's connections to the database. Then a request is answered with 503. */
+export const CONNECTION_WAIT_MS = 30_000;

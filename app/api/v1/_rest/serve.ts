@@ -6,7 +6,9 @@ import { bearerOf } from "@/lib/access/bearer";
 import { limitApiRequest, retryAfterOf } from "@/lib/access/rate-limit";
 import { AppError, parseInput } from "@/lib/base/errors";
 import { API_LIMITS } from "@/lib/base/limits/access";
+import { inTurnOf } from "@/lib/base/turns";
 import { authenticateEndUser, type ChatCaller, isEndUserToken } from "@/lib/chat/tokens";
+import { checkToolSchemas } from "@/lib/configure/check-tool-schemas";
 import type { Scheduler } from "@/lib/engine/wake";
 import { decodeBody, parseJsonBody, parseTypedBody, readBody } from "./body";
 import { corsHeaders, preflightResponse, refusalOfOrigin } from "./cors";
@@ -62,12 +64,14 @@ async function answer(
     route.maxBodyBytes ?? (actor && "memberId" in actor ? API_LIMITS.bodyBytes : API_LIMITS.publicBodyBytes);
   const bodyText = route.body ? decodeBody(await readBody(request, maxBytes)) : "";
   const parseBody = route.auth === "configure" || route.path.startsWith("/policies/") ? parseTypedBody : parseJsonBody;
+  const body = route.body && parseBody(bodyText);
+  if (route.auth === "configure") await checkToolSchemas(body);
   const result = await route.handle({
     actor: actor && { ...actor, scheduler },
     scheduler,
     params: route.params ? parseInput(route.params, params) : params,
     query: route.query && parseInput(route.query, query),
-    body: route.body && parseInput(route.body, parseBody(bodyText)),
+    body: route.body && parseInput(route.body, body),
     bodyText,
     request,
   });
@@ -92,7 +96,7 @@ async function answerEndUser(match: Match, token: string, request: Request, sche
     const caller = await authenticateEndUser(token);
     const refusal = refusalOfOrigin(caller, request.headers);
     if (refusal) return failure(refusal, request);
-    response = await answer({ ...match, route }, caller, request, scheduler);
+    response = await inTurnOf(caller.workspaceId, () => answer({ ...match, route }, caller, request, scheduler));
   } catch (error) {
     response = failure(error, request);
   }
@@ -111,7 +115,8 @@ export function serveRoutes(routes: Route[], scheduler?: Scheduler): (request: R
       const match = matches.find(({ route }) => route.method === method);
       const token = match && takesEndUsers(match) ? bearerOf(request.headers.get("authorization")) : undefined;
       if (match && isEndUserToken(token)) return await answerEndUser(match, token, request, scheduler);
-      if (match) return await answer(match, await identify(match.route, request), request, scheduler);
+      const actor = match && (await identify(match.route, request));
+      if (match) return await inTurnOf(actor?.workspaceId, () => answer(match, actor, request, scheduler));
       const origin = request.headers.get("origin");
       if (method === "OPTIONS" && origin && matches.some(takesEndUsers)) return preflightResponse(origin);
       if (matches.length === 0)
