@@ -1,5 +1,8 @@
 import type { ZodError, ZodType } from "zod";
+import { withFirstFaults } from "./first-faults";
+import { SCHEMA_LIMITS } from "./limits/schemas";
 import { PLAIN_ISSUES } from "./plain-issues";
+import { shorten } from "./text";
 
 const STATUS_OF_CODE = {
   unauthenticated: 401,
@@ -55,19 +58,23 @@ export function notFound(what: string): AppError {
 
 export function invalidInput(issues: FieldIssue[]): AppError {
   const lines = issues.slice(0, 10).map(({ path, message }) => (path ? `${path}: ${message}` : message));
-  return new AppError("invalid", lines.join("; "), issues.slice(0, 100));
+  return new AppError("invalid", lines.join("; "), issues.slice(0, SCHEMA_LIMITS.faultsCollected));
 }
 
 export function issuesOf(error: ZodError): FieldIssue[] {
   return error.issues.map(({ path, message }) => ({
-    path: path.map((key, i) => (typeof key === "number" ? `[${key}]` : `${i ? "." : ""}${String(key)}`)).join(""),
+    path: path
+      .map((key, i) =>
+        typeof key === "number" ? `[${key}]` : `${i ? "." : ""}${shorten(String(key), SCHEMA_LIMITS.faultChars)}`,
+      )
+      .join(""),
     message,
   }));
 }
 
 /** Parses what a caller sent, or refuses it by naming the fields at fault. */
 export function parseInput<Output>(schema: ZodType<Output>, input: unknown): Output {
-  const result = schema.safeParse(input, PLAIN_ISSUES);
+  const result = withFirstFaults(schema).safeParse(input, PLAIN_ISSUES);
   if (!result.success) throw invalidInput(issuesOf(result.error));
   return result.data;
 }

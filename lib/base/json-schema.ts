@@ -6,7 +6,7 @@ import addFormats from "ajv-formats";
 import { LRUCache } from "lru-cache";
 import { messageOf } from "./errors";
 import { sha256Hex } from "./hash";
-import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from "./json";
+import { isJsonObject, type Json, type JsonObject, holdsMoreThan, nestsDeeperThan } from "./json";
 import { SCHEMA_LIMITS } from "./limits/schemas";
 import { orUndefined } from "./or-undefined";
 import { processWide } from "./process-wide";
@@ -19,8 +19,11 @@ const CACHED_SCHEMAS = 2_000;
 /** Schemas that a process remembers as usable, by hash, so that saving a large connection compiles only what changed. */
 const REMEMBERED_SCHEMAS = 50_000;
 
+/** A value can have as many faults as its parts times its schema's length. Beyond this, only the first is looked for. */
+const ALL_FAULTS_UP_TO = 2_000_000;
+
 /** A compiled schema, or why it cannot be used. */
-type Compiled = { fits: ValidateFunction; mayStall: boolean } | string;
+type Compiled = { validatorFor: (value: unknown) => ValidateFunction; mayStall: boolean } | string;
 type Dialect = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;
 
 const cache = processWide("json-schema", () => ({
@@ -76,7 +79,6 @@ export function isUsablePattern(pattern: string): boolean {
 const OPTIONS: Options = {
   strict: false,
   logger: false,
-  allErrors: true,
   ownProperties: true,
   // Without a tolerance, 19.99 is no multiple of 0.01.
   multipleOfPrecision: 9,
@@ -115,13 +117,21 @@ function compile({ $schema, ...schema }: JsonObject): Compiled {
   const dialects = dialectsOf($schema);
   const dialect = dialects.find((it) => faultsUnder(it, schema) === undefined);
   if (!dialect) return faultsUnder(dialects[0] ?? Ajv2020, schema) ?? "";
-  try {
+  const validator = (allErrors: boolean): ValidateFunction => {
     // An instance of its own, so that one workspace's `$id` can neither clash with another's nor be referred to by it.
-    const ajv = new dialect({ ...OPTIONS, meta: false, validateSchema: false });
+    const ajv = new dialect({ ...OPTIONS, allErrors, meta: false, validateSchema: false });
     // `url` is left unchecked: ajv-formats deprecates it, and its expression backtracks.
     addFormats(ajv).addFormat("url", true).removeKeyword("id");
-    const [fits, mayStall] = [ajv.compile(schema), MAY_STALL.test(JSON.stringify(schema))];
-    return mayStall && loopsAtOnce(fits) ? LOOPS : { fits, mayStall };
+    return ajv.compile(schema);
+  };
+  try {
+    const [fits, text] = [validator(true), JSON.stringify(schema)];
+    const [mayStall, parts] = [MAY_STALL.test(text), Math.max(100, ALL_FAULTS_UP_TO / text.length)];
+    let untilFirst: ValidateFunction | undefined;
+    // Its code nests once for each property, which is too deep for a schema with thousands.
+    const validatorFor = (value: unknown): ValidateFunction =>
+      holdsMoreThan(value, parts) ? (untilFirst ??= orUndefined(() => validator(false)) ?? fits) : fits;
+    return mayStall && loopsAtOnce(fits) ? LOOPS : { validatorFor, mayStall };
   } catch (error) {
     if (error instanceof Ajv.MissingRefError) return `$ref ${error.missingRef} is not inside the schema`;
     return error instanceof RangeError ? LOOPS : messageOf(error);
@@ -195,8 +205,9 @@ export function checkSchema(schema: unknown): string | undefined {
 export function validate(schema: unknown, value: unknown): string | undefined {
   const result = compiled(schema);
   if (typeof result === "string") return checkSchema(schema);
-  const { fits, mayStall } = result;
+  const { validatorFor, mayStall } = result;
   try {
+    const fits = validatorFor(value);
     const isValid = mayStall ? withinSharedLimit(() => fits(value)) : fits(value);
     return isValid ? undefined : `${describeFaults(fits.errors ?? [], "the value")}.`;
   } catch (error) {

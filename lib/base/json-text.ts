@@ -20,6 +20,53 @@ export function textNestsDeeperThan(json: string, limit: number): boolean {
   return false;
 }
 
+/** Whether it holds more than `limit` values, at any depth. */
+export function textHoldsMoreThan(json: string, limit: number): boolean {
+  // Each value but the last takes a character and a comma.
+  if (json.length < 2 * limit) return false;
+  for (let at = 0, values = 1, opened = false; at < json.length; at++) {
+    const char = json.charAt(at);
+    if (char <= " ") continue;
+    if ((char === "," || (opened && char !== "]" && char !== "}")) && ++values > limit) return true;
+    opened = char === "[" || char === "{";
+    if (char === '"') at = closingQuote(json, at);
+  }
+  return false;
+}
+
+export interface WrittenNumber {
+  text: string;
+  at: number;
+  /** The keys and the places in lists that lead to it. */
+  path: () => (string | number)[];
+}
+
+/** The numbers of a valid JSON document that are long or more than plain digits, which parsing may change. */
+export function* unusualNumbersIn(json: string): Generator<WrittenNumber> {
+  const number = /[-+.\deE]+/y;
+  // For each list that is open its index, and for each object where its latest key begins.
+  const open: { isList: boolean; place: number; key?: string }[] = [];
+  const keyAt = (at: number): string => JSON.parse(json.slice(at, closingQuote(json, at) + 1)) as string;
+  const path = (): (string | number)[] =>
+    open.map((level) => (level.isList ? level.place : (level.key ??= keyAt(level.place))));
+  for (let at = 0, string = 0; at < json.length; at++) {
+    const char = json.charAt(at);
+    const inner = open.at(-1);
+    if (char === '"') [string, at] = [at, closingQuote(json, at)];
+    else if (char === "[" || char === "{") open.push({ isList: char === "[", place: 0 });
+    else if (char === "]" || char === "}") open.pop();
+    else if (char === "," && inner?.isList) inner.place++;
+    else if (char === ":" && inner) [inner.place, inner.key] = [string, undefined];
+    else if (char === "-" || (char >= "0" && char <= "9")) {
+      number.lastIndex = at;
+      number.test(json);
+      const text = json.slice(at, number.lastIndex);
+      if (text.length > 15 || /^-0|[.eE]/.test(text)) yield { text, at, path };
+      at += text.length - 1;
+    }
+  }
+}
+
 function memberOf(json: string, key: string): string {
   if (!json.trimStart().startsWith("{")) return "";
   let [found, start, colon] = ["", 0, 0];
@@ -73,6 +120,17 @@ export function withLargeIntegersQuoted(json: string): string {
     (text) => text,
     (text) => text.replace(/-?\d[\d.eE+-]*/g, quotedIfLarge),
   );
+}
+
+/** The same for every number beyond 2^53, however it is written. */
+export function withLargeNumbersQuoted(json: string): string {
+  let [written, from] = ["", 0];
+  for (const { text, at } of unusualNumbersIn(json)) {
+    if (Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER) continue;
+    written += `${json.slice(from, at)}"${text}"`;
+    from = at + text.length;
+  }
+  return written + json.slice(from);
 }
 
 /** Python writes NaN and Infinity into JSON, which has no such numbers. They become strings. */

@@ -16,6 +16,18 @@ export function nestsDeeperThan(value: unknown, limit: number): boolean {
   return limit === 0 || Object.values(value).some((item) => nestsDeeperThan(item, limit - 1));
 }
 
+/** Whether more than `limit` values are inside it, at any depth. */
+export function holdsMoreThan(value: unknown, limit: number): boolean {
+  const found = [value];
+  for (const each of found) {
+    if (typeof each !== "object" || each === null) continue;
+    const items: unknown[] = Array.isArray(each) ? each : Object.values(each);
+    if (found.length + items.length > limit + 1) return true;
+    for (const item of items) found.push(item);
+  }
+  return false;
+}
+
 /** The value of a text that is JSON, and otherwise the text itself. */
 export function jsonOrText(text: string): Json {
   try {

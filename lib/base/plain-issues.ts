@@ -1,4 +1,6 @@
 import type { z } from "zod";
+import { SCHEMA_LIMITS } from "./limits/schemas";
+import { shorten } from "./text";
 
 type Issue = z.core.$ZodRawIssue;
 
@@ -33,6 +35,13 @@ function bound(side: "least" | "most", limit: number | bigint, origin: string, i
   return `Use at ${side} ${count} ${unit}${limit === 1 ? "" : "s"}.`;
 }
 
+function unknownFields(keys: string[]): string {
+  const { faultsReported, faultChars } = SCHEMA_LIMITS;
+  const named = keys.slice(0, faultsReported).map((key) => shorten(key, faultChars));
+  const more = keys.length > named.length ? `, and ${(keys.length - named.length).toLocaleString("en-US")} more` : "";
+  return `Unknown field${keys.length === 1 ? "" : "s"} ${listed(named, "conjunction")}${more}. Check the spelling.`;
+}
+
 function inWords(issue: Issue): string {
   switch (issue.code) {
     case "invalid_type":
@@ -48,7 +57,7 @@ function inWords(issue: Issue): string {
     case "not_multiple_of":
       return `Must be a multiple of ${issue.divisor}.`;
     case "unrecognized_keys":
-      return `Unknown field${issue.keys.length === 1 ? "" : "s"} ${listed(issue.keys, "conjunction")}. Check the spelling.`;
+      return unknownFields(issue.keys);
     case "invalid_key":
       return `This name cannot be used. ${issue.issues[0]?.message ?? ""}`.trim();
     case "invalid_union":

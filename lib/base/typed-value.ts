@@ -1,6 +1,6 @@
 // Reads the values that people type, in forms, manifests and requests. Each is kept as typed, or refused.
-import { parse, type ValueNode } from "@humanwhocodes/momoa";
 import { type Json, jsonOrText } from "./json";
+import { unusualNumbersIn } from "./json-text";
 import { shorten } from "./text";
 
 export type Typed<Value> = { value: Value; fault?: undefined } | { value?: undefined; fault: string };
@@ -48,29 +48,19 @@ export function numberFault(text: string, path: KeyPath): string | undefined {
   return "This number would not keep its spelling. Put it in quotes, or write it in its shortest form.";
 }
 
-function faultUnder(json: string, node: ValueNode, path: KeyPath, place: string): string | undefined {
-  if (node.type === "Number") {
-    const fault = numberFault(json.slice(node.loc.start.offset, node.loc.end.offset), path);
-    return fault && place ? `${shorten(place, 200)}: ${fault}` : fault;
-  }
-  let fault: string | undefined;
-  if (node.type === "Array") {
-    for (const [i, { value }] of node.elements.entries()) fault ??= faultUnder(json, value, path, `${place}[${i}]`);
-  }
-  if (node.type === "Object") {
-    for (const { name, value } of node.members) {
-      const key = name.type === "String" ? name.value : name.name;
-      fault ??= faultUnder(json, value, [...path, key], place ? `${place}.${key}` : key);
-    }
-  }
-  return fault;
-}
-
 /** The first number in valid JSON that would not be kept as it was written, with its place. */
 export function numberFaultIn(json: string, path: KeyPath = []): string | undefined {
-  // Only a number that is long or more than plain digits can be at fault, and most texts have none.
-  const mayHoldOne = /(^|[:,[])\s*(-0|-?\d+[.eE]|-?\d{16})/.test(json);
-  return mayHoldOne ? faultUnder(json, parse(json).body, path, "") : undefined;
+  for (const number of unusualNumbersIn(json)) {
+    // One that is written in its shortest form is kept wherever it stands.
+    const value = Number(number.text);
+    if (String(value) === number.text && Math.abs(value) <= Number.MAX_SAFE_INTEGER) continue;
+    const steps = number.path();
+    const fault = numberFault(number.text, [...path, ...steps.filter((step) => typeof step === "string")]);
+    if (!fault) continue;
+    const place = steps.map((step, i) => (typeof step === "number" ? `[${step}]` : `${i ? "." : ""}${step}`)).join("");
+    return place ? `${shorten(place, 200)}: ${fault}` : fault;
+  }
+  return undefined;
 }
 
 export function readJson(text: string, path: KeyPath = []): Typed<Json> {

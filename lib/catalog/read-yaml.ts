@@ -20,18 +20,29 @@ interface Yaml {
   lineAt: (offset: number) => number;
 }
 
-type Options = Pick<ParseOptions, "stringKeys"> & SchemaOptions & DocumentOptions & { uniqueKeys?: boolean };
+type Options = Pick<ParseOptions, "stringKeys"> &
+  SchemaOptions &
+  DocumentOptions & { uniqueKeys?: boolean; maxTokens?: number };
 
 function faultAt(offset: number, code: YAMLParseError["code"], message: string): YAMLParseError {
   return new YAMLParseError([offset, offset], code, message);
 }
 
-/** The library bounds neither. Nesting costs it kilobytes a level, and each alias a search of all anchors and aliases. */
-function* boundedTokens(text: string, parser: Parser): Generator<CST.Token> {
+/**
+ * The library bounds none of these. A token costs it hundreds of bytes, nesting kilobytes a level, and each alias a search
+ * of all anchors and aliases.
+ */
+function* boundedTokens(text: string, parser: Parser, maxTokens: number): Generator<CST.Token> {
   const { yamlDepth, yamlReferences } = CATALOG_LIMITS;
-  let [references, previous] = [0, ""];
+  let [tokens, references, previous] = [0, 0, ""];
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === "error") return;
+    }
+    if (lexeme !== CST.SCALAR && ++tokens > maxTokens) {
+      throw faultAt(parser.offset, "RESOURCE_EXHAUSTION", `There are more than ${maxTokens} words, signs and spaces`);
+    }
     if (previous !== CST.SCALAR && /^[&*]/.test(lexeme) && ++references > yamlReferences) {
       throw faultAt(parser.offset, "RESOURCE_EXHAUSTION", `There are more than ${yamlReferences} anchors and aliases`);
     }
@@ -62,13 +73,19 @@ function findRepeatedKeys(document: Document): void {
 }
 
 /** Parses one document from a user, in time and memory that grow no faster than its length. */
-export function readYaml(text: string, { uniqueKeys = true, ...options }: Options): Yaml {
+export function readYaml(
+  text: string,
+  { uniqueKeys = true, maxTokens = CATALOG_LIMITS.yamlTokens, ...options }: Options,
+): Yaml {
   const lines = new LineCounter();
   lines.addNewLine(0);
   const lineAt = (offset: number): number => lines.linePos(offset).line;
   const composer = new Composer({ ...options, uniqueKeys: false });
+  // Each fault is an Error, and a stack trace is most of what one costs.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
   try {
-    const tokens = boundedTokens(text, new Parser(lines.addNewLine));
+    const tokens = boundedTokens(text, new Parser(lines.addNewLine), maxTokens);
     const [document = new Document(), second] = composer.compose(tokens, true, text.length);
     if (second) document.errors.push(faultAt(second.range[0], "MULTIPLE_DOCS", "A second document starts here"));
     if (uniqueKeys) findRepeatedKeys(document);
@@ -76,6 +93,8 @@ export function readYaml(text: string, { uniqueKeys = true, ...options }: Option
   } catch (error) {
     if (!(error instanceof YAMLParseError)) throw error;
     return { document: Object.assign(new Document(), { errors: [error] }), lineAt };
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 

@@ -1,12 +1,15 @@
 import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { getHeapStatistics } from "node:v8";
 import { AppError, messageOf, parseInput } from "@/lib/base/errors";
 import { isJsonObject } from "@/lib/base/json";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
 import { skillPathSchema } from "@/lib/catalog/skill-config";
 import { type ManifestFile, readManifestFile } from "@/lib/manifest/manifest-file";
 import { readSkillAt } from "./skill-folder";
+
+const HEAP_BYTES_PER_TOKEN = 700;
 
 /** Puts each skill that the manifest names by its path in that place. */
 async function fillSkills({ manifest, describe }: ManifestFile, folder: string): Promise<void> {
@@ -32,7 +35,8 @@ export async function openManifest(path: string): Promise<ManifestFile> {
   const bytes = await (path === "-" ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
     throw new AppError("invalid", `${name} could not be read: ${messageOf(error)}`);
   });
-  const file = readManifestFile(name, bytes);
+  // The command has its process to itself, so it reads as much as its heap can hold.
+  const file = readManifestFile(name, bytes, Math.floor(getHeapStatistics().heap_size_limit / HEAP_BYTES_PER_TOKEN));
   await fillSkills(file, dirname(path));
   return file;
 }

@@ -46,9 +46,9 @@ function decode(name: string, bytes: Uint8Array): string {
 }
 
 /** Reads a YAML or JSON manifest. No error quotes the file, which may hold secrets. */
-export function readManifestFile(name: string, bytes: Uint8Array): ManifestFile {
+export function readManifestFile(name: string, bytes: Uint8Array, maxTokens?: number): ManifestFile {
   const text = decode(name, bytes).replace(/\r\n?/g, "\n");
-  const { document, lineAt } = readYaml(text, { merge: true, stringKeys: true });
+  const { document, lineAt } = readYaml(text, { merge: true, stringKeys: true, maxTokens });
   const at = (offset: number): string => `${name}:${lineAt(offset)}`;
   const refuse = (offset: number, cause: string): AppError => new AppError("invalid", `${at(offset)}: ${cause}`);
 

@@ -1,7 +1,8 @@
 import { upgrade } from "@scalar/openapi-parser";
 import { AppError, messageOf } from "@/lib/base/errors";
 import { isJsonObject, type JsonObject, objectOf, textOf } from "@/lib/base/json";
-import { textNestsDeeperThan } from "@/lib/base/json-text";
+import { textHoldsMoreThan, textNestsDeeperThan } from "@/lib/base/json-text";
+import { API_LIMITS } from "@/lib/base/limits/access";
 import { OPENAPI_LIMITS } from "@/lib/base/limits/openapi";
 import { serverOutbound } from "@/lib/base/outbound/dispatcher";
 import { readUpTo, send } from "@/lib/base/outbound/send";
@@ -34,6 +35,8 @@ export async function fetchDocument(url: string): Promise<string> {
 function parseJson(text: string): unknown {
   const { depth } = OPENAPI_LIMITS;
   if (textNestsDeeperThan(text, depth)) throw new Error(`It nests more than ${depth} levels deep`);
+  if (textHoldsMoreThan(text, API_LIMITS.jsonValues))
+    throw new Error(`It holds more than ${API_LIMITS.jsonValues} values`);
   return JSON.parse(text.trimStart());
 }
 

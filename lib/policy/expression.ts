@@ -8,13 +8,20 @@ import { compile, type ExpressionResult } from "./cel/run";
 import { HISTORY_SCHEMA } from "./scope";
 import type { HistoryEntry } from "./types";
 
-/** Evaluates CEL within the work budget. Never throws. The variables hold JSON, and `history` holds calls. */
-export function evaluate(source: string, variables: Record<string, unknown>): ExpressionResult {
+export type Evaluator = (source: string) => ExpressionResult;
+
+/** For several expressions over the same variables, which are then walked only once. */
+export function evaluatorOf(variables: Record<string, unknown>): Evaluator {
   const entries = Object.entries(variables).map(([name, value]) => [
     name,
     name === "history" ? readableHistory(value as HistoryEntry[]) : readable(value),
   ]);
-  return compile(source)(Object.fromEntries(entries), newBudget());
+  return (source) => compile(source)(Object.fromEntries(entries), newBudget());
+}
+
+/** Evaluates CEL within the work budget. Never throws. The variables hold JSON, and `history` holds calls. */
+export function evaluate(source: string, variables: Record<string, unknown>): ExpressionResult {
+  return evaluatorOf(variables)(source);
 }
 
 /** Works out a call's arguments, each from its own expression. A failure names the argument. */

@@ -34,6 +34,16 @@ async function webhook(w: World, more: object, maker = w.owner) {
     });
 }
 
+test("a webhook of megabytes keeps the digits of its numbers, and one nested without end starts its run", async () => {
+  const w = await scene();
+  const send = await webhook(w, {
+    input: '"x-deep" in headers ? "text" : body.id + " " + body.far + " " + body.note',
+  });
+  await send(`{"rows":[${"1.5,".repeat(1_000_000)}0],"note":"1e99","id":9007199254740993,"far":-1E+30}`);
+  await send("[".repeat(1_000_000) + "]".repeat(1_000_000), SECRET, { "x-deep": "1" });
+  expect((await runsOf(w)).map(({ title }) => title)).toEqual(["text", "9007199254740993 -1E+30 1e99"]);
+});
+
 describe("schedules", () => {
   test("a firing starts one run however many workers see it, and missed ones count as one", async () => {
     const w = await scene();

@@ -3,26 +3,29 @@ import { readSecrets } from "@/lib/access/secrets";
 import { clock } from "@/lib/base/clock";
 import { type EndUser, endUserSchema } from "@/lib/base/end-user";
 import { AppError, issuesOf, notFound } from "@/lib/base/errors";
+import { withFirstFaults } from "@/lib/base/first-faults";
 import { isJsonObject, type Json } from "@/lib/base/json";
+import { textNestsDeeperThan, withLargeNumbersQuoted } from "@/lib/base/json-text";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { charsetOf, textDecoder } from "@/lib/base/utf8";
 import { triggerConfigOf, type WebhookConfig } from "@/lib/catalog/triggers/trigger-config";
 import { db } from "@/lib/db/client";
 import type { Scheduler } from "@/lib/engine/wake";
-import { evaluate } from "@/lib/policy/expression";
+import { type Evaluator, evaluatorOf } from "@/lib/policy/expression";
 import { fire, type Fired, type Firing } from "./fire";
 import { type Delivery, deliveryIdOf, isAuthentic } from "./signature";
 
 const CREDENTIAL_HEADERS = new Set(["authorization", "proxy-authorization", "cookie"]);
-
-/** An id beyond 2^53 stays its digits, or two tickets could share a key. */
-function keepDigits(_key: string, value: unknown, context?: { source?: string }): unknown {
-  return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? context?.source : value;
-}
+const MAX_DEPTH = 1000;
 
 function bodyOf(text: string, contentType: string | null): Json {
   try {
-    return JSON.parse(text, keepDigits) as Json;
+    // Nothing could walk it, so expressions get it as text.
+    if (textNestsDeeperThan(text, MAX_DEPTH)) return text;
+    const value = JSON.parse(text) as Json;
+    // An id beyond 2^53 stays its digits, or two tickets could share a key. A reviver would take ten times as long.
+    const exact = withLargeNumbersQuoted(text);
+    return exact.length === text.length ? value : (JSON.parse(exact) as Json);
   } catch {
     return contentType?.startsWith("application/x-www-form-urlencoded")
       ? Object.fromEntries(new URLSearchParams(text))
@@ -37,20 +40,20 @@ function withoutGitHubForm(text: string, headers: Headers): string {
 }
 
 /** An alert is not dropped for want of a name. */
-function titleOf({ title }: WebhookConfig, variables: Parameters<typeof evaluate>[1]): string | undefined {
-  const result = title === undefined ? undefined : evaluate(title, variables);
+function titleOf({ title }: WebhookConfig, evaluate: Evaluator): string | undefined {
+  const result = title === undefined ? undefined : evaluate(title);
   if (!result?.ok || result.value === null) return undefined;
   return (typeof result.value === "string" ? result.value : JSON.stringify(result.value)).trim() || undefined;
 }
 
-function endUserOf(source: string, variables: Record<string, Json>): EndUser {
+function endUserOf(source: string, evaluate: Evaluator): EndUser {
   const refuse = (why: string): AppError =>
     new AppError("invalid", `The trigger's endUser could not be worked out: ${why}`);
-  const result = evaluate(source, variables);
+  const result = evaluate(source);
   if (!result.ok) throw refuse(result.error);
   const given = isJsonObject(result.value) ? result.value : { id: result.value };
   // Many systems number their customers.
-  const parsed = endUserSchema.safeParse({
+  const parsed = withFirstFaults(endUserSchema).safeParse({
     ...given,
     id: Number.isInteger(given.id) ? JSON.stringify(given.id) : given.id,
   });
@@ -69,14 +72,18 @@ function firingOf(config: WebhookConfig, { headers, body }: Delivery): Firing | 
   if (sent === undefined)
     throw new AppError("invalid", "The body is not UTF-8 text. Send UTF-8, or name its charset in Content-Type.");
   const text = withoutGitHubForm(sent, headers);
-  const variables = {
-    body: bodyOf(text, headers.get("content-type")),
-    headers: Object.fromEntries([...headers].filter(([name]) => !CREDENTIAL_HEADERS.has(name))),
-  };
+  let evaluator: Evaluator | undefined;
+  function evaluate(source: string): ReturnType<Evaluator> {
+    evaluator ??= evaluatorOf({
+      body: bodyOf(text, headers.get("content-type")),
+      headers: Object.fromEntries([...headers].filter(([name]) => !CREDENTIAL_HEADERS.has(name))),
+    });
+    return evaluator(source);
+  }
   function pick(field: "filter" | "input" | "key" | "session"): string | undefined {
     const source = config[field];
     if (source === undefined) return undefined;
-    const result = evaluate(source, variables);
+    const result = evaluate(source);
     if (!result.ok) throw new AppError("invalid", `The trigger's ${field} could not be worked out: ${result.error}`);
     // A missing id would otherwise put every request under one key.
     if (result.value === null || result.value === "")
@@ -91,9 +98,9 @@ function firingOf(config: WebhookConfig, { headers, body }: Delivery): Firing | 
   const key = pick("key") ?? deliveryIdOf(config.auth, headers);
   return {
     input,
-    title: titleOf(config, variables),
+    title: titleOf(config, evaluate),
     key,
-    endUser: config.endUser === undefined ? undefined : endUserOf(config.endUser, variables),
+    endUser: config.endUser === undefined ? undefined : endUserOf(config.endUser, evaluate),
     keySeconds: config.keySeconds,
     session: pick("session"),
     labels: ["untrusted"],

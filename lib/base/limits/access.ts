@@ -50,6 +50,8 @@ export const API_LIMITS = {
   publicBodyBytes: 64 * 1024,
   /** How deep a JSON body may nest. */
   jsonDepth: 128,
+  /** The values in a JSON body or document, counting those in its lists and objects. */
+  jsonValues: 2_000_000,
   /** One part of a path, such as an id or a name. */
   pathPartChars: 512,
 } as const;

@@ -10,6 +10,8 @@ export const SCHEMA_LIMITS = {
   validateTurnMs: 3_000,
   /** Faults that one refusal names. */
   faultsReported: 8,
+  /** Faults after which the rest of a list in a request or a file is not checked. */
+  faultsCollected: 100,
   /** The description of one fault, which may list allowed values. */
   faultChars: 400,
 } as const;

@@ -7,7 +7,7 @@ import {
   SdkErrorCode,
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import { AppError } from "@/lib/base/errors";
+import { AppError, parseInput } from "@/lib/base/errors";
 import { isJsonObject, type JsonObject, nestsDeeperThan } from "@/lib/base/json";
 import { TOOL_LIMITS } from "@/lib/base/limits/tools";
 import { shorten } from "@/lib/base/text";
@@ -32,6 +32,11 @@ const toolPageSchema = z.object({
     }),
   ),
   nextCursor: z.string().nullish(),
+});
+
+// Counted before any of them is read, since a tool that has only a name is made many times larger.
+const countedSchema = z.looseObject({
+  tools: z.array(z.unknown()).max(TOOL_LIMITS.mcpTools, `The server lists more than ${TOOL_LIMITS.mcpTools} tools.`),
 });
 
 /** A tool as its server describes it. The annotations are the server's own claims. */
@@ -62,9 +67,8 @@ export async function listToolsOf(client: Client): Promise<McpTool[]> {
   const tools = new Map<string, McpTool>();
   let cursor: string | undefined;
   for (let pages = 0, chars = 0; pages < mcpPages; pages++) {
-    const page = await client.request({ method: "tools/list", params: cursor ? { cursor } : {} }, toolPageSchema, {
-      signal,
-    });
+    const request = { method: "tools/list", params: cursor ? { cursor } : {} };
+    const page = parseInput(toolPageSchema, await client.request(request, countedSchema, { signal }));
     // A page too deep to measure counts as the largest. Its deep tools are refused one by one, later.
     chars += nestsDeeperThan(page, mcpDepth) ? responseBytes : JSON.stringify(page).length;
     if (chars > mcpListChars) {

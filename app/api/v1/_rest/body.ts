@@ -1,5 +1,5 @@
 import { AppError, messageOf } from "@/lib/base/errors";
-import { textNestsDeeperThan } from "@/lib/base/json-text";
+import { textHoldsMoreThan, textNestsDeeperThan } from "@/lib/base/json-text";
 import { API_LIMITS } from "@/lib/base/limits/access";
 import { readUpTo } from "@/lib/base/outbound/send";
 import { numberFaultIn } from "@/lib/base/typed-value";
@@ -22,6 +22,8 @@ export function parseJsonBody(text: string): unknown {
   if (textNestsDeeperThan(text, API_LIMITS.jsonDepth)) {
     throw new AppError("invalid", `The body nests deeper than ${API_LIMITS.jsonDepth} levels.`);
   }
+  if (textHoldsMoreThan(text, API_LIMITS.jsonValues))
+    throw new AppError("invalid", `The body holds more than ${API_LIMITS.jsonValues} values.`);
   try {
     return JSON.parse(text || "{}");
   } catch (error) {
