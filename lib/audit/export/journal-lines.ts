@@ -6,7 +6,7 @@ import { statement } from "@/lib/db/sql";
 import type { StoredEvent } from "@/lib/journal/chain";
 import type { RunEventData } from "@/lib/journal/events";
 import type { WorkspaceEvent } from "@/lib/journal/events/workspace";
-import { readEventsAt, readJournal } from "@/lib/journal/read";
+import { readEventsAt, readJournalPage } from "@/lib/journal/read";
 import type { Checkpoint } from "../log/statements";
 import { proveInclusion } from "../log/tree";
 import { CONSULTED_TYPES, ERASURE_TYPE, keyOfTarget, type Line } from "./format";
@@ -63,10 +63,11 @@ async function* journalLines(
 ): AsyncGenerator<Line> {
   const limit = AUDIT_LIMITS.rowsPerRead;
   yield { kind: "journal", id: journalId };
-  for (let after = 0; after < through; after += limit) {
-    const range = { after, through: Math.min(through, after + limit) };
-    for (const event of await readJournal(checkpoint.workspaceId, journalId, range))
-      yield { kind: "event", ...event, ...withhold?.(event) };
+  for (let after = 0; after < through; ) {
+    const events = await readJournalPage(checkpoint.workspaceId, journalId, { after, through, limit });
+    for (const event of events) yield { kind: "event", ...event, ...withhold?.(event) };
+    // A gap is for the verifier to report.
+    after = events.at(-1)?.seq ?? after + limit;
   }
   yield { kind: "seal", index, proof: await proveInclusion(index, checkpoint) };
 }

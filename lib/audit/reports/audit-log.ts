@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { AUDIT_LIMITS } from "@/lib/base/limits/audit";
-import { type Page, pageQuerySchema } from "@/lib/base/page";
+import { FIELD_LIMITS } from "@/lib/base/limits/fields";
+import { type Page, pageQuerySchema, sizeOf } from "@/lib/base/page";
+import { fitsOnPage } from "@/lib/journal/batches";
 import { MASK } from "@/lib/base/secrets/embedded";
 import { maskJson } from "@/lib/base/secrets/masker";
 import { currentAuthority } from "@/lib/authority/authority";
@@ -60,6 +62,8 @@ type Row = StoredEvent & {
   agent: string | null;
   previous: string | null;
   sealed: boolean;
+  /** Without, it is left for the next read. */
+  fits: boolean;
   /** For an edit: the call that it made, and its tool. */
   editId: string | null;
   tool: string | null;
@@ -72,12 +76,13 @@ const newest = (at: string, journal: string, seq: string): string => `
 
 // Not prepared: the best plan depends on which filters are given.
 const SELECT_ENTRIES = `
-  SELECT e."journalId", e.seq, e.type, (extract(epoch FROM e.at) * 1000)::float8 AS at, e.payload, e."editId", e.tool,
+  SELECT e."journalId", e.seq, e.type, (extract(epoch FROM e.at) * 1000)::float8 AS at, e."editId", e.tool,
+    e.fits, CASE WHEN e.fits THEN e.payload END AS payload,
     encode(e.salt, 'hex') AS salt, encode(e."payloadHash", 'hex') AS "payloadHash", encode(e.hash, 'hex') AS hash,
     (SELECT "agentName" FROM "Run" WHERE id = e."journalId") AS agent,
     (SELECT encode(hash, 'hex') FROM "Event" WHERE "journalId" = e."journalId" AND seq = e.seq - 1) AS previous,
     coalesce((SELECT seq FROM "Leaf" WHERE "journalId" = e."journalId" ORDER BY index DESC LIMIT 1), 0) >= e.seq AS sealed
-  FROM (
+  FROM (SELECT *, ${fitsOnPage('at DESC, "journalId" DESC, seq DESC')} AS fits FROM (
     (SELECT e.*, NULL::text AS "editId", NULL::text AS tool FROM "Event" e
     WHERE e."workspaceId" = $1 AND (e."journalId" = e."workspaceId" OR e.type IN (${ACT_TYPES.map((type) => `'${type}'`).join(", ")}))
       AND ($4::text[] IS NULL OR split_part(e.type, '.', 1) = ANY ($4)) AND ${newest("e.at", 'e."journalId"', "e.seq")})
@@ -85,7 +90,7 @@ const SELECT_ENTRIES = `
     (SELECT e.*, i.id, i.tool FROM "Invocation" i JOIN "Event" e ON e."journalId" = i."runId" AND e.seq = i.seq
     WHERE i."workspaceId" = $1 AND i.origin = 'edit'
       AND ($4::text[] IS NULL OR 'call' = ANY ($4)) AND ${newest('i."createdAt"', 'i."runId"', "i.seq")})
-  ) e ORDER BY e.at DESC, e."journalId" DESC, e.seq DESC LIMIT $8`;
+  ) e) e ORDER BY e.at DESC, e."journalId" DESC, e.seq DESC LIMIT $8`;
 
 function isIntact(workspaceId: string, row: Row): boolean {
   const { journalId, seq, previous, payload, salt } = row;
@@ -151,7 +156,8 @@ async function* candidates(workspaceId: string, filters: Filters, cursor?: strin
   for (let last = cursor; ; ) {
     const [at, journalId, seq] = last?.split(":") ?? [];
     const values = [workspaceId, from, to, kinds, at && new Date(Number(at)), journalId, seq, AUDIT_LIMITS.rowsPerRead];
-    const { rows } = await pool().query<Row>(SELECT_ENTRIES, values);
+    const { rows: found } = await pool().query<Row>(SELECT_ENTRIES, values);
+    const rows = found.filter(({ fits }) => fits);
     const edits = await readCalls(
       workspaceId,
       rows.flatMap(({ editId }) => editId ?? []),
@@ -159,7 +165,7 @@ async function* candidates(workspaceId: string, filters: Filters, cursor?: strin
     const entries: AuditEntry[] = [];
     for (const row of rows) entries.push(masked(await entryOf(authority, row, edits.get(row.editId ?? ""))));
     yield* entries;
-    if (entries.length < AUDIT_LIMITS.rowsPerRead) return;
+    if (rows.length === found.length && found.length < AUDIT_LIMITS.rowsPerRead) return;
     last = entries.at(-1)?.id;
   }
 }
@@ -184,11 +190,13 @@ export async function listAuditLog(
 ): Promise<Page<AuditEntry>> {
   requirePermission(actor, "read");
   const data: AuditEntry[] = [];
-  let searched = 0;
+  let [searched, bytes] = [0, 0];
   for await (const entry of candidates(actor.workspaceId, filters, cursor)) {
     if (matches(entry, filters)) {
-      if (data.length === limit) return { data, nextCursor: data.at(-1)?.id ?? null };
+      if (data.length === limit || bytes >= FIELD_LIMITS.pageBytes)
+        return { data, nextCursor: data.at(-1)?.id ?? null };
       data.push(entry);
+      bytes += sizeOf(entry);
     }
     if (++searched === AUDIT_LIMITS.searchedPerPage) return { data, nextCursor: entry.id };
   }

@@ -3,12 +3,13 @@ import { type Actor, requirePermission } from "@/lib/access/actor";
 import { currentAuthority } from "@/lib/authority/authority";
 import { AUDIT_LIMITS } from "@/lib/base/limits/audit";
 import { FIELD_LIMITS } from "@/lib/base/limits/fields";
-import { type Page, pageQuerySchema } from "@/lib/base/page";
+import { type Page, pageQuerySchema, sizeOf } from "@/lib/base/page";
 import { maskJson } from "@/lib/base/secrets/masker";
 import { storable } from "@/lib/base/text";
 import { db } from "@/lib/db/client";
 import { Prisma } from "@/lib/db/generated/client";
-import type { RunEventData } from "@/lib/journal/events";
+import { type EventPointer, inBatches } from "@/lib/journal/batches";
+import { readEventsAt } from "@/lib/journal/read";
 import { noRehearsals } from "@/lib/state/origins";
 import { parseArgumentFilter } from "../calls/argument-filter";
 import { readCalls, WAS_APPROVED } from "../calls/read-calls";
@@ -73,16 +74,15 @@ function conditionOf(filters: ChangeFilters): Prisma.Sql {
   );
 }
 
-type Candidate = StoredChange & { frozen: string | null };
+type Candidate = StoredChange & { seq: number };
+
+const openingOf = ({ runId, seq }: Candidate): EventPointer[] => [[runId, seq]];
 
 function readCandidates(workspaceId: string, filters: ChangeFilters, take: number, before = ""): Promise<Candidate[]> {
-  const frozen = filters.arguments
-    ? `(SELECT payload FROM "Event" WHERE "journalId" = i."runId" AND seq = i.seq)`
-    : "NULL::text";
   return db().$queryRaw<Candidate[]>`
     SELECT i.id, i."createdAt" AS at, i."runId", r."agentName" AS agent, r."agentVersion", r."requesterEmail" AS requester, r."endUserId",
       i.tool, i.effect, i.tags, i."inputHash", i.status, i.attempts > 0 AS sent,
-      coalesce(i."authorizedBy", 'approval') AS "allowedBy", ${raw(frozen)} AS frozen
+      coalesce(i."authorizedBy", 'approval') AS "allowedBy", i.seq
     FROM "Invocation" i JOIN "Run" r ON r.id = i."runId"
     WHERE i."workspaceId" = ${workspaceId} AND ${conditionOf(filters)} AND ${before ? sql`i.id < ${before}` : sql`true`}
     ORDER BY i.id DESC LIMIT ${take}`;
@@ -118,26 +118,34 @@ export async function listChanges(
   const { workspaceId } = actor;
   const hasArguments = filters.arguments ? parseArgumentFilter(filters.arguments) : undefined;
   const authority = await currentAuthority(workspaceId);
-  const mayMatch = ({ frozen }: Candidate): boolean =>
-    frozen === null ||
-    !hasArguments ||
-    hasArguments(maskJson(authority.mask, (JSON.parse(frozen) as RunEventData["call.frozen"]).frozen.arguments));
+  async function thoseLikely(batch: Candidate[]): Promise<Candidate[]> {
+    if (!hasArguments) return batch;
+    const eventAt = await readEventsAt(workspaceId, batch.flatMap(openingOf));
+    return batch.filter(({ runId, seq }) => {
+      const event = eventAt(runId, seq);
+      return event?.type !== "call.frozen" || hasArguments(maskJson(authority.mask, event.data.frozen.arguments));
+    });
+  }
   const page = { data: [] as ChangeRow[], erased: 0 };
-  let last = cursor;
+  let [last, bytes] = [cursor, 0];
   for (let searched = 0, take = limit + 1; searched < AUDIT_LIMITS.searchedPerPage; take = AUDIT_LIMITS.rowsPerRead) {
     const candidates = await readCandidates(workspaceId, filters, take, last);
-    const likely = candidates.filter(mayMatch);
-    const calls = await readCalls(
-      workspaceId,
-      likely.map(({ id }) => id),
-    );
-    for (const { frozen: _frozen, ...stored } of likely) {
-      const call = calls.get(stored.id);
-      const row = call && (await changeRowOf(authority, stored, call));
-      if (!row || !matches(row, filters)) continue;
-      if (page.data.length === limit) return { ...page, nextCursor: page.data.at(-1)?.id ?? null };
-      if (hasArguments && !row.arguments) page.erased += 1;
-      else page.data.push(row);
+    for (const batch of await inBatches(workspaceId, candidates, openingOf)) {
+      const likely = await thoseLikely(batch);
+      const calls = await readCalls(
+        workspaceId,
+        likely.map(({ id }) => id),
+      );
+      for (const { seq: _seq, ...stored } of likely) {
+        const call = calls.get(stored.id);
+        const row = call && (await changeRowOf(authority, stored, call));
+        if (!row || !matches(row, filters)) continue;
+        if (page.data.length === limit || bytes >= FIELD_LIMITS.pageBytes)
+          return { ...page, nextCursor: page.data.at(-1)?.id ?? null };
+        if (hasArguments && !row.arguments) page.erased += 1;
+        else page.data.push(row);
+        bytes += sizeOf(row);
+      }
     }
     if (candidates.length < take) return { ...page, nextCursor: null };
     searched += take;

@@ -1,7 +1,7 @@
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { AUDIT_LIMITS } from "@/lib/base/limits/audit";
 import { FIELD_LIMITS } from "@/lib/base/limits/fields";
-import { type Page, toPage } from "@/lib/base/page";
+import { type Page, sizeOf, toPage } from "@/lib/base/page";
 import { storable } from "@/lib/base/text";
 import { db } from "@/lib/db/client";
 import type { Call } from "@/lib/state/call";
@@ -43,7 +43,13 @@ async function contentOf(workspaceId: string, runId: string, cursor?: string): P
   const calls = [...state.calls.values()].filter(({ seq }) => seq > seqOfCursor(cursor));
   return {
     state,
-    calls: toPage(calls, AUDIT_LIMITS.callsPerReport, ({ seq }) => String(seq)),
+    // A report quotes only the start of a result.
+    calls: toPage(
+      calls,
+      AUDIT_LIMITS.callsPerReport,
+      ({ seq }) => String(seq),
+      ({ frozen, preview }) => sizeOf([frozen, preview]),
+    ),
     offers: [...offers.values()],
     earlier: chainOf(state, related)
       .slice(0, -1)

@@ -28,6 +28,8 @@ export const FIELD_LIMITS = {
   idempotencyKeyChars: 255,
   /** Items on one page of a list. */
   pageItems: 500,
+  /** A page of a list ends with the item that takes it past this size. Its `nextCursor` leads on. */
+  pageBytes: 4_000_000,
   /** A search or a filter in the dashboard's list of runs. */
   runFilterChars: 200,
   /** A filter on the report of changes. */

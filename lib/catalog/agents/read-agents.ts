@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Actor, requirePermission } from "@/lib/access/actor";
 import { notFound } from "@/lib/base/errors";
-import { type Page, type PageQuery, toPage } from "@/lib/base/page";
+import { type Page, type PageQuery, readUntilFull, toPage } from "@/lib/base/page";
 import { db, type Transaction } from "@/lib/db/client";
 import type { Agent, AgentVersion } from "@/lib/db/generated/client";
 import { type AgentConfig, agentConfigSchema } from "../agent-config";
@@ -122,10 +122,10 @@ export async function listAgentVersions(
 ): Promise<Page<AgentVersionView>> {
   const { id: agentId } = await getAgent(actor, { name });
   const before = z.coerce.number().pipe(z.int32()).safeParse(cursor).data;
-  const rows = await db().agentVersion.findMany({
-    where: { agentId, ...(cursor !== undefined && { version: { lt: before ?? 0 } }) },
-    orderBy: { version: "desc" },
-    take: limit + 1,
+  const views = await readUntilFull<AgentVersionView>(limit, async (take, last) => {
+    const lt = last?.version ?? (cursor === undefined ? undefined : (before ?? 0));
+    const where = { agentId, version: { lt } };
+    return (await db().agentVersion.findMany({ where, orderBy: { version: "desc" }, take })).map(toVersionView);
   });
-  return toPage(rows.map(toVersionView), limit, (last) => String(last.version));
+  return toPage(views, limit, (last) => String(last.version));
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Actor, can, requirePermission } from "@/lib/access/actor";
 import { notFound } from "@/lib/base/errors";
-import { type Page, type PageQuery, toPage } from "@/lib/base/page";
+import { type Page, type PageQuery, readUntilFull, toPage } from "@/lib/base/page";
 import { db } from "@/lib/db/client";
 import type { DescribedTool } from "@/lib/policy/editing/lint";
 import { policySchema } from "@/lib/policy/schema";
@@ -72,17 +72,19 @@ export async function listPolicyVersions(
   });
   if (!policy) throw notFound("That policy");
   const before = z.coerce.number().pipe(z.int32()).optional().catch(0).parse(cursor);
-  const rows = await db().policyVersion.findMany({
-    where: { policyId: policy.id, version: { lt: before } },
-    orderBy: { version: "desc" },
-    take: limit + 1,
+  const views = await readUntilFull<PolicyVersionView>(limit, async (take, last) => {
+    const rows = await db().policyVersion.findMany({
+      where: { policyId: policy.id, version: { lt: last?.version ?? before } },
+      orderBy: { version: "desc" },
+      take,
+    });
+    return rows.map(({ document, version, createdBy, createdAt }) => ({
+      policy: JSON.parse(document) as PolicyDocument,
+      version,
+      publishedBy: createdBy,
+      publishedAt: createdAt.toISOString(),
+    }));
   });
-  const views = rows.map(({ document, version, createdBy, createdAt }) => ({
-    policy: JSON.parse(document) as PolicyDocument,
-    version,
-    publishedBy: createdBy,
-    publishedAt: createdAt.toISOString(),
-  }));
   return toPage(views, limit, ({ version }) => String(version));
 }
 

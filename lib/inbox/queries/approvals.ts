@@ -5,7 +5,7 @@ import { currentAuthority } from "@/lib/authority/authority";
 import { clock } from "@/lib/base/clock";
 import { endUserIdSchema } from "@/lib/base/end-user";
 import { notFound } from "@/lib/base/errors";
-import { type Page, pageQuerySchema, toPage } from "@/lib/base/page";
+import { type Page, pageQuerySchema } from "@/lib/base/page";
 import type { Authority } from "@/lib/catalog/authority-types";
 import { db } from "@/lib/db/client";
 import { type Approval as ApprovalRow, Prisma } from "@/lib/db/generated/client";
@@ -14,6 +14,7 @@ import { type Needed, neededFor } from "@/lib/state/approvals-needed";
 import { circumstancesOf } from "@/lib/state/terms";
 import { APPROVAL_STATUSES, type ApprovalStatus, type FrozenCall } from "@/lib/state/call";
 import type { Preview } from "@/lib/journal/events/calls";
+import { toPageOfRows } from "@/lib/journal/batches";
 import { readEventsAt } from "@/lib/journal/read";
 import { quorumOf } from "@/lib/policy/terms";
 import type { Terms } from "@/lib/policy/types";
@@ -199,9 +200,18 @@ export async function listApprovals(
     runId && sql`a.lineage @> ARRAY[${runId}::text]`,
   ]);
   const rows = await db().$queryRaw<
-    ApprovalRow[]
-  >`SELECT * FROM "Approval" a WHERE ${where} ORDER BY id LIMIT ${limit + 1}`;
-  const { data, nextCursor } = toPage(rows, limit, ({ id }) => id);
+    (ApprovalRow & { callSeq: number })[]
+  >`SELECT *, (SELECT seq FROM "Invocation" WHERE id = a."invocationId") AS "callSeq" FROM "Approval" a WHERE ${where} ORDER BY id LIMIT ${limit + 1}`;
+  const { data, nextCursor } = await toPageOfRows(
+    workspaceId,
+    rows,
+    limit,
+    ({ id }) => id,
+    (row) => [
+      [row.runId, row.callSeq],
+      [row.runId, row.previewSeq],
+    ],
+  );
   return { data: await viewsOf(workspaceId, data), nextCursor };
 }
 

@@ -3,8 +3,11 @@ import type { Actor } from "@/lib/access/actor";
 import { currentAuthority } from "@/lib/authority/authority";
 import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
 import { shorten } from "@/lib/base/text";
+import type { Authority } from "@/lib/catalog/authority-types";
 import { db } from "@/lib/db/client";
+import type { Invocation } from "@/lib/db/generated/client";
 import type { VoteRow } from "@/lib/engine/rows";
+import { type EventPointer, inBatches } from "@/lib/journal/batches";
 import { readEventsAt } from "@/lib/journal/read";
 import { quorumOf } from "@/lib/policy/terms";
 import type { Terms } from "@/lib/policy/types";
@@ -64,6 +67,23 @@ function choose(groups: readonly WaitingGroup[], limit: number): Chosen[] {
     .toSorted(byUrgency);
 }
 
+/** By call. Arguments can be large, so only some are held at a time. */
+async function headlinesOf({ workspaceId, tools }: Authority, calls: Invocation[]): Promise<Map<string, string>> {
+  const openingOf = ({ runId, seq }: Invocation): EventPointer[] => [[runId, seq]];
+  const headlines = new Map<string, string>();
+  for (const batch of await inBatches(workspaceId, calls, openingOf)) {
+    const eventAt = await readEventsAt(workspaceId, batch.flatMap(openingOf));
+    for (const { id, runId, seq, tool } of batch) {
+      const event = eventAt(runId, seq);
+      if (event?.type !== "call.frozen") continue;
+      const headline = headlineOf(tool, event.data.frozen.arguments, tools.get(tool)?.summary);
+      // A copy, since a slice of a text keeps all of it in memory.
+      headlines.set(id, structuredClone(shorten(headline, DASHBOARD_LIMITS.headlineChars)));
+    }
+  }
+  return headlines;
+}
+
 async function entriesOf(workspaceId: string, chosen: readonly Chosen[]): Promise<InboxEntry[]> {
   const ids = chosen.map(({ invocationId }) => invocationId);
   const [calls, approvals, authority] = await Promise.all([
@@ -71,26 +91,22 @@ async function entriesOf(workspaceId: string, chosen: readonly Chosen[]): Promis
     db().approval.findMany({ where: { workspaceId, invocationId: { in: ids }, status: "pending" } }),
     currentAuthority(workspaceId),
   ]);
-  const [runs, eventAt] = await Promise.all([
+  const [runs, headlines] = await Promise.all([
     db().run.findMany({
       where: { workspaceId, id: { in: calls.map(({ runId }) => runId) } },
       select: { id: true, agentName: true, requesterEmail: true, endUserId: true },
     }),
-    readEventsAt(
-      workspaceId,
-      calls.map(({ runId, seq }) => [runId, seq]),
-    ),
+    headlinesOf(authority, calls),
   ]);
   const callOf = new Map(calls.map((call) => [call.id, call]));
   const approvalOf = new Map(approvals.map((approval) => [approval.invocationId, approval]));
   const runOf = new Map(runs.map((run) => [run.id, run]));
   return chosen.flatMap(({ invocationId, mine }): InboxEntry[] => {
     const [call, approval] = [callOf.get(invocationId), approvalOf.get(invocationId)];
-    const [run, event] = [call && runOf.get(call.runId), call && eventAt(call.runId, call.seq)];
+    const [run, headline] = [call && runOf.get(call.runId), headlines.get(invocationId)];
     // It may have been decided since it was counted.
-    if (!call || !run || event?.type !== "call.frozen" || !(approval || call.needsPerson)) return [];
+    if (!call || !run || headline === undefined || !(approval || call.needsPerson)) return [];
     const { runId, tool, effect, status } = call;
-    const headline = headlineOf(tool, event.data.frozen.arguments, authority.tools.get(tool)?.summary);
     return [
       {
         id: (approval ?? call).id,
@@ -102,7 +118,7 @@ async function entriesOf(workspaceId: string, chosen: readonly Chosen[]): Promis
         endUserId: run.endUserId,
         tool,
         effect,
-        headline: shorten(headline, DASHBOARD_LIMITS.headlineChars),
+        headline,
         mine,
         votes: approval ? (approval.votes as VoteRow[]).length : 0,
         quorum: approval ? quorumOf(approval.terms as unknown as Terms[]) : 1,

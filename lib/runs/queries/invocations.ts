@@ -4,9 +4,10 @@ import { ofRunInReach, reachOf, requireRun } from "@/lib/access/reach";
 import { notFound } from "@/lib/base/errors";
 import { momentSchema, seqOfCursor, timeSchema } from "@/lib/base/id-schemas";
 import { FIELD_LIMITS } from "@/lib/base/limits/fields";
-import { type Page, type PageQuery, pageQuerySchema, toPage } from "@/lib/base/page";
+import { type Page, type PageQuery, pageQuerySchema } from "@/lib/base/page";
 import { db } from "@/lib/db/client";
 import { type Invocation, Prisma } from "@/lib/db/generated/client";
+import { toPageOfRows } from "@/lib/journal/batches";
 import type { RunEvent } from "@/lib/journal/events";
 import { readEventsAt } from "@/lib/journal/read";
 import { EFFECTS, VERDICTS } from "@/lib/policy/types";
@@ -70,8 +71,13 @@ function toView(row: Invocation, opening: RunEvent | undefined): InvocationView 
 
 async function withArguments(
   workspaceId: string,
-  { data, nextCursor }: Page<Invocation>,
+  rows: Invocation[],
+  limit: number,
+  cursorOf: (last: Invocation) => string,
 ): Promise<Page<InvocationView>> {
+  const { data, nextCursor } = await toPageOfRows(workspaceId, rows, limit, cursorOf, ({ runId, seq }) => [
+    [runId, seq],
+  ]);
   const eventAt = await readEventsAt(
     workspaceId,
     data.map(({ runId, seq }) => [runId, seq]),
@@ -91,10 +97,7 @@ export async function listRunInvocations(
     orderBy: { seq: "asc" },
     take: limit + 1,
   });
-  return withArguments(
-    actor.workspaceId,
-    toPage(rows, limit, ({ seq }) => String(seq)),
-  );
+  return withArguments(actor.workspaceId, rows, limit, ({ seq }) => String(seq));
 }
 
 export const listInvocationsSchema = pageQuerySchema.extend({
@@ -130,10 +133,7 @@ export async function listInvocations(
   const rows = await db().$queryRaw<
     Invocation[]
   >`SELECT * FROM "Invocation" i WHERE ${where} ORDER BY id LIMIT ${limit + 1}`;
-  return withArguments(
-    workspaceId,
-    toPage(rows, limit, ({ id }) => id),
-  );
+  return withArguments(workspaceId, rows, limit, ({ id }) => id);
 }
 
 export async function getInvocation(

@@ -5,12 +5,13 @@ import { endUserIdSchema } from "@/lib/base/end-user";
 import { notFound } from "@/lib/base/errors";
 import { FIELD_LIMITS } from "@/lib/base/limits/fields";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
-import { type Page, pageQuerySchema, toPage } from "@/lib/base/page";
+import { type Page, pageQuerySchema } from "@/lib/base/page";
 import { storable } from "@/lib/base/text";
 import { db } from "@/lib/db/client";
 import { Prisma, type Run } from "@/lib/db/generated/client";
 import { statement } from "@/lib/db/sql";
 import { RUN_STATUSES, STOP_REASONS, WAIT_CAUSES } from "@/lib/journal/events/run";
+import { type EventPointer, toPageOfRows } from "@/lib/journal/batches";
 import { readEventsAt } from "@/lib/journal/read";
 import { titleOf } from "@/lib/engine/title";
 import { isWorkflowId } from "@/lib/state/origins";
@@ -188,13 +189,12 @@ export async function listRuns(actor: Actor, query: z.output<typeof listRunsSche
     q && matchesSearch(workspaceId, q),
   ]);
   const rows = await db().$queryRaw<Run[]>`SELECT * FROM "Run" r WHERE ${where} ORDER BY id DESC LIMIT ${limit + 1}`;
-  const eventAt = await readEventsAt(
-    workspaceId,
-    rows.map(({ id, outputSeq }) => [id, outputSeq]),
-  );
-  const views = rows.map((row) => {
+  const outputOf = ({ id, outputSeq }: Run): EventPointer[] => [[id, outputSeq]];
+  const { data, nextCursor } = await toPageOfRows(workspaceId, rows, limit, ({ id }) => id, outputOf);
+  const eventAt = await readEventsAt(workspaceId, data.flatMap(outputOf));
+  const views = data.map((row) => {
     const turn = eventAt(row.id, row.outputSeq);
     return toRunView(row, turn?.type === "planner.turn" || turn?.type === "run.ended" ? outputIn(turn.data) : null);
   });
-  return toPage(views, limit, ({ id }) => id);
+  return { data: views, nextCursor };
 }
