@@ -147,16 +147,29 @@ test("the model can be switched in mid-run, and a sub-agent's run is in the tree
   await expect(page.getByRole("link", { name: "from its parent run" })).toBeVisible();
 });
 
-test("a long run draws only its tail, and the rest on request", async ({ page, desk }) => {
-  const run = await desk.play(...Array.from({ length: 130 }, (_, i) => (i === 3 ? refund(99_999) : lookUp(String(i)))));
+test("a long run loads only its tail, and earlier steps and long results on request", async ({ page, desk }) => {
+  desk.shop.on("/orders/big", { body: `${"lorem ipsum ".repeat(100_000)}the last words` });
+  const turns = Array.from({ length: 130 }, (_, i) => (i === 3 ? refund(99_999) : lookUp(i === 129 ? "big" : `${i}`)));
+  const run = await desk.play(...turns);
+  const answers: Promise<Buffer>[] = [];
+  page.on("response", (response) => response.url().includes("/excerpt") && answers.push(response.body()));
   await visit(page, `/runs/${run.id}`);
   const cards = page.getByRole("group", { name: /^Call to/ });
   await expect(page.getByText("The agent says it is done")).toBeInViewport();
   await expect(cards).toHaveCount(99);
-  await page.getByRole("button", { name: "Show earlier steps" }).click();
-  await expect(cards).toHaveCount(130);
+  expect(Buffer.concat(await Promise.all(answers)).length).toBeLessThan(300_000);
+  await cards.last().getByRole("button").click();
+  await page.getByRole("button", { name: /^Show all/ }).click();
+  await expect(cards.last()).toContainText("the last words");
   await page.getByRole("switch", { name: "Problems only" }).check();
   await expect(cards).toHaveText([/Denied/]);
+  await page.getByRole("switch", { name: "Problems only" }).uncheck();
+  await page.getByRole("button", { name: "Show earlier steps" }).click();
+  await expect(cards).toHaveCount(130);
+
+  const [first] = (await desk.api("GET", `/runs/${run.id}/invocations?limit=1`)).data;
+  await visit(page, `/runs/${run.id}?call=${first.id}`);
+  await expect(page.getByRole("dialog")).toContainText("delivered");
 });
 
 test("a run without budget says why, and shows the new budget once it is raised", async ({ page, desk }) => {

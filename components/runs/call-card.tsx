@@ -29,6 +29,7 @@ import { type Fate, type FateKind, fateOf } from "@/lib/state/fate";
 import type { RunState } from "@/lib/state/run-state";
 import { headlineOf } from "@/lib/inbox/queries/headline";
 import type { InboxItem } from "@/lib/inbox/queries/inbox-item";
+import { OmittedResult } from "./omitted-result";
 import { useRunScope } from "./run-context";
 
 const ORIGINS: Partial<Record<Call["origin"]["kind"], string>> = {
@@ -67,7 +68,7 @@ function OpenRequest({ call, onDone }: { call: Call; onDone: () => void }): Reac
           <Untrusted text={item.headline} />
         </p>
       )}
-      <CallOutcome call={call} runId={item.run.id} fate={item.fate} />
+      <CallOutcome call={item.call} runId={item.run.id} fate={item.fate} />
       <RequestFacts item={item} withClaim={false} />
       <RequestControls
         item={item}
@@ -92,9 +93,16 @@ export function CallArguments({ call }: { call: Call }): ReactNode {
   );
 }
 
-function CallRecord({ call, fate, output }: { call: Call; fate: Fate; output: string | undefined }): ReactNode {
+interface CallRecordProps extends Pick<CallCardProps, "call" | "output" | "omittedBytes"> {
+  fate: Fate;
+  /** Whether it is open because the reader opened it. */
+  asked: boolean;
+}
+
+function CallRecord({ call, fate, output, omittedBytes, asked }: CallRecordProps): ReactNode {
   const { runId, open } = useRunScope();
   const venue = call.dispatch?.venue;
+  const loaded = omittedBytes ? { ...call, evidence: undefined, lateEvidence: undefined } : call;
   return (
     <>
       {!(call.origin.kind === "apply" && call.preview) && <CallArguments call={call} />}
@@ -114,7 +122,8 @@ function CallRecord({ call, fate, output }: { call: Call; fate: Fate; output: st
           <TerminalOutput text={output} live />
         </Part>
       )}
-      {call.status !== "denied" && <CallOutcome call={call} runId={runId} fate={fate} />}
+      {call.status !== "denied" && <CallOutcome call={loaded} runId={runId} fate={fate} />}
+      {omittedBytes !== undefined && <OmittedResult callId={call.id} bytes={omittedBytes} asked={asked} />}
       <div className="flex gap-2">
         <Button size="sm" onClick={() => open({ call: call.id })}>
           <ScanSearch /> Inspect
@@ -137,11 +146,13 @@ interface CallCardProps extends Pick<RunState, "pausedBy"> {
   /** It stays closed until the requests before it are dealt with. */
   deferred: boolean;
   output: string | undefined;
+  /** The size of its result, while that is not loaded. */
+  omittedBytes: number | undefined;
 }
 
 /** One call, updated in place. It is open while it needs attention, unless the reader has said otherwise. */
 export const CallCard = memo(function CallCard(props: CallCardProps): ReactNode {
-  const { call, pausedBy, runWaiting, nested, deferred, output } = props;
+  const { call, pausedBy, runWaiting, nested, deferred, output, omittedBytes } = props;
   const fate = fateOf(call, { run: { pausedBy, waiting: runWaiting } });
   const { summaries } = useRunScope();
   const [chosen, choose] = useState<boolean>();
@@ -196,7 +207,7 @@ export const CallCard = memo(function CallCard(props: CallCardProps): ReactNode 
           {waiting || typed ? (
             <OpenRequest key={call.dispatch?.seq} call={call} onDone={() => setTyped(false)} />
           ) : (
-            <CallRecord call={call} fate={fate} output={output} />
+            <CallRecord call={call} fate={fate} output={output} omittedBytes={omittedBytes} asked={chosen === true} />
           )}
         </div>
       )}

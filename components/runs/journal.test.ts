@@ -1,51 +1,107 @@
-import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import type { RunEvent } from "@/lib/journal/events";
-import { foldJournal } from "@/lib/state/fold";
-import { EMPTY_JOURNAL, type JournalUpdate, withItems } from "./journal";
+import { call } from "@/testing/model-server";
+import { rule, useWorld } from "@/testing/world";
+import { listAuditLog } from "@/lib/audit/reports/audit-log";
+import { listChanges } from "@/lib/audit/reports/changes";
+import { clock } from "@/lib/base/clock";
+import { type Page, readUntilFull, toPage } from "@/lib/base/page";
+import { listApprovals } from "@/lib/inbox/queries/approvals";
+import { pauseRun } from "@/lib/runs/actions/control-run";
+import { sendMessage } from "@/lib/runs/actions/send-message";
+import { listEvents } from "@/lib/runs/queries/events";
+import { type ExcerptQuery, getExcerpt } from "@/lib/runs/queries/excerpt/excerpt";
+import { listRunInvocations } from "@/lib/runs/queries/invocations";
+import { listMessages } from "@/lib/runs/queries/messages";
+import { EMPTY_JOURNAL, parseItem, withExcerpt, withItems } from "./journal";
+import { isProblem, rowsFrom } from "./transcript-rows";
 
-const turn = (text: string) => [
-  "planner.turn",
-  { model: "m/s", parts: [{ type: "text", text }], usage: { input: 1, output: 1 }, costUsd: 0.5 },
-];
-const events = [
-  [
-    "run.created",
-    { origin: { kind: "request" }, requester: { memberId: "m", email: "a@example.com" }, lineage: [], criteria: [] },
-  ],
-  ["run.started", {}],
-  turn("One."),
-  ["planner.failed", { model: "m/s", reason: "Cut off.", retryAt: 1 }],
-  turn("Two."),
-  turn("Three."),
-].map(([type, data], index) => ({ seq: index + 1, at: index, type, data }) as RunEvent);
+const scene = useWorld();
+const lookUp = (id: string) => call("shop.get_order", { id });
+const words = (bytes: number) => "lorem ipsum ".repeat(bytes / 12);
 
-const messages = (from: number, to: number): JournalUpdate[] =>
-  events.slice(from, to).map((data) => ({ kind: "message", data }));
-const delta = (step: number, text: string): JournalUpdate => ({ kind: "delta", data: { step, kind: "text", text } });
-const draftAfter = (...items: JournalUpdate[]) => withItems(EMPTY_JOURNAL, "run", items).draft.text;
+async function pagesOf<Item>(list: (query: { limit: number; cursor?: string }) => Promise<Page<Item>>) {
+  const pages: Item[][] = [];
+  for (let cursor: string | null | undefined; cursor !== null; ) {
+    const page = await list({ limit: 100, cursor });
+    pages.push(page.data);
+    cursor = page.nextCursor;
+  }
+  return pages;
+}
 
-test("however the stream is cut and repeated, the state is the journal's own", async () => {
-  const cuts = fc.array(fc.record({ repeated: fc.nat(3), fresh: fc.nat(3) }));
-  await fc.assert(
-    fc.property(cuts, (batches) => {
-      let journal = EMPTY_JOURNAL;
-      for (const { repeated, fresh } of [...batches, { repeated: 0, fresh: events.length }]) {
-        const seen = journal.events.length;
-        journal = withItems(journal, "run", messages(Math.max(0, seen - repeated), seen + fresh));
-      }
-      expect(journal.events).toEqual(events);
-      expect(journal.state).toEqual(foldJournal("run", events));
-    }),
-    { seed: 1 },
+test("a page that loads a run in parts shows what the whole journal says", async () => {
+  const w = await scene({ rules: [rule("deny", "shop.purge")], main: { limits: { steps: 500 } } });
+  w.shop.on("/orders/big", { body: words(600_000) });
+  const refund = call("shop.refund", { order: "A", amount: 5 });
+  const steps = Array.from({ length: 105 }, (_, i) => lookUp(i === 104 ? "big" : `${i}`));
+  const run = await w.play(call("shop.purge", {}), refund, ...steps, [refund, lookUp("last")]);
+  await sendMessage(w.owner, { runId: run.id, mode: "followup", text: "Then write to them." });
+  clock.advance(60_000);
+  await w.approve(await w.card(run));
+  await w.settle(run);
+
+  let journal = EMPTY_JOURNAL;
+  const load = async (query: ExcerptQuery) =>
+    (journal = withExcerpt(journal, run.id, JSON.parse(JSON.stringify(await getExcerpt(w.owner, run.id, query)))));
+  const { state: first, from, omitted, events } = await load({});
+  const { steps: count, costUsd, waitedMs, waiting, open, messages, started } = await w.state(run);
+  expect(waitedMs).toBeGreaterThanOrEqual(60_000);
+  expect(first).toEqual({ ...first, steps: count, costUsd, waitedMs, waiting, open, messages, started });
+  expect([first?.timeline.length, JSON.stringify(events).length < 300_000]).toEqual([100, true]);
+  expect(Object.values(omitted)).toEqual([expect.closeTo(600_000, -4)]);
+
+  await pauseRun(w.owner, { runId: run.id, paused: true });
+  const { data } = await listEvents(w.owner, run.id, { cursor: `${first?.seq}`, limit: 100, brief: true });
+  journal = withItems(
+    journal,
+    data.map((event) => parseItem("message", JSON.stringify(event))),
   );
+  const some = (await load({ problems: true, before: from })).state!;
+  expect(rowsFrom(some, 0, []).filter((row) => isProblem(row, some))).toMatchObject([
+    { call: { status: "denied" } },
+    { call: { status: "pending" } },
+  ]);
+
+  await load({ call: Object.keys(omitted)[0] });
+  await load({ before: from });
+  const whole = await w.state(run);
+  expect([journal.from, journal.omitted]).toEqual([1, {}]);
+  expect(rowsFrom(journal.state!, 0, [])).toEqual(rowsFrom(whole, 0, []));
+  expect(journal.state).toMatchObject({ seq: whole.seq, paused: true, waiting: { seq: whole.waiting?.seq } });
 });
 
-test("streamed text gives way to its turn, even when a piece comes late", () => {
-  expect(draftAfter(...messages(0, 2), delta(1, "O"), delta(1, "ne"))).toBe("One");
-  expect(draftAfter(...messages(0, 2), delta(1, "One"), ...messages(2, 3), delta(1, "."))).toBe("");
+test("lists of large things have short pages, whose cursors lead to everything", async () => {
+  const w = await scene({ main: { limits: { contextTokens: 10_000_000, usd: 1000 } } });
+  const two = ["a", "b"].map((to) => call("shop.send", { to, text: words(1_500_000) }));
+  const run = await w.play(two, two);
+  for (const card of await w.cards(run)) await w.approve(card);
+  await w.settle(run);
+  const lengths = async (list: Parameters<typeof pagesOf>[0]) => (await pagesOf(list)).map(({ length }) => length);
+  expect(await lengths((query) => listRunInvocations(w.owner, run.id, query))).toEqual([3, 1]);
+  const approvals = await pagesOf((query) => listApprovals(w.owner, query));
+  expect(approvals.map(({ length }) => length)).toEqual([3, 1]);
+  for (let i = 0; i < 45; i++) await sendMessage(w.owner, { runId: run.id, mode: "note", text: "x".repeat(100_000) });
+  expect(await lengths((query) => listMessages(w.owner, run.id, query))).toEqual([40, 5]);
+  const log = (await pagesOf((query) => listAuditLog(w.owner, query))).flat();
+  expect(new Set(log.filter(({ type }) => type === "message.queued").map(({ id }) => id)).size).toBe(45);
+  expect(log.at(-1)?.runId).toBeNull();
+
+  const events = await pagesOf((query) => listEvents(w.owner, run.id, query));
+  expect(Math.max(...events.map((page) => JSON.stringify(page).length))).toBeLessThan(5_600_000);
+  expect(events.flat().map(({ seq }) => seq)).toEqual(
+    Array.from({ length: (await w.state(run)).seq }, (_, i) => i + 1),
+  );
+
+  for (const approval of await w.cards(run)) await w.approve(approval);
+  await pauseRun(w.owner, { runId: run.id, paused: true });
+  expect(await lengths((query) => listChanges(w.owner, { ...query, unsent: true }))).toEqual([3, 1]);
 });
 
-test("text from a failed attempt is not joined to the next", () => {
-  expect(draftAfter(...messages(0, 3), delta(2, "Tw"), ...messages(3, 4), delta(2, "Two"))).toBe("Two");
+test("a list of large rows is read little further than its page", async () => {
+  const text = words(1_200_000);
+  const items = await readUntilFull<string>(500, async (take) => Array(take).fill(text));
+  expect([items.length, toPage(items, 500, () => "more")]).toEqual([
+    5,
+    { data: Array(4).fill(text), nextCursor: "more" },
+  ]);
 });

@@ -1,12 +1,14 @@
 "use client";
 
 import { createContext, use } from "react";
+import type { LoadExcerpt } from "./use-run-journal";
 
 /** What rows of the transcript share. It stays the same object while a run streams, so that they can be memoized. */
 export interface RunScope {
   runId: string;
   canFork: boolean;
   summaries: Record<string, string>;
+  load: LoadExcerpt;
   open: (panel: { call?: string; prompt?: number; fork?: number }) => void;
 }
 

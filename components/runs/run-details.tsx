@@ -12,13 +12,13 @@ import { Untrusted } from "@/components/ui/untrusted";
 import { EndUserName } from "@/components/calls/end-user-name";
 import type { RunLine } from "@/lib/runs/queries/run-list";
 import type { RunSurroundings } from "@/lib/runs/queries/run-page";
-import { fileChangesOf } from "@/lib/state/file-changes";
 import type { RunState } from "@/lib/state/run-state";
 import { Cost } from "./cost";
 import { CriteriaList } from "./criteria-list";
 import { Forks } from "./forks";
 import { HarnessSessions } from "./harness-sessions";
 import { latestResults } from "./run-ending";
+import { useFileChanges } from "./use-file-changes";
 
 function count(value: number): string {
   return value.toLocaleString("en-US");
@@ -57,7 +57,15 @@ function RunLinks({ runs, all = [], current }: { runs: RunLine[]; all?: RunLine[
   );
 }
 
-export function RunDetails({ around, state }: { around: RunSurroundings; state: RunState }): ReactNode {
+interface RunDetailsProps {
+  around: RunSurroundings;
+  state: RunState;
+  /** Whether the page holds all of the journal. */
+  isWhole: boolean;
+}
+
+export function RunDetails({ around, state, isWhole }: RunDetailsProps): ReactNode {
+  const fileChanges = useFileChanges(state, isWhole);
   const {
     run,
     agent: { limits, model },
@@ -121,7 +129,7 @@ export function RunDetails({ around, state }: { around: RunSurroundings; state: 
           <CriteriaList criteria={created.criteria} results={latestResults(state)} />
         </Part>
       )}
-      <RunFiles runId={run.id} changes={[...fileChangesOf(state), ...delegated.fileChanges]} />
+      <RunFiles runId={run.id} changes={[...fileChanges, ...delegated.fileChanges]} />
       <HarnessSessions state={state} rendered={around.harness} />
       {family.length > 1 && (
         <Part title={created.partOf ? "Workflow" : "Sub-agents"}>

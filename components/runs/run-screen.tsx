@@ -1,12 +1,14 @@
 "use client";
 
 import { parseAsBoolean, parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from "nuqs";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { toast } from "sonner";
 import { DecisionDialogs } from "@/components/inbox/decision-dialogs";
 import { cn } from "@/components/ui/cn";
 import { Switch } from "@/components/ui/input";
 import { Segments } from "@/components/ui/segments";
 import { Skeleton } from "@/components/ui/skeleton";
+import { messageOf } from "@/lib/base/errors";
 import type { RunSurroundings } from "@/lib/runs/queries/run-page";
 import { fateOf } from "@/lib/state/fate";
 import { originRules } from "@/lib/state/origins";
@@ -33,18 +35,28 @@ const NO_PANEL = { call: null, tab: null, prompt: null, fork: null };
 
 export function RunScreen({ around }: { around: RunSurroundings }): ReactNode {
   const { run, canSteer } = around;
-  const { journal, connection } = useRunJournal(run.id, run.stopReason ? run.seq : undefined);
+  const { journal, connection, load } = useRunJournal(run.id, run.stopReason ? run.seq : undefined);
   const [{ call, prompt, fork, problems, view }, setView] = useQueryStates(VIEW);
   // As first rendered: `around` is replaced whenever any run changes.
-  const [{ summaries, run: first }] = useState(around);
+  const [{ summaries }] = useState(around);
   const canFork = canSteer && originRules(run).forkable;
   const scope = useMemo(
-    (): RunScope => ({ runId: run.id, canFork, summaries, open: (panel) => void setView({ ...NO_PANEL, ...panel }) }),
-    [run.id, canFork, summaries, setView],
+    (): RunScope => ({
+      runId: run.id,
+      canFork,
+      summaries,
+      load,
+      open: (panel) => void setView({ ...NO_PANEL, ...panel }),
+    }),
+    [run.id, canFork, summaries, load, setView],
   );
-  // The past is not replayed on the screen: it appears at once, when all of it has arrived.
-  const state = journal.state && journal.state.seq >= first.seq ? journal.state : undefined;
-  const inspected = call ? state?.calls.get(call) : undefined;
+  const { state, omitted } = journal;
+  const inspected = call && !omitted[call] ? state?.calls.get(call) : undefined;
+  // A link may name a call from before the loaded steps.
+  const missing = state && !inspected ? call : null;
+  useEffect(() => {
+    if (missing) load({ call: missing }).catch((error: unknown) => toast.error(messageOf(error)));
+  }, [missing, load]);
   const close = (): void => void setView(NO_PANEL);
   const problemsSwitch = (
     <Switch label="Problems only" checked={problems} onChecked={(on) => void setView({ problems: on })} />
@@ -99,7 +111,13 @@ export function RunScreen({ around }: { around: RunSurroundings }): ReactNode {
               view !== "details" && "max-xl:hidden",
             )}
           >
-            {state && <RunDetails around={around} state={state} />}
+            {state && (
+              <RunDetails
+                around={around}
+                state={state}
+                isWhole={journal.from === 1 && Object.keys(omitted).length === 0}
+              />
+            )}
             <div className="max-xl:hidden">{state && problemsSwitch}</div>
           </div>
         </div>

@@ -34,12 +34,21 @@ function rowsOfEntry(state: RunState, entry: TimelineEntry | Control, step: numb
   return [{ key, step, entry }, ...calls.flatMap((call) => rowsOfCall(state, call, step))];
 }
 
-/** The transcript from one timeline entry on. What a row holds keeps its identity until it changes. */
+/** A place of its own for each call whose turn is not loaded. */
+function withoutTurn(state: RunState): TimelineEntry[] {
+  const firstTurn = state.timeline.find((entry) => entry.kind === "turn");
+  const placed = new Set(firstTurn && callsOfTurn(state, firstTurn));
+  return [...state.calls.values()]
+    .filter((call) => call.seq < (firstTurn?.seq ?? Infinity) && !placed.has(call))
+    .filter(({ origin }) => origin.kind === "planner" || "inTurn" in origin)
+    .map(({ id, seq, at }) => ({ kind: "call", id, seq, at }));
+}
+
+/** The transcript from one event on. What a row holds keeps its identity until it changes. */
 export function rowsFrom(state: RunState, start: number, delegated: readonly DelegatedCall[]): Row[] {
-  const entries = state.timeline.slice(start);
-  const after = state.timeline[start - 1]?.seq ?? 0;
+  const entries = [...state.timeline, ...withoutTurn(state)].filter(({ seq }) => seq >= start);
   let step = state.steps - entries.filter(({ kind }) => kind === "turn").length;
-  return [...entries, ...state.controls.filter(({ seq }) => seq > after)]
+  return [...entries, ...state.controls.filter(({ seq }) => seq >= start)]
     .sort((a, b) => a.seq - b.seq)
     .flatMap((entry) => rowsOfEntry(state, entry, "kind" in entry && entry.kind === "turn" ? ++step : step))
     .flatMap((row): Row[] => {

@@ -1,9 +1,12 @@
 "use client";
 
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArrowDown, LoaderCircle } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useStickToBottom } from "use-stick-to-bottom";
 import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Skeleton } from "@/components/ui/skeleton";
 import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
 import type { Delegated } from "@/lib/runs/queries/delegated";
 import type { Fork } from "@/lib/runs/queries/forks";
@@ -17,6 +20,7 @@ import { ControlRow, EntryRow, ModelText } from "./entry-row";
 import type { RunJournal } from "./journal";
 import { forkPointOf } from "./forks";
 import { MessageBubble } from "./message-bubble";
+import { useRunScope } from "./run-context";
 import { RunEnding } from "./run-ending";
 import { isProblem, type Row, rowsFrom } from "./transcript-rows";
 import { TextLink } from "@/components/ui/link";
@@ -82,16 +86,36 @@ interface TranscriptProps {
 
 /** Draws only the latest entries, and those that still wait for someone, so its cost does not grow with the run. */
 export function Transcript({ journal, state, delegated, forkedFrom, problemsOnly }: TranscriptProps): ReactNode {
-  const { draft, outputs } = journal;
+  const { draft, outputs, omitted } = journal;
   const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useStickToBottom({
     initial: "instant",
     resize: "instant",
   });
-  const tail = Math.max(0, state.timeline.length - WINDOW);
-  const [start, setStart] = useState(tail);
+  const { load } = useRunScope();
+  const { timeline } = state;
+  const [trimmedAt, trimAt] = useState(0);
   const [asked, setAsked] = useState(false);
+  const start = Math.max(trimmedAt, journal.from);
+  const shown = timeline.filter(({ seq }) => seq >= start).length;
+  const seqFromEnd = (entries: number): number => timeline.at(-entries)?.seq ?? 0;
   // Old rows go only while the reader follows the tail, and never once they have asked for more.
-  if (isAtBottom && !asked && tail - start > WINDOW / 2) setStart(tail);
+  if (isAtBottom && !asked && shown > 1.5 * WINDOW) trimAt(seqFromEnd(WINDOW));
+
+  const earlier = useMutation({ mutationFn: load });
+  function showEarlier(): void {
+    stopScroll();
+    setAsked(true);
+    trimAt(start > journal.from ? seqFromEnd(shown + WINDOW) : 0);
+    if (start === journal.from) earlier.mutate({ before: start });
+  }
+  const problems = useQuery({
+    queryKey: ["problems", state.id],
+    queryFn: () => load({ problems: true, before: journal.from }).then(() => true),
+    enabled: problemsOnly && journal.from > 1,
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  const failure = problemsOnly ? problems.error : earlier.error;
 
   const ended = state.ended !== undefined;
   const all = rowsFrom(state, problemsOnly ? 0 : start, delegated.calls);
@@ -120,6 +144,7 @@ export function Transcript({ journal, state, delegated, forkedFrom, problemsOnly
           runWaiting={run?.waiting}
           deferred={deferred.has(call)}
           output={outputs[call.id]}
+          omittedBytes={omitted[call.id]}
         />
       );
     }
@@ -142,18 +167,13 @@ export function Transcript({ journal, state, delegated, forkedFrom, problemsOnly
       >
         <div ref={contentRef} className="mx-auto flex max-w-3xl flex-col gap-1.5 py-5 pr-4 pl-8 md:px-12">
           <Goal created={state.created} fork={forkedFrom} />
-          {start > 0 && !problemsOnly && (
-            <Button
-              variant="ghost"
-              onClick={() => {
-                stopScroll();
-                setAsked(true);
-                setStart(Math.max(0, start - WINDOW));
-              }}
-            >
-              Show earlier steps ({start.toLocaleString("en-US")} more)
+          {start > 1 && !problemsOnly && (
+            <Button variant="ghost" pending={earlier.isPending} onClick={showEarlier}>
+              Show earlier steps
             </Button>
           )}
+          {failure && <Callout tone="danger">Earlier steps could not be loaded. {failure.message}</Callout>}
+          {problemsOnly && problems.isLoading && <Skeleton className="h-8" />}
           {[...rows, ...overdue].map(draw)}
           {delegated.unlisted > 0 && (
             <p className="py-1 text-muted">
@@ -161,7 +181,7 @@ export function Transcript({ journal, state, delegated, forkedFrom, problemsOnly
               wrong. Their own runs list them.
             </p>
           )}
-          {problemsOnly && rows.length === 0 && (
+          {problemsOnly && rows.length === 0 && !problems.isLoading && !failure && (
             <p className="py-4 text-center text-muted">No call has failed, been refused or is waiting.</p>
           )}
           {!problemsOnly && <ModelText {...draft} streaming />}

@@ -1,17 +1,14 @@
 import { structuredPatch } from "diff";
 import type { ReactNode } from "react";
-import { cn } from "./cn";
 import { CodeBlock } from "./code-block";
-import { Untrusted } from "./untrusted";
+import { type DiffLine, DiffLines } from "./diff-lines";
 
 /** Beyond this many changed lines, finding the shortest diff would stall the page. */
 const MAX_EDITS = 2000;
 
-const LINE_CLASSES: Record<string, string> = {
-  "+": "bg-success-soft",
-  "-": "bg-danger-soft",
-  "\\": "text-muted",
-};
+/** The lines that are drawn together. Those after the first few blocks are drawn in full only once they are in sight. */
+const BLOCK_LINES = 100;
+const EAGER_LINES = 300;
 
 /** A part of a unified diff. Each line starts with its sign. */
 interface Hunk {
@@ -21,7 +18,7 @@ interface Hunk {
 }
 
 /** A removed line has its number in the old file, and any other line that in the new one. */
-function numbered({ oldStart, newStart, lines }: Hunk): { sign: string; text: string; number?: number }[] {
+function numbered({ oldStart, newStart, lines }: Hunk): DiffLine[] {
   let [old, next] = [oldStart, newStart];
   return lines.map((line) => {
     const [sign, text] = [line.charAt(0), line.slice(1)];
@@ -34,25 +31,16 @@ function numbered({ oldStart, newStart, lines }: Hunk): { sign: string; text: st
 }
 
 export function HunksView({ hunks }: { hunks: Hunk[] }): ReactNode {
-  return (
-    <div className="divide-y overflow-hidden rounded-md border font-mono text-xs leading-5">
-      {hunks.map((hunk, position) => (
-        <div key={position}>
-          {numbered(hunk).map(({ sign, text, number }, index) => (
-            <div key={index} className={cn("flex min-h-5 pr-2", LINE_CLASSES[sign])}>
-              {/* Drawn by the style, so that the numbers are not copied or found with the text. */}
-              <span
-                data-line={number}
-                className="min-w-10 shrink-0 text-right text-muted before:content-[attr(data-line)]"
-              />
-              <span className="w-6 shrink-0 text-center text-muted select-none">{sign}</span>
-              <Untrusted text={text} indented className="min-w-0" />
-            </div>
-          ))}
-        </div>
-      ))}
-    </div>
-  );
+  const drawn: ReactNode[] = [];
+  let count = 0;
+  for (const hunk of hunks) {
+    const [lines, blocks] = [numbered(hunk), [] as ReactNode[]];
+    for (let at = 0; at < lines.length; at += BLOCK_LINES)
+      blocks.push(<DiffLines key={at} lines={lines.slice(at, at + BLOCK_LINES)} lazy={count + at >= EAGER_LINES} />);
+    count += lines.length;
+    drawn.push(<div key={drawn.length}>{blocks}</div>);
+  }
+  return <div className="divide-y overflow-hidden rounded-md border font-mono text-xs leading-5">{drawn}</div>;
 }
 
 function withLastNewline(text: string): string {

@@ -14,6 +14,8 @@ export const OWN_WORK = new Set([
   "GET /runs",
   "GET /runs/{id}",
   "GET /runs/{id}/events",
+  "GET /runs/{id}/excerpt",
+  "GET /runs/{id}/files",
   "GET /runs/{id}/invocations",
   "GET /runs/{id}/messages",
   "GET /runs/{id}/harness",

@@ -27,6 +27,8 @@ export const ROUTE_CASES: Record<string, Case> = {
   "POST /runs": onThing("builders", (t) => ({ agent: "main", input: t.model.script() })),
   "GET /runs/{id}": onThing("readers", finishedRun),
   "GET /runs/{id}/events": onThing("readers", finishedRun),
+  "GET /runs/{id}/excerpt": onThing("readers", finishedRun),
+  "GET /runs/{id}/files": onThing("readers", finishedRun),
   "GET /runs/{id}/invocations": onThing("readers", finishedRun),
   "GET /runs/{id}/messages": onThing("readers", finishedRun),
   "GET /runs/{id}/harness": onThing("readers", finishedRun),

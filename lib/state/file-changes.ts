@@ -14,15 +14,18 @@ export interface FileChange extends Stamp {
   blobs: BlobRef[];
 }
 
+export function fileChangeIn(result: Evidence & Stamp, runner: string | undefined, origin: string): FileChange[] {
+  const { files, blobs = [], source, seq, at } = result;
+  const copy = source.workingCopy ? "changed" : origin === "apply" ? "applied" : undefined;
+  return files?.length ? [{ runner, ...(copy && { copy }), files, blobs, seq, at }] : [];
+}
+
 /** In the order in which they happened, which need not be the one in which they were proposed. */
 export function fileChangesOf({ calls }: Pick<RunState, "calls">): FileChange[] {
   return [...calls.values()]
     .flatMap(({ evidence, lateEvidence = [], frozen, origin }) =>
-      [...(evidence ? [evidence] : []), ...lateEvidence].flatMap(
-        ({ files, blobs = [], source, seq, at }): FileChange[] => {
-          const copy = source.workingCopy ? "changed" : origin.kind === "apply" ? "applied" : undefined;
-          return files?.length ? [{ runner: frozen?.runner, ...(copy && { copy }), files, blobs, seq, at }] : [];
-        },
+      [...(evidence ? [evidence] : []), ...lateEvidence].flatMap((result) =>
+        fileChangeIn(result, frozen?.runner, origin.kind),
       ),
     )
     .sort((a, b) => a.seq - b.seq);

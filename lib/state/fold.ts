@@ -10,7 +10,7 @@ import { applyStageEvent } from "./stages";
 const NO_FAILURES = { count: 0, overflow: false, retryAt: 0 };
 
 /** After any other event, a waiting run counts as running until the loop says what it waits for now. */
-const KEEPS_WAITING: ReadonlySet<RunEventType> = new Set([
+export const KEEPS_WAITING: ReadonlySet<RunEventType> = new Set([
   "approval.voted",
   "approval.vote_withdrawn",
   "approval.noted",

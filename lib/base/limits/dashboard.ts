@@ -20,8 +20,14 @@ export const DASHBOARD_LIMITS = {
   delegatedCalls: 200,
   /** Of the requests that wait on a run's page, the oldest start open. Each open one is kept current by itself. */
   openRequests: 5,
-  // The transcript starts with this many entries, and shows this many more on request.
+  /** A run's page loads its latest entries, and as many earlier ones on each request. */
   transcriptEntries: 100,
+  // It loads fewer where they have more events than this.
+  transcriptEvents: 1000,
+  /** It loads fewer once they come to this size, not counting long results. */
+  transcriptBytes: 1_000_000,
+  /** A longer result is loaded only when its call is opened. */
+  loadedResultBytes: 32_000,
   /** A longer result is shown from its start, with a button for the rest. */
   resultChars: 10_000,
   /** Longer text from a model is shown plain, because parsing it as Markdown would stall the page. */

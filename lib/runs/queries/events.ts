@@ -1,10 +1,11 @@
 import type { Actor } from "@/lib/access/actor";
 import { canOnRunOf, requireRun } from "@/lib/access/reach";
 import { notFound } from "@/lib/base/errors";
-import { type Page, type PageQuery, toPage } from "@/lib/base/page";
+import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
+import type { Page, PageQuery } from "@/lib/base/page";
 import { statement } from "@/lib/db/sql";
 import type { StoredEvent } from "@/lib/journal/chain";
-import { readJournal } from "@/lib/journal/read";
+import { readJournalPage } from "@/lib/journal/read";
 import { type Output, outputSoFar } from "../live-output";
 import { type RunHint, watchRun } from "@/lib/engine/watch";
 import { seqOfCursor } from "@/lib/base/id-schemas";
@@ -13,10 +14,22 @@ const BATCH = 100;
 /** A reader that falls further behind loses live text, which the journal's next event holds whole anyway. */
 const MAX_QUEUED_HINTS = 2000;
 
-export type EventView = { seq: number; type: string; at: string; data: unknown };
+/** With `omittedBytes`, it is a result of about that size, whose text has been left out. */
+export type EventView = { seq: number; type: string; at: string; data: unknown; omittedBytes?: number };
 
-function eventView({ seq, type, at, payload }: StoredEvent): EventView {
-  return { seq, type, at: new Date(at).toISOString(), data: payload === null ? null : JSON.parse(payload) };
+export const RESULT_TYPES = ["call.evidence", "call.replayed"];
+
+export function withoutLongResult(event: EventView): EventView {
+  const data = RESULT_TYPES.includes(event.type) ? (event.data as { text: string } | null) : null;
+  const omittedBytes = Buffer.byteLength(data?.text ?? "");
+  return omittedBytes > DASHBOARD_LIMITS.loadedResultBytes
+    ? { ...event, data: { ...data, text: "" }, omittedBytes }
+    : event;
+}
+
+function eventView({ seq, type, at, payload }: StoredEvent, brief = false): EventView {
+  const view = { seq, type, at: new Date(at).toISOString(), data: JSON.parse(payload ?? "null") as unknown };
+  return brief ? withoutLongResult(view) : view;
 }
 
 // A stream outlives its request, so it asks again whether its reader still belongs here.
@@ -37,10 +50,15 @@ export async function requireReadableRun(actor: Actor, runId: string): Promise<{
   return run;
 }
 
-export async function listEvents(actor: Actor, runId: string, { cursor, limit }: PageQuery): Promise<Page<EventView>> {
-  await requireReadableRun(actor, runId);
-  const events = await readJournal(actor.workspaceId, runId, { after: seqOfCursor(cursor), limit: limit + 1 });
-  return toPage(events.map(eventView), limit, ({ seq }) => String(seq));
+export async function listEvents(
+  actor: Actor,
+  runId: string,
+  { cursor, limit, brief }: PageQuery & { brief?: boolean },
+): Promise<Page<EventView>> {
+  const { seq: through } = await requireReadableRun(actor, runId);
+  const events = await readJournalPage(actor.workspaceId, runId, { after: seqOfCursor(cursor), through, limit });
+  const last = events.at(-1)?.seq ?? through;
+  return { data: events.map((event) => eventView(event, brief)), nextCursor: last < through ? String(last) : null };
 }
 
 /** A journal event, text as it streams, or a sign of life. */
@@ -56,12 +74,19 @@ export async function followRun(
   runId: string,
   after: number,
   signal: AbortSignal,
+  brief = false,
 ): Promise<AsyncGenerator<LiveItem[]>> {
   await requireReadableRun(actor, runId);
-  return follow(actor, runId, after, signal);
+  return follow(actor, runId, after, signal, brief);
 }
 
-async function* follow(actor: Actor, runId: string, after: number, signal: AbortSignal): AsyncGenerator<LiveItem[]> {
+async function* follow(
+  actor: Actor,
+  runId: string,
+  after: number,
+  signal: AbortSignal,
+  brief: boolean,
+): AsyncGenerator<LiveItem[]> {
   const live: LiveItem[] = [];
   let grown = false;
   let lookedAt = -Infinity;
@@ -89,9 +114,9 @@ async function* follow(actor: Actor, runId: string, after: number, signal: Abort
     lookedAt = performance.now();
     const run = await readable(actor, runId);
     while (run && seq < run.seq) {
-      const events = await readJournal(actor.workspaceId, runId, { after: seq, limit: BATCH });
+      const events = await readJournalPage(actor.workspaceId, runId, { after: seq, limit: BATCH });
       seq = events.at(-1)?.seq ?? run.seq;
-      yield events.map((event) => ({ event: eventView(event) }));
+      yield events.map((event) => ({ event: eventView(event, brief) }));
     }
     if (!run || run.ended) return;
   } while (await watch.next());

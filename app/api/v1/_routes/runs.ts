@@ -10,7 +10,9 @@ import { forkRun, forkSchema } from "@/lib/runs/actions/fork-run";
 import { messageSchema, sendMessage } from "@/lib/runs/actions/send-message";
 import { idempotencyKeySchema, startRun, startRunSchema } from "@/lib/runs/actions/start-run";
 import { getBlob } from "@/lib/runs/queries/blob";
-import { type EventView, followRun, listEvents } from "@/lib/runs/queries/events";
+import { type EventView, followRun, listEvents, RESULT_TYPES } from "@/lib/runs/queries/events";
+import { excerptQuerySchema, getExcerpt, totalsSchema } from "@/lib/runs/queries/excerpt/excerpt";
+import { fileChangeSchema, listFileChanges } from "@/lib/runs/queries/file-changes";
 import { seqOfCursor } from "@/lib/base/id-schemas";
 import { invocationViewSchema, listRunInvocations } from "@/lib/runs/queries/invocations";
 import { listMessages, messageViewSchema } from "@/lib/runs/queries/messages";
@@ -29,6 +31,9 @@ const eventViewSchema = z.custom<EventView>().meta({
       type: { const: type },
       at: { type: "string", format: "date-time" },
       data: { anyOf: [payload, { type: "null" }], description: "Null once erased." },
+      ...(RESULT_TYPES.includes(type) && {
+        omittedBytes: { type: "integer", description: "The size of a long result whose `text` was left out." },
+      }),
     },
     required: ["seq", "type", "at", "data"],
   })),
@@ -77,15 +82,46 @@ export const runRoutes = [
       "Live text comes between them without an id, as `delta` (from the model) and `output` (from a command).",
     auth: "readOwn",
     headers: { "Last-Event-ID": "Resumes a stream after that event. So does `cursor`." },
-    query: pageQuerySchema,
+    query: pageQuerySchema.extend({
+      brief: z.stringbool().optional().describe("Leave out the text of long results."),
+    }),
     response: pageOf(eventViewSchema),
     produces: ["text/event-stream"],
     async handle({ actor, params, query, request: { headers, signal } }) {
       if (!headers.get("accept")?.includes("text/event-stream")) return listEvents(actor, params.id, query);
       return runStreamResponse(
-        await followRun(actor, params.id, seqOfCursor(headers.get("last-event-id") ?? query.cursor), signal),
+        await followRun(
+          actor,
+          params.id,
+          seqOfCursor(headers.get("last-event-id") ?? query.cursor),
+          signal,
+          query.brief,
+        ),
       );
     },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/runs/{id}/excerpt",
+    summary: "Get a run's latest steps, or another part of its journal",
+    description:
+      "Gives the events of the latest steps, and of older calls and messages that are still open. Long results are left out. " +
+      "Follow `/runs/{id}/events` from its last event to stay current.",
+    auth: "readOwn",
+    query: excerptQuerySchema,
+    response: z.object({
+      events: z.array(eventViewSchema),
+      from: z.number().optional().describe("From this event on, none is missing."),
+      totals: totalsSchema.optional().describe("Of the whole run, at the last event. Only with the latest steps."),
+    }),
+    handle: ({ actor, params, query }) => getExcerpt(actor, params.id, query),
+  }),
+  defineList({
+    path: "/runs/{id}/files",
+    summary: "List the files that a run's calls changed, oldest first",
+    auth: "readOwn",
+    item: fileChangeSchema,
+    handle: ({ actor, params, query }) => listFileChanges(actor, params.id, query),
   }),
   defineList({
     path: "/runs/{id}/invocations",
