@@ -53,7 +53,9 @@ export const DATABASE_CHECKS: Record<string, (client: pg.ClientBase) => Promise<
     const theirs = (await valueOf<Date>(client, "clock_timestamp()")).getTime();
     const skew = Math.max(before - theirs, theirs - Date.now());
     if (skew <= MAX_CLOCK_SKEW_MS) return ok("It agrees with the database's.");
-    return warn(`It is ${Math.round(skew / 1000)} s from the database's, which shifts expiries and wake-ups.`);
+    return warn(
+      `It is ${Math.round(skew / 1000)} s from the database's, which Reins goes by. Check that the database's is right.`,
+    );
   },
 
   async Workers(client) {
