@@ -6,6 +6,7 @@ import { databaseTime } from "@/lib/db/database-clock";
 import { hadOutageJustNow } from "@/lib/db/outage";
 import { statement } from "@/lib/db/sql";
 import type { Versions } from "./open";
+import { COUNT_STRIKES } from "./strikes";
 
 /** The right to advance one run. Only the holder of the latest epoch can commit an intent. */
 export interface Lease extends Versions {
@@ -17,6 +18,9 @@ export interface Lease extends Versions {
   position: number | null;
   /** The previous holder left a model call in flight, which has yet to be charged. */
   lostStep?: boolean;
+  /** As they were when it was claimed. A new run has none. */
+  strikes?: number;
+  steps?: number;
   /** The attempt at each call that was dispatched in a commit which gave no answer, and so was not sent. */
   unsent?: ReadonlyMap<string, number>;
 }
@@ -27,9 +31,9 @@ const RENEW_MS = 3000;
 const FREE = `("leaseUntil" IS NULL OR "leaseUntil" < now())`;
 const takeable = (lapsedBy: string): string => `("leaseUntil" IS NULL OR "leaseUntil" < least(now(), ${lapsedBy}))`;
 const RENEWED = `now() + interval '${RUN_LIMITS.leaseMs} milliseconds'`;
-const TAKE = `UPDATE "Run" r SET "leaseEpoch" = "leaseEpoch" + 1, "leaseUntil" = ${RENEWED}`;
+const TAKE = `UPDATE "Run" r SET "leaseEpoch" = "leaseEpoch" + 1, "leaseUntil" = ${RENEWED}, ${COUNT_STRIKES}`;
 const LEASE = `r.id AS "runId", r."workspaceId", r."leaseEpoch" AS epoch, r.pokes, r.seq, r.position,
-  r."reservedUsd" > 0 AS "lostStep",
+  r."reservedUsd" > 0 AS "lostStep", r.strikes, r.steps,
   (SELECT "authorityVersion" FROM "Workspace" w WHERE w.id = r."workspaceId") AS "authorityVersion"`;
 
 const claimOne = statement<Lease>(

@@ -11,6 +11,7 @@ import { isInFlight } from "@/lib/state/call";
 import { isInterrupted } from "@/lib/state/run-state";
 import { actOnRun, openCurrentRun, readVersions } from "../act-on-run";
 import { commit, type Committed } from "../commit";
+import { withRoomFor } from "../commit-room";
 import { endRun } from "../end";
 import { keepLease, type Lease } from "../lease";
 import { type OpenRun, openRun } from "../open";
@@ -20,7 +21,9 @@ import { decide, type Next } from "./decide";
 import { reportsOfChildren, unfinishedChildren } from "./delegation";
 import { askHarness, heedHarness, releaseHarness } from "./harness";
 import { chargeLostStep } from "./lost-step";
+import { charsOfAll, countForCommit, nextBatch } from "./result-sizes";
 import { sessionTurnOf } from "./session-turn";
+import { isSuspect, resting, trySuspect } from "./suspect";
 import { markIfUnreadable } from "./unreadable";
 import { recordUnsent, withUnsent } from "./unsent";
 import { recordResults, Work } from "./work";
@@ -46,9 +49,16 @@ export async function advance(lease: Lease, slice: Slice): Promise<void> {
   const unsubscribe = subscribe(`run:${lease.runId}`, (hint) => "poked" in hint && work.markOutdated());
   const stopRenewing = keepLease(lease, () => work.markOutdated());
   slice.stop?.addEventListener("abort", giveUpStep);
-  const endsAt = performance.now() + slice.ms;
+  function takeSlice(): Promise<void> {
+    const endsAt = performance.now() + slice.ms;
+    return persevere(lease, work, () => performance.now() < endsAt && !slice.stop?.aborted);
+  }
   try {
-    await persevere(lease, work, () => performance.now() < endsAt && !slice.stop?.aborted);
+    if (!isSuspect(lease)) return await takeSlice();
+    // A request does not wait for a suspect's turn.
+    work.piggyback?.done();
+    work.piggyback = undefined;
+    await trySuspect(lease, slice.stop, takeSlice);
   } catch (err) {
     log.error({ err, runId: lease.runId }, "A run could not be advanced, and is left for another attempt");
     await markIfUnreadable(lease);
@@ -72,7 +82,7 @@ async function loop(lease: Lease, work: Work, mayPlan: () => boolean, opened: Op
       if (decision.abort === "everything" || isInterrupted(run.state)) await cancelChildren(run);
       if (run.state.ended) await releaseHarness(run);
       if (decision.sleep) return decision.until <= run.state.at || work.outdated ? wakeWorkers() : undefined;
-      await work.pause(decision.until);
+      await resting(lease, run.state.steps, () => work.pause(decision.until));
     }
     if (committed.result !== "ok" || work.outdated) run = await reopen(lease, work, run);
   }
@@ -89,26 +99,29 @@ async function decideAndCommit(
   const stageNews = await readStageNews(run);
   const harness = await askHarness(run);
   // Taken together, so that each call is either in hand or among the results.
-  const [results, context] = [[...work.results], { ...work.context, mayPlan, sessionTurn, stageNews }];
+  const { results, inHand } = nextBatch(work.results, work.context.inHand);
+  const context = { ...work.context, inHand, mayPlan, sessionTurn, stageNews };
   let events: readonly RunEvent[] = [];
-  const committed = await commit(
-    run,
-    async (unit, queries) => {
-      events = unit.events;
-      if (lease.unsent) recordUnsent(unit, lease.unsent);
-      if (lease.lostStep) chargeLostStep(unit, lease);
-      if (work.piggyback) await work.piggyback.act(unit, queries);
-      recordResults(unit, [...results, ...children]);
-      if (results.some((result) => "plan" in result)) unit.reservedUsd = 0;
-      if (harness) heedHarness(unit, harness);
-      return answerWith(queries, decide(unit, context));
-    },
-    work.scheduler,
-    {
-      leaseEpoch: lease.epoch,
-      sleepAfter: ({ sleep, until }) =>
-        sleep ? { until: until === Infinity ? null : new Date(until), pokes: lease.pokes } : undefined,
-    },
+  const committed = await withRoomFor(run.workspaceId, charsOfAll([...results, ...children]), () =>
+    commit(
+      run,
+      async (unit, queries) => {
+        events = unit.events;
+        if (lease.unsent) recordUnsent(unit, lease.unsent);
+        if (lease.lostStep) chargeLostStep(unit, lease);
+        if (work.piggyback) await work.piggyback.act(unit, queries);
+        recordResults(unit, [...results, ...children]);
+        if (results.some((result) => "plan" in result)) unit.reservedUsd = 0;
+        if (harness) heedHarness(unit, harness);
+        return answerWith(queries, decide(unit, context));
+      },
+      work.scheduler,
+      {
+        leaseEpoch: lease.epoch,
+        sleepAfter: ({ sleep, until }) =>
+          sleep ? { until: until === Infinity ? null : new Date(until), pokes: lease.pokes } : undefined,
+      },
+    ),
   ).catch((error: unknown) => {
     lease.unsent = withUnsent(lease.unsent, events);
     throw error;
@@ -137,9 +150,11 @@ async function cancelChildren({ workspaceId, state }: OpenRun): Promise<void> {
 /** Writes what calls have brought back, with no lease. Gives how many of the results it has seen. */
 async function writeReports({ workspaceId, runId }: Lease, work: Work, seen = 0): Promise<number> {
   const results = work.results.slice(seen);
-  const reports = results.filter((result) => "report" in result);
-  if (reports.length > 0)
-    await untilWritten(() => actOnRun({ workspaceId }, runId, (unit) => recordResults(unit, reports)));
+  for (const reports = results.filter((result) => ("report" in result)); reports.length > 0; ) {
+    const batch = reports.splice(0, countForCommit(reports));
+    const write = (): Promise<unknown> => actOnRun({ workspaceId }, runId, (unit) => recordResults(unit, batch));
+    await untilWritten(() => withRoomFor(workspaceId, charsOfAll(batch), write));
+  }
   return seen + results.length;
 }
 

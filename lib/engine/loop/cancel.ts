@@ -1,4 +1,6 @@
+import { isBusyError } from "@/lib/db/busy";
 import { db } from "@/lib/db/client";
+import { willPass } from "@/lib/db/outage";
 import { withdrawCalls } from "@/lib/gate/pass";
 import type { Author } from "@/lib/journal/events/people";
 import { isStuck } from "@/lib/state/stuck";
@@ -15,16 +17,26 @@ export async function actOnTree(waker: Waker, runId: string, act: (unit: UnitOfW
 }
 
 /** From this commit on, nothing more is dispatched. The loop ends each run once its calls under way have come back. */
-export async function cancelTree(waker: Waker, runId: string, by?: Author): Promise<void> {
+export function cancelTree(waker: Waker, runId: string, by?: Author): Promise<void> {
+  return cancel(waker, runId, by, { parentOpened: true });
+}
+
+async function cancel(
+  waker: Waker,
+  runId: string,
+  by: Author | undefined,
+  { parentOpened }: { parentOpened: boolean },
+): Promise<void> {
   const { workspaceId } = waker;
   const cancelled = await actOnRun(waker, runId, (unit) => {
     if (unit.state.ended || unit.state.cancelling) return;
     unit.add("run.cancelling", { by });
     withdrawCalls(unit, "The run was cancelled.");
   }).catch(async (error: unknown) => {
-    // No loop can end a run that cannot be read.
+    if (willPass(error) || isBusyError(error)) throw error;
+    // No loop can end a run that cannot be read, and a child is read together with its parent.
     const row = await db().run.findFirst({ where: { id: runId, workspaceId } });
-    if (!row || !(isStuck(row) || row.endedAt)) throw error;
+    if (!row || (parentOpened && !isStuck(row) && !row.endedAt)) throw error;
     await endUnopened(workspaceId, runId, { stopReason: "cancelled" }, { by });
   });
   if (!cancelled) return cancelChildrenOf(waker, runId, by);
@@ -35,5 +47,6 @@ export async function cancelTree(waker: Waker, runId: string, by?: Author): Prom
 export async function cancelChildrenOf(waker: Waker, parentId: string, by?: Author): Promise<void> {
   const { workspaceId } = waker;
   const where = { workspaceId, parentId, status: { in: ["queued", "running", "waiting"] } };
-  for (const { id } of await db().run.findMany({ where, select: { id: true } })) await cancelTree(waker, id, by);
+  for (const { id } of await db().run.findMany({ where, select: { id: true } }))
+    await cancel(waker, id, by, { parentOpened: false });
 }

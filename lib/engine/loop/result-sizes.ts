@@ -36,3 +36,13 @@ export function countForCommit(results: readonly WorkResult[]): number {
   if (fitting < 0) return results.length;
   return Math.max(1, fitting, results.findLastIndex((result) => !("report" in result)) + 1);
 }
+
+/** The results for the next commit. The calls of those that must wait for a later one count as still in hand. */
+export function nextBatch(
+  all: readonly WorkResult[],
+  inHand: ReadonlySet<string>,
+): { results: WorkResult[]; inHand: ReadonlySet<string> } {
+  const count = countForCommit(all);
+  const later = all.slice(count).flatMap((result) => ("report" in result ? [result.report.invocationId] : []));
+  return { results: all.slice(0, count), inHand: later.length > 0 ? new Set([...inHand, ...later]) : inHand };
+}

@@ -6,6 +6,7 @@ import { publish } from "@/lib/db/live";
 import { STUCK } from "@/lib/state/stuck";
 import { openCurrentRun } from "../act-on-run";
 import type { Lease } from "../lease";
+import { setStrikes } from "../strikes";
 
 const REASON =
   "Reins cannot read this run's record, and keeps trying. The server's log has the cause, for whoever operates it.";
@@ -26,5 +27,7 @@ async function mark({ workspaceId, runId, epoch }: Lease): Promise<void> {
 export async function markIfUnreadable(lease: Lease): Promise<void> {
   await openCurrentRun(lease.workspaceId, lease.runId)
     .catch(() => mark(lease))
+    // Its lease is about to lapse, though this process has come to no harm.
+    .then(() => setStrikes(lease, 0))
     .catch((err: unknown) => log.warn({ err, runId: lease.runId }, "A run could not be marked as unreadable"));
 }

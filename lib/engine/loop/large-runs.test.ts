@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import { auditWorkspace } from "@/testing/audit";
+import { call, hold } from "@/testing/model-server";
+import { drain, rule, useWorld } from "@/testing/world";
+import { TAKEOVER_LIMITS } from "@/lib/base/limits/takeovers";
+import { db } from "@/lib/db/client";
+import { cancelRun } from "@/lib/runs/actions/control-run";
+import { claimRun, type Lease } from "../lease";
+import { forgetRuns } from "../load";
+import { advance } from "./advance";
+import { isSuspect, trySuspect } from "./suspect";
+
+const scene = useWorld();
+const refund = call("shop.refund", { order: "1", amount: 5 });
+
+/** Claims a run as if its holder had died. */
+async function takeOver({ id }: { id: string }) {
+  await db().run.update({ where: { id }, data: { leaseUntil: new Date(-1000) } });
+  return (await claimRun(id)) as Lease;
+}
+
+test("a run that keeps killing its holder is ended from its rows, with its change in doubt and its request withdrawn", async () => {
+  const w = await scene({ rules: [rule("allow", "shop.refund"), rule("ask", "shop.send")] });
+  const release = w.shop.hold("/refunds");
+  const run = await w.start(w.model.script({ calls: [refund, call("shop.send", { to: "a" })] }));
+  const frozen = drain();
+  await w.shop.arrived("/refunds");
+  let deaths = 0;
+  while (deaths < 20 && (await w.get(run)).status !== "failed") {
+    deaths++;
+    const lease = await takeOver(run);
+    // Each holder gets no further than loading it.
+    if (isSuspect(lease)) await trySuspect(lease, undefined, async () => undefined);
+  }
+  expect([deaths, (await w.get(run)).reason]).toEqual([5, expect.stringContaining("endingStrikes")]);
+  expect([await w.statuses(run), await w.cards(run)]).toEqual([["unknown", "withdrawn"], []]);
+  expect(await db().doubt.count({ where: { runId: run.id } })).toBe(1);
+  expect([...(await w.state(run)).calls.values()].map(({ status }) => status)).toEqual(["unknown", "withdrawn"]);
+  release();
+  await frozen;
+  expect(await w.statuses(run)).toEqual(["succeeded", "withdrawn"]);
+  expect(await auditWorkspace(w.owner)).toMatchObject({ holds: true });
+});
+
+test("a suspect that waits for its model stakes one strike, and one that waits for its turn stakes none", async () => {
+  const w = await scene();
+  const held = hold("Done.");
+  const [first, second] = [await w.start(w.model.script(held.turn)), await w.start(w.model.script("Done."))];
+  const strikes = TAKEOVER_LIMITS.aloneStrikes;
+  await db().run.updateMany({ where: { id: { in: [first.id, second.id] } }, data: { strikes } });
+  const strikesOf = async ({ id }: { id: string }) => (await db().run.findUniqueOrThrow({ where: { id } })).strikes;
+  const advancing = [advance(await takeOver(first), { ms: 60_000 })];
+  await held.asked;
+  advancing.push(advance(await takeOver(second), { ms: 60_000 }));
+  await expect.poll(() => strikesOf(first), { timeout: 20_000 }).toBe(strikes + 1);
+  expect([await strikesOf(second), (await w.get(second)).status]).toEqual([strikes, "queued"]);
+  held.release();
+  await Promise.all(advancing);
+  expect([(await w.get(first)).status, (await w.get(second)).status]).toEqual(["completed", "completed"]);
+});
+
+test("a step clears a run's strikes", async () => {
+  const w = await scene();
+  const run = await w.start(w.model.script("Done."));
+  await db().run.update({ where: { id: run.id }, data: { strikes: 8, steps: 1 } });
+  expect((await takeOver(run)).strikes).toBe(1);
+});
+
+test("a run that cannot be read gets no strikes, and can be cancelled with its child", async () => {
+  const w = await scene({ agents: [{ name: "child" }], main: { delegates: ["child"] } });
+  const run = await w.play(call("reins.delegate", { agent: "child", goal: w.model.script(refund) }));
+  await db().$transaction([
+    db().$executeRaw`SET LOCAL session_replication_role = replica`,
+    db().$executeRaw`UPDATE "Event" SET payload = NULL, salt = NULL WHERE "journalId" = ${run.id} AND seq = 2`,
+    db().run.update({ where: { id: run.id }, data: { wakeAt: new Date(0) } }),
+  ]);
+  forgetRuns();
+  for (let i = 0; i < 6; i++) await advance(await takeOver(run), { ms: 1000 });
+  expect(await w.get(run)).toMatchObject({ status: "waiting", reason: expect.stringContaining("cannot read") });
+  expect(await cancelRun(w.owner, { runId: run.id })).toMatchObject({ status: "cancelled" });
+  await drain();
+  expect(await db().run.findMany({ where: { parentId: run.id } })).toMatchObject([{ status: "cancelled" }]);
+  expect(w.shop.hits("/refunds")).toEqual([]);
+});
