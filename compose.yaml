@@ -5,7 +5,8 @@ x-reins: &reins
   build: .
   init: true
   restart: unless-stopped
-  stop_grace_period: 30s
+  # A call under way gets its whole timeout, which is an hour at most. An idle process stops at once.
+  stop_grace_period: 61m
   env_file: .env
   environment:
     DATABASE_URL: postgresql://reins:${POSTGRES_PASSWORD:?Put POSTGRES_PASSWORD in .env, in letters and digits}@postgres/reins

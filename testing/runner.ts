@@ -67,14 +67,23 @@ export async function addRunner(world: World, files?: Record<string, string>, to
   token ??= (await createRunner(world.owner, { name: "laptop" })).token;
 
   async function serve(toolbox: Toolbox, { url = link.url, stateDir = state.root } = {}) {
-    const stopping = new AbortController();
+    const [stopping, forced] = [new AbortController(), new AbortController()];
     const online = Promise.withResolvers<void>();
     const onEvent = ({ kind }: { kind: string }) => kind === "online" && online.resolve();
-    const ended = serveLink({ url, token: token as string, stateDir, toolbox, signal: stopping.signal, onEvent });
+    const ended = serveLink({
+      url,
+      token: token as string,
+      stateDir,
+      toolbox,
+      signal: stopping.signal,
+      force: forced.signal,
+      onEvent,
+    });
     const stop = () => (stopping.abort(), ended.catch(() => undefined));
-    onTestFinished(stop);
+    const force = () => (forced.abort(), stop());
+    onTestFinished(force);
     await Promise.race([online.promise, ended]);
-    return { stop, ended };
+    return { stop, force, ended };
   }
 
   async function start(ceiling: Ceiling = {}, options?: Parameters<typeof serve>[1]) {

@@ -3,9 +3,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { AppError } from "@/lib/base/errors";
 import { MAX_FAILED_STARTS, RESTART_DELAY_MS, STOP_GRACE_MS } from "@/lib/base/limits/operations";
 import { log } from "@/lib/base/log";
+import { forcedSignal } from "@/lib/base/shutdown";
 
 /** A process that ends sooner than this after starting has failed to start. */
 const STABLE_AFTER_MS = 30_000;
+/** Enough for a runner to end its commands. */
+const FORCED_STOP_MS = 5_000;
 
 export interface NodeProcess {
   name: string;
@@ -34,9 +37,16 @@ export async function supervise({ name, args, env }: NodeProcess, stop: AbortSig
 }
 
 function untilEnded(child: ChildProcess, stop: AbortSignal): Promise<string> {
+  const killAfter = (ms: number): NodeJS.Timeout => setTimeout(() => child.kill("SIGKILL"), ms).unref();
   function terminate(): void {
     child.kill("SIGTERM");
-    setTimeout(() => child.kill("SIGKILL"), STOP_GRACE_MS).unref();
+    const overdue = killAfter(STOP_GRACE_MS);
+    // It keeps saying so while it has calls under way: see `exitWhenOverdue`.
+    child.on("message", () => overdue.refresh());
+    forcedSignal().addEventListener("abort", () => {
+      child.kill("SIGINT");
+      killAfter(FORCED_STOP_MS);
+    });
   }
   stop.addEventListener("abort", terminate);
   return new Promise<string>((resolve) => {

@@ -49,6 +49,7 @@ export interface ServeOptions {
   token?: string;
   /** Holds the record that keeps a call from running twice, so it must outlive the process. Default: `~/.reins-tools`. */
   stateDir?: string;
+  /** Stops serving. Functions that are running get the rest of their timeout. */
   signal?: AbortSignal;
   onEvent?: (event: { kind: "online"; name: string } | { kind: "offline" | "problem"; reason: string }) => void;
 }

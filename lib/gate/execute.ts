@@ -1,4 +1,5 @@
 import { messageOf } from "@/lib/base/errors";
+import { callUnderWay } from "@/lib/base/shutdown";
 import type { LiveTool } from "@/lib/catalog/authority-types";
 import { execute } from "@/lib/environments/execute";
 import type { Outcome } from "@/lib/environments/types";
@@ -22,6 +23,7 @@ export async function executeCall(call: FrozenCall, tool: LiveTool, execution: E
   const { workspaceId, sessionId, sessionIds = [sessionId], signal, runBuiltin } = execution;
   const { route } = tool;
   if (!call.dispatch) throw new Error(`${call.id} was not dispatched.`);
+  using _call = callUnderWay();
   const attempt = { invocationId: call.id, attempt: call.dispatch.attempt };
   const files = await readFilesOf({ workspaceId, sessionIds }, route, call.frozen.arguments).catch(messageOf);
   if (typeof files === "string")

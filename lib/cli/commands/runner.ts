@@ -2,11 +2,12 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { AppError, isAppError, messageOf } from "@/lib/base/errors";
 import { settings } from "@/lib/base/settings";
-import { shutdownSignal, untilShutdown } from "@/lib/base/shutdown";
+import { forcedSignal, shutdownSignal, untilShutdown } from "@/lib/base/shutdown";
 import { type Ceiling, openLocalToolbox } from "@/lib/environments/local/local-toolbox";
 import { pairedToken } from "@/lib/environments/local/pairing";
 import { type LinkEvent, serveLink } from "@/lib/environments/runner/link";
 import type { OfferInput } from "@/lib/environments/runner/offer";
+import { exitWhenOverdue } from "../drain";
 
 export interface RunnerOptions extends Ceiling {
   url: string;
@@ -36,7 +37,7 @@ async function serve({ url, pair, ...ceiling }: RunnerOptions): Promise<void> {
         console.error(`The runner cannot reach ${url}, and keeps trying: ${event.reason}`);
       else console.error(event.reason);
     }
-    await serveLink({ url, token, stateDir, toolbox, onEvent, signal: shutdownSignal() });
+    await serveLink({ url, token, stateDir, toolbox, onEvent, signal: shutdownSignal(), force: forcedSignal() });
   } finally {
     await toolbox.close();
   }
@@ -49,7 +50,7 @@ export async function runner(options: RunnerOptions): Promise<void> {
   if (!(options.dir ?? options.mcp ?? options.commands ?? options.allowHost)) {
     throw new AppError("invalid", "This runner would offer nothing. Give --dir, --mcp, --commands or --allow-host.");
   }
-  void untilShutdown();
+  void untilShutdown().then(exitWhenOverdue);
   await serve(options).catch((error: unknown) => {
     throw isAppError(error) ? error : new AppError("unavailable", messageOf(error));
   });

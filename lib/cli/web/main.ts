@@ -5,11 +5,11 @@ import { pathToFileURL } from "node:url";
 import { runInUtc } from "@/lib/base/clock";
 import { installRoot } from "@/lib/base/install-root";
 import { readKey } from "@/lib/base/keys";
-import { STOP_GRACE_MS } from "@/lib/base/limits/operations";
 import { PACKAGE_ROOT } from "@/lib/base/package-root";
 import { settings } from "@/lib/base/settings";
-import { shutdownSignal, untilShutdown } from "@/lib/base/shutdown";
+import { forcedSignal, shutdownSignal, untilShutdown } from "@/lib/base/shutdown";
 import { captureConsole } from "../capture-console";
+import { exitWhenOverdue } from "../drain";
 import { followParent } from "../follow-parent";
 import { drainOn, escapeBrokenPaths, resolveClientAddresses } from "./watch-requests";
 
@@ -29,4 +29,5 @@ await import(pathToFileURL(join(PACKAGE_ROOT, "dist", "web", "server.js")).href)
 await untilShutdown();
 // Next.js drains on SIGTERM and SIGINT, but only once it has begun to listen, so the signal is repeated.
 setInterval(() => process.emit("SIGTERM", "SIGTERM"), 200);
-setTimeout(() => process.exit(1), STOP_GRACE_MS);
+exitWhenOverdue();
+forcedSignal().addEventListener("abort", () => process.exit(1));

@@ -40,6 +40,8 @@ export interface LoopContext {
   planning?: { model: string | undefined };
   /** False once the time slice is over. */
   mayPlan: boolean;
+  /** This process is stopping, so it dispatches nothing more. */
+  stopping?: boolean;
   /** Given while the run has not started. */
   sessionTurn?: SessionTurn;
   /** Given for a workflow's run. */
@@ -67,6 +69,8 @@ const ASLEEP: Next = { until: Infinity, sleep: true };
 export function* decide(unit: UnitOfWork, context: LoopContext): Querying<Next> {
   const { state, now } = unit;
   if (state.ended) return ASLEEP;
+  // Once the calls in hand are back, the run is due for another process.
+  if (context.stopping) unit.dispatchBlocker ??= context.inHand.size > 0 ? {} : { until: now };
   if (!state.cancelling && !unit.authority.members.has(state.created.requester.memberId)) {
     unit.add("run.cancelling", { reason: "Its requester is no longer a member of this workspace." });
   }

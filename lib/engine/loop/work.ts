@@ -67,17 +67,19 @@ export class Work {
   /** Until it has been committed. */
   piggyback?: Piggyback;
   readonly scheduler?: Scheduler;
+  private readonly stop?: AbortSignal;
   private readonly calls = new Map<string, { change: boolean; abort: AbortController }>();
   private planner?: { model: string | undefined; abort: AbortController };
   private readonly wakeup = new Wakeup();
 
-  constructor({ piggyback, scheduler }: Pick<Work, "piggyback" | "scheduler">) {
+  constructor({ piggyback, scheduler, stop }: Pick<Work, "piggyback" | "scheduler"> & { stop?: AbortSignal }) {
+    this.stop = stop;
     this.piggyback = piggyback;
     this.scheduler = scheduler;
   }
 
-  get context(): Pick<LoopContext, "inHand" | "planning"> {
-    return { inHand: new Set(this.calls.keys()), planning: this.planner };
+  get context(): Pick<LoopContext, "inHand" | "planning" | "stopping"> {
+    return { inHand: new Set(this.calls.keys()), planning: this.planner, stopping: this.stop?.aborted };
   }
 
   get busy(): boolean {

@@ -12,7 +12,7 @@ export interface Workplace extends Pick<PermittedCall, "signal" | "onOutput" | "
   toolbox: Toolbox;
   /** When the poll that brought the permit was sent. */
   polledAt: number;
-  /** Aborts when the runner itself is stopping. */
+  /** Aborts when the runner stops without waiting for its calls. */
   stopping: AbortSignal;
 }
 

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { clock } from "@/lib/base/clock";
@@ -5,6 +6,7 @@ import { messageOf } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { LINK_LIMITS } from "@/lib/base/limits/runners";
 import { isDatabaseAddress } from "@/lib/base/secrets/database-address";
+import { callUnderWay } from "@/lib/base/shutdown";
 import { shorten } from "@/lib/base/text";
 import { carryOut } from "./carry-out";
 import { Ledger, type RunnerReport } from "./ledger";
@@ -25,8 +27,10 @@ export interface LinkOptions {
   /** Where the ledger is kept. It must outlive the process. */
   stateDir: string;
   toolbox: Toolbox;
-  /** Ends calls under way, delivers their results and says goodbye. */
+  /** Says goodbye, lets the calls under way finish, and delivers their results. */
   signal: AbortSignal;
+  /** After `signal`, ends the calls that are still under way. */
+  force?: AbortSignal;
   onEvent?: (event: LinkEvent) => void;
 }
 
@@ -70,6 +74,7 @@ export async function serveLink(options: LinkOptions): Promise<void> {
 class Link {
   readonly #instanceId = newId("instance");
   readonly #inHand = new Map<string, AttemptRef & { cancel: AbortController; done: Promise<void> }>();
+  readonly #underWay = new Set<Promise<unknown>>();
   readonly #lookups = new Set<string>();
   readonly #stopping = new AbortController();
   readonly #gone = new AbortController();
@@ -126,10 +131,18 @@ class Link {
   }
 
   async leave(): Promise<void> {
-    this.#stopping.abort();
+    const { signal, force } = this.#options;
+    const endCalls = (): void => this.#stopping.abort();
+    // A runner that the server has refused must not go on with anything.
+    if (!signal.aborted || force?.aborted) endCalls();
+    force?.addEventListener("abort", endCalls);
     const deadline = AbortSignal.timeout(LINK_LIMITS.farewellMs);
     // Goodbye comes first, so that no further call is dispatched to a runner that will not take it.
     await this.#server.send("goodbye", { instanceId: this.#instanceId }, deadline).catch(() => undefined);
+    if (!this.#stopping.signal.aborted)
+      await Promise.race([Promise.allSettled(this.#underWay), once(this.#stopping.signal, "abort")]);
+    force?.removeEventListener("abort", endCalls);
+    // What cannot be delivered now stays in the ledger, for the next start.
     const delivered = Promise.all([...this.#inHand.values()].map(({ done }) => done));
     await Promise.race([delivered, sleep(LINK_LIMITS.farewellMs, undefined, { ref: false })]);
     this.#gone.abort();
@@ -138,8 +151,9 @@ class Link {
   #take(permit: Permit, polledAt: number): void {
     const { invocationId } = permit;
     const stopping = this.#stopping.signal;
-    this.#hold(permit, (cancelled) =>
-      carryOut(permit, {
+    this.#hold(permit, async (cancelled) => {
+      using _call = callUnderWay();
+      const report = carryOut(permit, {
         ledger: this.#ledger,
         toolbox: this.#options.toolbox,
         workspaceId: this.#identity.workspaceId,
@@ -147,8 +161,10 @@ class Link {
         stopping,
         signal: AbortSignal.any([cancelled, stopping]),
         onOutput: liveOutput((text) => this.#server.send("output", { invocationId, text }, this.#gone.signal)),
-      }),
-    );
+      });
+      this.#underWay.add(report);
+      return await report.finally(() => this.#underWay.delete(report));
+    });
   }
 
   /** A call stays in hand until the server has its result, and so is not offered again meanwhile. */

@@ -103,16 +103,30 @@ describe("never twice: with the link cut, a command runs once and its result arr
   });
 });
 
+test.each(["up", "down"])("a stopping runner finishes its command, with the server %s", async (server) => {
+  const { link, folder, process, start, midCommand, expectOneExecution } = await folderScene();
+  const run = await midCommand();
+  const goodbye = Promise.withResolvers<void>();
+  link.cutWhen((message) => (message === "goodbye" && goodbye.resolve(), server === "down"));
+  const stopped = process.stop();
+  await goodbye.promise;
+  folder.write("go", "");
+  await stopped;
+  link.mend();
+  if (server === "down") await start();
+  await expectOneExecution(run);
+});
+
 describe("a command that cannot be accounted for waits for a person", () => {
-  test.each(["is stopped", "is replaced by one with another ledger", "is revoked"])(
+  test.each(["is forced to stop", "is replaced by one with another ledger", "is revoked"])(
     "when its runner %s",
     async (fate) => {
       const { world, link, folder, process, start, statuses, midCommand } = await folderScene();
       const run = await midCommand();
-      if (fate === "is stopped") await process.stop();
+      if (fate === "is forced to stop") await process.force();
       else if (fate === "is revoked") await revokeRunner(world.owner, { name: "laptop" });
       else await start({}, { stateDir: folderForTest().root, url: link.url });
-      if (fate !== "is stopped") await expect(process.ended).rejects.toThrow(/revoked|Another process/);
+      if (fate !== "is forced to stop") await expect(process.ended).rejects.toThrow(/revoked|Another process/);
       await reach(world, run, { waitingOn: "resolution" });
       expect([folder.read("count"), await statuses(run)]).toEqual(["ran\n", ["unknown"]]);
     },
@@ -270,7 +284,7 @@ test("a change that may have happened is unknown, not withdrawn, when its second
   await world.approve(await world.card(run));
   await reach(world, run, RUNNING);
   await expect.poll(() => folder.read("count"), { timeout: 10_000 }).toBe("ran\n");
-  await process.stop();
+  await process.force();
   await start({ shellEnv: ["MODE=other"] });
   clock.advance(1000);
   await reach(world, run, { waitingOn: "resolution" });
