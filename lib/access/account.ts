@@ -10,6 +10,7 @@ import { newBearer } from "./bearer";
 import { displayNameSchema, emailSchema, linkTokenSchema, passwordSchema } from "./fields";
 import { hashPassword } from "./passwords";
 import { checkPassword, credentialsSchema, forgiveGuesses } from "./sign-ins";
+import { recordProvedAddress } from "./proved-address";
 import { endPersonalTokens, requireFullPerson } from "./tokens";
 import type { Viewer } from "./viewer";
 
@@ -76,6 +77,7 @@ export async function resetPassword(
   const email = await previewReset(token);
   if (!email) throw spent;
   const passwordHash = await hashPassword(password);
+  const unproved = (await db().user.count({ where: { email, verified: false } })) > 0;
   // Before, so that a failure leaves the link unspent; and after, for a token that an old sign-in made meanwhile.
   await endPersonalTokens(email);
   await db().$transaction(async (tx) => {
@@ -83,6 +85,7 @@ export async function resetPassword(
     await tx.user.update({ where: { email }, data: { passwordHash, verified: true, signIns: { deleteMany: {} } } });
   });
   await endPersonalTokens(email);
+  if (unproved) await recordProvedAddress(email);
   await forgiveGuesses(email, address);
   return { email };
 }

@@ -8,6 +8,7 @@ import { displayNameSchema, emailSchema, groupsSchema, passwordSchema, roleSchem
 import { foundWorkspace } from "./found-workspace";
 import { findMembership, putMember } from "./membership";
 import { hashPassword } from "./passwords";
+import { recordProvedAddress } from "./proved-address";
 import { endPersonalTokens, issueToken } from "./tokens";
 
 export const enrolMemberSchema = z.strictObject({
@@ -43,8 +44,9 @@ export async function enrolMember(
   const credentials =
     password === undefined ? undefined : { passwordHash: await hashPassword(password), verified: true };
   const workspaceId = await ensureWorkspace(input.workspace);
-  if (credentials && (await db().user.count({ where: { email, verified: false } })) > 0) await endPersonalTokens(email);
-  return changeWorkspace(workspaceId, async (change) => {
+  const takesOver = credentials && (await db().user.count({ where: { email, verified: false } })) > 0;
+  if (takesOver) await endPersonalTokens(email);
+  const enrolment = await changeWorkspace(workspaceId, async (change) => {
     const { tx } = change;
     await tx.user.createMany({ data: { id: newId("usr"), email, verified: true }, skipDuplicates: true });
     const user = await tx.user.findUniqueOrThrow({ where: { email } });
@@ -73,4 +75,6 @@ export async function enrolMember(
     });
     return { token, workspaceId, memberId };
   });
+  if (takesOver) await recordProvedAddress(email);
+  return enrolment;
 }

@@ -7,7 +7,7 @@ import { log } from "@/lib/base/log";
 import { type Page, type PageQuery, toPage } from "@/lib/base/page";
 import { settings } from "@/lib/base/settings";
 import { db } from "@/lib/db/client";
-import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { recordInWorkspace } from "@/lib/journal/change-workspace";
 import { addressOf } from "@/lib/journal/events/people";
 import { type Actor, authorOf, requirePermission } from "./actor";
 import { newBearer } from "./bearer";
@@ -75,7 +75,7 @@ export async function inviteMember(
   if (sendMail) await countAttempt("invitationMails", workspaceId, "invitation mails");
   const id = newId("ivt");
   const { token, hash } = newBearer("invitation");
-  const workspace = await changeWorkspace(workspaceId, async ({ tx, record }) => {
+  const workspace = await recordInWorkspace(workspaceId, async ({ tx, record }) => {
     if (await tx.member.findFirst({ where: { workspaceId, removedAt: null, user: { email } } })) {
       throw invalidInput([{ path: "email", message: "This person is already a member." }]);
     }
@@ -121,7 +121,7 @@ export async function listInvitations(actor: Actor, { limit, cursor }: PageQuery
 
 export async function revokeInvitation(actor: Actor, { id }: { id: string }): Promise<void> {
   requirePermission(actor, "administer");
-  await changeWorkspace(actor.workspaceId, async ({ tx, record }) => {
+  await recordInWorkspace(actor.workspaceId, async ({ tx, record }) => {
     const invitation = await tx.invitation.findFirst({ where: { id, workspaceId: actor.workspaceId } });
     if (!invitation) throw notFound("The invitation");
     await tx.invitation.delete({ where: { id } });

@@ -8,6 +8,7 @@ import { displayNameSchema, emailSchema } from "./fields";
 import { endMembership, findMembership, isLastOwner, putMember } from "./membership";
 import { needsSetUp } from "./registration";
 import { openSignIn } from "./sign-ins";
+import { recordProvedAddress } from "./proved-address";
 import { endPersonalTokens } from "./tokens";
 import { workspaceSettingsSchema } from "./workspace-settings";
 
@@ -67,7 +68,9 @@ async function findOrLinkUser(sso: SsoSettings, claims: Claims, mapped: boolean)
     // Whoever registered the address without proving it may not be this person.
     if (!existing.verified) await endPersonalTokens(email);
     const evict = existing.verified ? {} : { passwordHash: null, signIns: { deleteMany: {} } };
-    return db().user.update({ where: { email }, data: { ssoSubject, verified: true, ...evict } });
+    const user = await db().user.update({ where: { email }, data: { ssoSubject, verified: true, ...evict } });
+    if (!existing.verified) await recordProvedAddress(email);
+    return user;
   }
   const invited = (await db().invitation.count({ where: { email, expiresAt: { gt: clock.date() } } })) > 0;
   if (!mapped && !invited && (!accessSettings().openSignUp || (await needsSetUp()))) return "uninvited";

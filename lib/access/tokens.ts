@@ -5,7 +5,7 @@ import { newId } from "@/lib/base/ids";
 import { ACCESS_LIMITS } from "@/lib/base/limits/access";
 import { type Page, pageQuerySchema, toPage } from "@/lib/base/page";
 import { type Transaction, db } from "@/lib/db/client";
-import { type WorkspaceChange, changeWorkspace } from "@/lib/journal/change-workspace";
+import { type WorkspaceChange, recordInWorkspace } from "@/lib/journal/change-workspace";
 import type { WorkspaceEvent } from "@/lib/journal/events/workspace";
 import { type Actor, type Permission, authorOf, can, requirePermission } from "./actor";
 import { newBearer } from "./bearer";
@@ -75,7 +75,7 @@ interface TokenTerms {
 
 /** Stores and journals a token. The caller has authorized it. */
 export async function issueToken(
-  { tx, record }: WorkspaceChange,
+  { tx, record }: WorkspaceChange<"token.created">,
   by: WorkspaceEvent["data"]["by"],
   { scopes = [], ...terms }: TokenTerms,
 ): Promise<NewToken> {
@@ -115,7 +115,7 @@ export async function createToken(
     const agent = await db().agent.findFirst({ where: { workspaceId, name: input.agent }, select: { id: true } });
     if (!agent || !(await mayStartAgent(actor, agent.id))) throw notShared(input.agent);
   }
-  return changeWorkspace(workspaceId, async (change) => {
+  return recordInWorkspace(workspaceId, async (change) => {
     const { tx } = change;
     if (
       (await tx.token.count({ where: { workspaceId, memberId, revokedAt: null } })) >= ACCESS_LIMITS.tokensPerMember
@@ -191,7 +191,7 @@ export async function endPersonalTokens(email: string): Promise<void> {
   const live = { kind: "person", revokedAt: null };
   const members = await db().member.findMany({ where: { user: { email }, tokens: { some: live } } });
   for (const { id: memberId, workspaceId } of members) {
-    await changeWorkspace(workspaceId, async ({ tx, record }) => {
+    await recordInWorkspace(workspaceId, async ({ tx, record }) => {
       const ended = await tx.token.updateManyAndReturn({
         where: { workspaceId, memberId, ...live },
         data: { revokedAt: clock.date() },
@@ -205,7 +205,7 @@ export async function endPersonalTokens(email: string): Promise<void> {
 export async function revokeToken(actor: Actor, { id }: { id: string }): Promise<void> {
   requirePermission(actor, "readOwn");
   if (actor.token?.id !== id) requireFullPerson(actor);
-  await changeWorkspace(actor.workspaceId, async ({ tx, record }) => {
+  await recordInWorkspace(actor.workspaceId, async ({ tx, record }) => {
     const token = await tx.token.findFirst({ where: { ...tokensOf(actor), id } });
     if (!token) throw notFound("The token");
     await tx.token.update({ where: { id }, data: { revokedAt: clock.date() } });

@@ -93,7 +93,7 @@ export interface LiveProvider {
 export interface Authority {
   workspaceId: string;
   version: number;
-  /** The last event of the workspace's journal at this version. */
+  /** The last event of the workspace's journal when this was loaded. Later ones at this version change nothing. */
   journalSeq: number;
   stopped: boolean;
   settings: WorkspaceSettings;

@@ -4,6 +4,7 @@ import { AppError, type FieldIssue, invalidInput } from "@/lib/base/errors";
 import { canonicalJson } from "@/lib/base/hash";
 import type { JsonObject } from "@/lib/base/json";
 import type { WorkspaceChange } from "@/lib/journal/change-workspace";
+import type { WorkspaceEventType } from "@/lib/journal/events/workspace";
 import { jsonObjectSchema } from "./fields";
 
 /** What saving did to one thing. */
@@ -27,11 +28,18 @@ export function asJson(value: object): JsonObject {
   return JSON.parse(JSON.stringify(value)) as JsonObject;
 }
 
-interface Changed extends Pick<Change, "kind" | "name" | "version"> {
+interface Changed extends Pick<Change, "name" | "version"> {
+  kind: Exclude<Change["kind"], "channel">;
   id: string;
   versionId?: string;
   before?: object | undefined;
   after?: object | undefined;
+}
+
+function typeOf({ kind }: Changed, action: "created" | "updated" | "deleted"): WorkspaceEventType {
+  if (kind === "agent") return "agent.published";
+  if (kind === "policy" || kind === "workflow") return `${kind}.${action === "deleted" ? action : "published"}`;
+  return `${kind}.${action}`;
 }
 
 /** Journals a change, and describes it to the caller. */
@@ -40,7 +48,7 @@ export function recordChange({ record }: WorkspaceChange, actor: Actor, changed:
   const action = before ? (after ? "updated" : "deleted") : "created";
   const states = { ...(before && { before: asJson(before) }), ...(after && { after: asJson(after) }) };
   record({
-    type: `${kind}.${version === undefined ? action : "published"}`,
+    type: typeOf(changed, action),
     data: {
       by: authorOf(actor),
       target: { kind, id, name },

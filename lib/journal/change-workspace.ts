@@ -1,19 +1,17 @@
-import { clock } from "@/lib/base/clock";
-import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { type Transaction, db } from "@/lib/db/client";
 import { publish } from "@/lib/db/live";
 import { keepTrying, queueFor } from "@/lib/db/lock-queue";
 import { connectionOf } from "@/lib/db/sql";
 import { readMasker } from "@/lib/db/stored-secrets";
-import { GENESIS_HASH, chain } from "./chain";
-import type { WorkspaceEvent } from "./events/workspace";
+import { appendToWorkspace, changesAuthority } from "./append-to-workspace";
+import type { RecordType, WorkspaceEvent, WorkspaceEventType } from "./events/workspace";
 import { maskChange } from "./mask-change";
-import { tryLockAuthority } from "./workspace-locks";
+import { tryLockAuthority, tryLockJournal } from "./workspace-locks";
 
-export interface WorkspaceChange {
+export interface WorkspaceChange<Type extends WorkspaceEventType = WorkspaceEventType> {
   tx: Transaction;
-  /** Journals what was changed. A change that records nothing leaves the authority version as it was. */
-  record: (event: WorkspaceEvent) => void;
+  /** Journals what was changed. The event's type says what that means to runs: see `Bearing`. */
+  record: (event: WorkspaceEvent<Type>) => void;
 }
 
 /** Thrown inside a change to undo it. `instead` is then committed as a change of its own, and gives the caller's error. */
@@ -37,20 +35,31 @@ export async function changeWorkspace<Result>(
   change: (context: WorkspaceChange) => Promise<Result>,
 ): Promise<Result> {
   try {
-    return await commitChange(workspaceId, change);
+    return await commitChange(workspaceId, tryLockAuthority, change);
   } catch (error) {
-    throw error instanceof Withheld ? await commitChange(workspaceId, error.instead) : error;
+    throw error instanceof Withheld ? await commitChange(workspaceId, tryLockAuthority, error.instead) : error;
   }
 }
 
-/** `append_to_run` shares this lock, so a dispatch commits either before the change or knowing of it. */
-async function withAuthorityLocked<Result>(
+/** Like `changeWorkspace`, for what has no bearing on runs. It takes its turn among changes, and calls go on meanwhile. */
+export function recordInWorkspace<Result>(
   workspaceId: string,
+  change: (context: WorkspaceChange<RecordType>) => Promise<Result>,
+): Promise<Result> {
+  return commitChange(workspaceId, tryLockJournal, change);
+}
+
+type TryLock = typeof tryLockAuthority;
+
+/** `append_to_run` shares the authority's lock, so a dispatch commits either before a change or knowing of it. */
+async function withLock<Result>(
+  workspaceId: string,
+  tryLock: TryLock,
   work: (tx: Transaction) => Promise<Result>,
 ): Promise<Result> {
   const since = performance.now();
   const attempt = async (tx: Transaction): Promise<{ result: Result } | undefined> =>
-    (await tryLockAuthority(workspaceId, connectionOf(tx))) ? { result: await work(tx) } : undefined;
+    (await tryLock(workspaceId, connectionOf(tx))) ? { result: await work(tx) } : undefined;
   const leaveQueue = await queueFor(`authority:${workspaceId}`);
   try {
     const options = { timeout: CHANGE_TIMEOUT_MS, maxWait: CHANGE_TIMEOUT_MS };
@@ -62,45 +71,19 @@ async function withAuthorityLocked<Result>(
 
 async function commitChange<Result>(
   workspaceId: string,
+  tryLock: TryLock,
   change: (context: WorkspaceChange) => Promise<Result>,
 ): Promise<Result> {
   const events: WorkspaceEvent[] = [];
-  const result = await withAuthorityLocked(workspaceId, async (tx) => {
+  const result = await withLock(workspaceId, tryLock, async (tx) => {
     const changed = await change({ tx, record: (event) => events.push(event) });
-    if (events.length > 0) await appendToWorkspace(tx, workspaceId, events);
+    if (events.length === 0) return changed;
+    const mask = await readMasker(tx, workspaceId);
+    const masked = events.map((event) => maskChange(event, mask));
+    await appendToWorkspace(connectionOf(tx), workspaceId, masked);
     return changed;
   });
-  if (events.length > 0) {
-    publish(`workspace:${workspaceId}`, { changed: "configuration" }, { urgent: true });
-    publish("wake", {}, { urgent: true });
-  }
+  if (events.length > 0) publish(`workspace:${workspaceId}`, { changed: "configuration" }, { urgent: true });
+  if (events.some(changesAuthority)) publish("wake", {}, { urgent: true });
   return result;
-}
-
-async function appendToWorkspace(tx: Transaction, workspaceId: string, events: WorkspaceEvent[]): Promise<void> {
-  const at = clock.date();
-  const last = await tx.event.findFirst({
-    where: { journalId: workspaceId },
-    orderBy: { seq: "desc" },
-    select: { seq: true, hash: true },
-  });
-  const hash = last ? Buffer.from(last.hash).toString("hex") : GENESIS_HASH;
-  const mask = await readMasker(tx, workspaceId);
-  const stored = chain(
-    { workspaceId, journalId: workspaceId, seq: last?.seq ?? 0, hash },
-    events.map((event) => ({ ...maskChange(event, mask), at: at.getTime() })),
-  );
-  await tx.$executeRaw`SELECT insert_events(${workspaceId}, ${workspaceId}, ${JSON.stringify(stored)}::jsonb)`;
-  await tx.workspace.update({
-    where: { id: workspaceId },
-    data: { journalSeq: { increment: stored.length }, authorityVersion: { increment: 1 } },
-  });
-  // A waiting run may now be free to go on, or have a card that must be withdrawn. It shows one cause of
-  // several, and `child` only when it has no other. They wake in batches, so that new work does not queue behind all.
-  await tx.$executeRaw`
-    UPDATE "Run" r SET "wakeAt" = least("wakeAt", ${at}::timestamptz + second * interval '1 second'), pokes = pokes + 1
-    FROM (
-      SELECT id, (row_number() OVER (ORDER BY id DESC) - 1) / ${RUN_LIMITS.wokenPerSecond}::int AS second FROM "Run"
-      WHERE "workspaceId" = ${workspaceId} AND status = 'waiting' AND "waitingOn" <> 'child') waiting
-    WHERE r.id = waiting.id AND r."endedAt" IS NULL`;
 }

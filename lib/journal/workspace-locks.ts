@@ -17,6 +17,13 @@ const tryAuthority = statement<{ taken: boolean }>(`
 
 const selectUnchanging = statement(`SELECT WHERE pg_try_advisory_xact_lock_shared(${AUTHORITY})`);
 
+const tryJournal = statement<{ taken: boolean }>(`SELECT pg_try_advisory_xact_lock(${NEXT_CHANGE}) AS taken`);
+
+/** Keeps other changes out, and no append. */
+export async function tryLockJournal(workspaceId: string, connection: SqlConnection): Promise<boolean> {
+  return (await tryJournal([workspaceId], connection))[0]?.taken === true;
+}
+
 export async function tryLockAuthority(workspaceId: string, connection: SqlConnection): Promise<boolean> {
   return (await tryAuthority([workspaceId], connection))[0]?.taken === true;
 }

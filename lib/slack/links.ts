@@ -11,7 +11,7 @@ import { NOTIFY_LIMITS } from "@/lib/base/limits/notify";
 import { settings } from "@/lib/base/settings";
 import { db, type Transaction } from "@/lib/db/client";
 import type { SlackLink } from "@/lib/db/generated/client";
-import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { recordInWorkspace } from "@/lib/journal/change-workspace";
 import { plainLine } from "@/lib/notify/message";
 import type { SlackApp } from "./app";
 import type { Press } from "./buttons";
@@ -85,7 +85,7 @@ export async function linkSlackUser(actor: Actor, { code }: z.output<typeof link
   requirePermission(actor, "readOwn");
   requireFullPerson(actor);
   const { workspaceId, memberId } = actor;
-  return changeWorkspace(workspaceId, async (change) => {
+  return recordInWorkspace(workspaceId, async (change) => {
     const { tx } = change;
     const offer = await findOffer(tx, actor, code);
     if (!offer) throw new AppError("not_found", UNKNOWN_CODE);

@@ -11,7 +11,7 @@ import { currentAuthority } from "@/lib/authority/authority";
 import { db } from "@/lib/db/client";
 import type { Review } from "@/lib/db/generated/client";
 import { hashPayload } from "@/lib/journal/chain";
-import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { recordInWorkspace } from "@/lib/journal/change-workspace";
 import { idSchema, timeSchema } from "@/lib/base/id-schemas";
 
 const markSchema = z.enum(["reviewed", "flagged"]);
@@ -51,7 +51,7 @@ export async function reviewRun(
   const { workspaceId } = actor;
   const note = input.note ? storable((await currentAuthority(workspaceId)).mask(input.note)) : null;
   const salt = randomBytes(16).toString("hex");
-  return changeWorkspace(workspaceId, async ({ tx, record }) => {
+  return recordInWorkspace(workspaceId, async ({ tx, record }) => {
     const run = await tx.run.findFirst({ where: { workspaceId, id: runId } });
     if (!run) throw notFound("That run");
     if (await tx.session.findFirst({ where: { id: run.sessionId, erasedAt: { not: null } } }))

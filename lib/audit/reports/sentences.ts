@@ -81,6 +81,7 @@ const CHANGES: Record<string, (change: Change) => string> = {
   "member.added": ({ target, after }) => `added ${target.name} as ${listOf(after?.roles)}`,
   "member.changed": ({ target, after }) =>
     `changed the roles or groups of ${target.name}, who is now ${listOf(after?.roles)}`,
+  "member.proved": ({ target }) => `noted that ${target.name} has proved their address`,
   "member.removed": ({ target }) => `removed ${target.name} from the workspace`,
   "invitation.created": ({ target, after }) => `invited ${target.name} as ${listOf(after?.roles)}`,
   "invitation.revoked": ({ target }) => `took back the invitation of ${target.name}`,

@@ -1,5 +1,5 @@
 import { WORKSPACE_POLICY } from "@/lib/catalog/names";
-import type { WorkspaceEvent } from "@/lib/journal/events/workspace";
+import { bearingOf, type WorkspaceEvent } from "@/lib/journal/events/workspace";
 import type { PolicyVersion, Voter } from "@/lib/policy/types";
 import { CONSULTED_TYPES, ERASURE_TYPE, keyOfTarget, type Line } from "../export/format";
 import { demand } from "./fault";
@@ -40,6 +40,8 @@ export class Configuration {
   readonly erasedRuns = new Set<string>();
   /** When each event happened, the first at 0. */
   readonly times: number[] = [];
+  /** By the same index: when the authority next changed, at that event or after it. */
+  readonly changeTimes: number[] = [];
   readonly workspaceId: string;
   private readonly policies = new History<PolicyVersion>();
   private readonly policyNames = new History<string[]>();
@@ -68,6 +70,7 @@ export class Configuration {
 
   add({ seq, type, at, payload, about }: Omit<Line<"event">, "kind">): void {
     this.times.push(at);
+    if (bearingOf(type) === "authority") while (this.changeTimes.length < this.times.length) this.changeTimes.push(at);
     if (type === "workspace.stopped" || type === "workspace.resumed")
       this.stopped.set(this.workspaceId, seq, type === "workspace.stopped");
     if (payload === null) {

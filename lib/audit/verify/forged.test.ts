@@ -112,7 +112,7 @@ test("a correctly signed export in which a call ran without its quorum is refuse
     [/^verdict.*in force/, judgedAs({ policies: [[]] })],
     [
       /^verdict.*already been changed/,
-      (events, workspace) => workspace.push({ type: "token.created", at: (events[0]?.at ?? 0) - 3_600_000, data: {} }),
+      (events, workspace) => workspace.push({ type: "runner.revoked", at: (events[0]?.at ?? 0) - 3_600_000, data: {} }),
     ],
     [/^input-hash.*not that of/, (events) => (last(events, "call.frozen").data.frozen.arguments.amount = 500)],
     [

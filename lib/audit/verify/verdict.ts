@@ -36,16 +36,23 @@ function gistOf({ verdict, matches, terms, secret }: Judgement): string {
   return canonicalJson({ verdict, rules, terms, secret });
 }
 
-/** Confirms that `asOf` was the last event of the workspace's journal at that time. */
-export function checkAsOf({ configuration }: Moment, call: FrozenCall, at: number, asOf: number): void {
+/** Confirms that the authority had not changed since `asOf` at that time. Release 0.1.0 counted every event as a change. */
+export function checkAsOf(
+  { configuration }: Moment,
+  call: FrozenCall,
+  at: number,
+  asOf: number,
+  everyEvent = false,
+): void {
   const { times } = configuration;
+  const changeTimes = everyEvent ? times : configuration.changeTimes;
   demand(
     times[asOf - 1] !== undefined,
     "missing",
     `The verdict on ${call.id} names a workspace event that the export lacks.`,
   );
   demand(
-    at <= (times[asOf] ?? Infinity) + AUDIT_LIMITS.clockSkewMs,
+    at <= (changeTimes[asOf] ?? Infinity) + AUDIT_LIMITS.clockSkewMs,
     "verdict",
     `${call.id} was judged on a configuration that had already been changed.`,
   );
@@ -59,7 +66,7 @@ export function checkAsOf({ configuration }: Moment, call: FrozenCall, at: numbe
 function levelsAt(moment: Moment, call: FrozenCall, { at, data }: RunEvent<"call.judged">): Level[] {
   const { state, configuration } = moment;
   const { asOf } = data;
-  checkAsOf(moment, call, at, asOf);
+  checkAsOf(moment, call, at, asOf, data.cel === undefined);
   const levels = state.created.lineage.map(({ runId, agent: { id, name } }) => {
     demand(configuration.hasAgent(id, asOf), "verdict", `The agent ${name} had not been published.`);
     return { runId, agent: { id, name }, policies: configuration.policiesOf(id, asOf) };

@@ -146,7 +146,7 @@ async function replaceGrant(
   { tx, record }: WorkspaceChange,
   actor: Actor,
   name: string,
-  verb: string,
+  verb: "signed_in" | "signed_out",
   given: GivenCredentials,
 ): Promise<void> {
   const { workspaceId } = actor;

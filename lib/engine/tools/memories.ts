@@ -11,8 +11,8 @@ import { currentAuthority } from "@/lib/authority/authority";
 import { type ByName, byNameSchema } from "@/lib/catalog/names";
 import { db, type Transaction } from "@/lib/db/client";
 import type { Memory } from "@/lib/db/generated/client";
-import { changeWorkspace } from "@/lib/journal/change-workspace";
-import type { WorkspaceEvent } from "@/lib/journal/events/workspace";
+import { recordInWorkspace } from "@/lib/journal/change-workspace";
+import type { RecordType, WorkspaceEvent } from "@/lib/journal/events/workspace";
 import { timeSchema } from "@/lib/base/id-schemas";
 
 export const memoryViewSchema = z.object({
@@ -58,7 +58,12 @@ export const memoryEditSchema = z.strictObject({
 export const saveMemorySchema = memoryKeySchema.extend(memoryEditSchema.shape);
 
 /** The journal gets hashes alone, because a memory is erased with the session that wrote it. */
-function eventOf(actor: Actor, verb: string, name: string, { agentId, key, text, labels }: Memory): WorkspaceEvent {
+function eventOf(
+  actor: Actor,
+  verb: "saved" | "deleted",
+  name: string,
+  { agentId, key, text, labels }: Memory,
+): WorkspaceEvent<RecordType> {
   const state = { keyHash: sha256Hex(key), textHash: sha256Hex(text), labels };
   const target = { kind: "agent", id: agentId, name };
   return {
@@ -75,7 +80,7 @@ export async function saveMemory(
   const { workspaceId } = actor;
   const { mask } = await currentAuthority(workspaceId);
   if (mask(key) !== key) throw invalidInput([{ path: "key", message: "This holds a stored secret. Take it out." }]);
-  return changeWorkspace(workspaceId, async ({ tx, record }) => {
+  return recordInWorkspace(workspaceId, async ({ tx, record }) => {
     const { id: agentId } = await findAgent(tx, workspaceId, name);
     if (!(await hasRoomFor(tx, agentId, key)))
       throw new AppError("conflict", `An agent can have at most ${AGENT_LIMITS.memories} memories.`);
@@ -101,7 +106,7 @@ export async function saveMemory(
 
 export async function deleteMemory(actor: Actor, { name, key }: z.output<typeof memoryKeySchema>): Promise<void> {
   requirePermission(actor, "configure");
-  await changeWorkspace(actor.workspaceId, async ({ tx, record }) => {
+  await recordInWorkspace(actor.workspaceId, async ({ tx, record }) => {
     const { id: agentId } = await findAgent(tx, actor.workspaceId, name);
     const memory = await tx.memory.findUnique({ where: { agentId_key: { agentId, key } } });
     if (!memory) throw notFound("That memory");

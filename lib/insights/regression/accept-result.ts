@@ -6,7 +6,7 @@ import { findAgent } from "@/lib/catalog/agents/read-agents";
 import { db } from "@/lib/db/client";
 import { loadRun } from "@/lib/engine/load";
 import { differencesOf, endsWorse, regressionFaults } from "@/lib/engine/regression-faults";
-import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { recordInWorkspace } from "@/lib/journal/change-workspace";
 import { agentOf } from "@/lib/state/run-state";
 
 export const acceptResultSchema = z.strictObject({
@@ -26,7 +26,7 @@ export async function acceptResult(actor: Actor, { id, runId }: z.output<typeof 
     throw new AppError("conflict", "Only a run that went to its end can be the expected result. Run the tests again.");
   if (tried.acceptedBy || regressionFaults(recorded, draft, draft.ended).length === 0) return;
   const accepted = differencesOf(recorded, draft, draft.ended).map(({ key }) => key);
-  await changeWorkspace(workspaceId, async ({ tx, record }) => {
+  await recordInWorkspace(workspaceId, async ({ tx, record }) => {
     const agent = await findAgent(tx, workspaceId, agentOf(recorded).name);
     if (agent.current?.config.requirePass && !can(actor, "loosen"))
       throw new AppError(

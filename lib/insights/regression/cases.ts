@@ -9,7 +9,7 @@ import { findAgent } from "@/lib/catalog/agents/read-agents";
 import type { ByName } from "@/lib/catalog/names";
 import { db } from "@/lib/db/client";
 import type { RegressionCase, Run } from "@/lib/db/generated/client";
-import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { recordInWorkspace } from "@/lib/journal/change-workspace";
 import { originRules } from "@/lib/state/origins";
 
 export const caseViewSchema = z.object({
@@ -32,7 +32,7 @@ export const saveCaseSchema = z.strictObject({ runId: idSchema });
 export async function saveCase(actor: Actor, { runId }: z.output<typeof saveCaseSchema>): Promise<CaseView> {
   requirePermission(actor, "configure");
   const { workspaceId } = actor;
-  return changeWorkspace(workspaceId, async ({ tx, record }) => {
+  return recordInWorkspace(workspaceId, async ({ tx, record }) => {
     const run = await tx.run.findFirst({ where: { id: runId, workspaceId } });
     if (!run) throw notFound("That run");
     const saved = await tx.regressionCase.findUnique({ where: { runId } });
@@ -79,7 +79,7 @@ export const deleteCaseSchema = z.strictObject({ id: idSchema });
 
 export async function deleteCase(actor: Actor, { id }: z.output<typeof deleteCaseSchema>): Promise<void> {
   requirePermission(actor, "configure");
-  await changeWorkspace(actor.workspaceId, async ({ tx, record }) => {
+  await recordInWorkspace(actor.workspaceId, async ({ tx, record }) => {
     const saved = await tx.regressionCase.findFirst({ where: { id, workspaceId: actor.workspaceId } });
     if (!saved) throw notFound("That test case");
     const { agentName } = await tx.run.findUniqueOrThrow({ where: { id: saved.runId } });
