@@ -10,7 +10,7 @@ import { AddButton, Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { useKept } from "@/components/ui/kept";
 import { useAction } from "@/components/ui/use-action";
-import type { Refreshed } from "@/lib/configure/connections/refresh";
+import type { Refreshed } from "@/lib/configure/write/refresh-pins";
 import { ConnectionForm, type ConnectionSettings, keptNameOf } from "./connection-form";
 import type { RunnerChoice } from "./connection-kinds";
 

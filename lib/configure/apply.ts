@@ -1,15 +1,18 @@
-import pLimit from "p-limit";
 import { z } from "zod";
-import { type Actor, requirePermission } from "@/lib/access/actor";
-import { AppError, type FieldIssue, invalidInput, isAppError } from "@/lib/base/errors";
+import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
+import { AppError, invalidInput, isAppError } from "@/lib/base/errors";
 import { hashJson } from "@/lib/base/hash";
-import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
+import { db, type Transaction } from "@/lib/db/client";
+import type { Connection } from "@/lib/db/generated/client";
 import { changeWorkspace, type WorkspaceChange } from "@/lib/journal/change-workspace";
-import { type Change, changeSchema, refuseIssues } from "@/lib/catalog/change";
+import { type Change, changeSchema } from "@/lib/catalog/change";
+import { connectionConfigOf } from "@/lib/catalog/connections/connection-config";
 import { discoverListings, type Listings } from "@/lib/catalog/connections/discover";
 import type { ConfigEdit } from "./write/edit";
 import { type Manifest, manifestSchema, parseConfig } from "@/lib/manifest/manifest";
 import { findUnlisted } from "@/lib/manifest/unlisted";
+import { askBriefly, discoverChanged, findSettled, requireStillSettled, wouldHold } from "./ask-servers";
+import { refreshPins } from "./write/refresh-pins";
 import { holdIfLooser, putEdit, tryEdit } from "./review/put-edit";
 
 export const appliedSchema = z.object({
@@ -18,6 +21,12 @@ export const appliedSchema = z.object({
   held: z
     .array(z.string())
     .describe("Changed and new tools of its connections, which wait until someone accepts them."),
+  unchecked: z
+    .array(z.object({ connection: z.string(), reason: z.string() }))
+    .optional()
+    .describe(
+      "Connections that it leaves at their server, and whose tools could not be listed. They keep those they had.",
+    ),
   loosenings: z.array(z.string()).describe("In a dry run, why it would wait for a second person."),
   unlisted: z
     .array(z.object({ kind: z.string(), name: z.string() }))
@@ -37,7 +46,7 @@ class DryRunOver extends Error {
   }
 }
 
-async function heldTools({ tx }: WorkspaceChange, workspaceId: string, { connections }: Manifest): Promise<string[]> {
+async function heldTools(tx: Transaction, workspaceId: string, { connections }: Manifest): Promise<string[]> {
   const connection = { workspaceId, name: { in: connections.map(({ name }) => name) } };
   const pins = await tx.toolPin.findMany({
     where: { connection, offered: { not: null }, missing: false },
@@ -46,17 +55,43 @@ async function heldTools({ tx }: WorkspaceChange, workspaceId: string, { connect
   return pins.map((pin) => `${pin.connection.name}.${pin.name}`).toSorted();
 }
 
-/** Creates or replaces what a manifest names, all or nothing. A dry run does all the same work and rolls it back. */
-export async function applyManifest(
-  actor: Actor,
-  input: unknown,
-  { dryRun = false, hash: previewed }: { dryRun?: boolean; hash?: string } = {},
-): Promise<Applied> {
+interface ApplyOptions {
+  dryRun?: boolean;
+  hash?: string;
+}
+
+/**
+ * Creates or replaces what a manifest names, all or nothing. A dry run does all the same work and rolls it back. The
+ * servers of connections that it leaves as they are get asked only afterwards, so that none can hold up a tightening.
+ */
+export async function applyManifest(actor: Actor, input: unknown, options: ApplyOptions = {}): Promise<Applied> {
   requirePermission(actor, "configure");
   const { workspaceId } = actor;
   const manifest = parseConfig(manifestSchema, input);
-  const edit = { ...manifest, listings: await discoverAll(workspaceId, manifest) };
+  const settled = await findSettled(workspaceId, manifest);
+  const listings = await discoverChanged(workspaceId, manifest, settled);
+  let applied: Applied;
+  try {
+    applied = await write(actor, { ...manifest, listings }, settled, options);
+  } catch (error) {
+    if (!isAppError(error) || error.code !== "invalid") throw error;
+    // It may name a tool that one of those servers has begun to list.
+    const { answers } = await askBriefly(settled, (row) => discoverListings(workspaceId, connectionConfigOf(row)));
+    if (answers.length === 0) throw error;
+    return write(actor, { ...manifest, listings: [...listings, ...answers] }, settled, options);
+  }
+  return settled.length > 0 ? withRecheck(actor, manifest, settled, applied) : applied;
+}
+
+function write(
+  actor: Actor,
+  edit: Manifest & { listings: Listings },
+  settled: Connection[],
+  { dryRun = false, hash: previewed }: ApplyOptions,
+): Promise<Applied> {
+  const { workspaceId } = actor;
   return changeWorkspace(workspaceId, async (change) => {
+    await requireStillSettled(change.tx, settled);
     const reviewed = await tryEdit(change, actor, edit);
     const hash = hashJson(reviewed);
     if (previewed !== undefined && previewed !== hash) {
@@ -65,8 +100,8 @@ export async function applyManifest(
         "The workspace has changed since the preview, so nothing was applied. Preview it again.",
       );
     }
-    const applied = { dryRun, ...reviewed, held: await heldTools(change, workspaceId, manifest), hash };
-    if (dryRun) throw new DryRunOver({ ...applied, unlisted: await findUnlisted(change.tx, workspaceId, manifest) });
+    const applied = { dryRun, ...reviewed, held: await heldTools(change.tx, workspaceId, edit), hash };
+    if (dryRun) throw new DryRunOver({ ...applied, unlisted: await findUnlisted(change.tx, workspaceId, edit) });
     holdIfLooser(actor, edit, reviewed);
     return applied;
   }).catch((error: unknown) => {
@@ -75,18 +110,22 @@ export async function applyManifest(
   });
 }
 
-async function discoverAll(workspaceId: string, { connections }: Manifest): Promise<Listings> {
-  const issues: FieldIssue[] = [];
-  const listings = await pLimit(CATALOG_LIMITS.parallelDiscoveries).map(connections, async (config, index) => {
-    if (issues.length > 0) return [];
-    return discoverListings(workspaceId, config).catch((error: unknown) => {
-      if (!isAppError(error)) throw error;
-      issues.push({ path: `connections[${index}]`, message: error.message });
-      return [];
-    });
-  });
-  refuseIssues(issues);
-  return listings.flat();
+async function withRecheck(
+  actor: Actor,
+  manifest: Manifest,
+  settled: Connection[],
+  applied: Applied,
+): Promise<Applied> {
+  async function refresh({ id }: Connection): Promise<string[]> {
+    const saved = await db().connection.findUnique({ where: { id } });
+    if (saved) await refreshPins(saved, authorOf(actor));
+    return [];
+  }
+  const { answers, unchecked } = await askBriefly(settled, applied.dryRun ? wouldHold : refresh);
+  const held = applied.dryRun
+    ? [...new Set([...applied.held, ...answers])].toSorted()
+    : await heldTools(db(), actor.workspaceId, manifest);
+  return { ...applied, held, ...(unchecked.length > 0 && { unchecked }) };
 }
 
 /** Saves one thing from a form or a route as a manifest would, and names its faults from the thing itself. */

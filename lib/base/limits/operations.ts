@@ -1,5 +1,8 @@
-/** How long a stopping process has in all, before it is killed. */
+/** How long a stopping process has after its last call under way has come back, before it is killed. */
 export const STOP_GRACE_MS = 25_000;
+
+/** How long an apply, once in force, waits for the tools of connections that it did not change. */
+export const RECHECK_TOOLS_MS = 3_000;
 
 /** After this many failed starts of one process in a row, the launcher stops everything and exits. */
 export const MAX_FAILED_STARTS = 5;

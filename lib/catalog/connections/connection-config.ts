@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { canonicalJson } from "@/lib/base/hash";
 import type { ConnectionKind } from "./kinds/kind";
 import { clientConnectionSchema, clientKind } from "./kinds/client";
 import { commandsConnectionSchema, commandsKind } from "./kinds/commands";
@@ -43,4 +44,9 @@ export function connectionConfigOf(row: { config: string }): ConnectionConfig {
 export function originOf(config: ConnectionConfig): string {
   const target = kindOf(config).target(config);
   return `${config.runner ?? ""} ${/^https?:/i.test(target) ? new URL(target).origin : target}`;
+}
+
+/** The part of a configuration that says which server it is. */
+export function serverOf(config: ConnectionConfig): string {
+  return canonicalJson({ ...config, tags: null, headers: null, tools: null, effects: null, overrides: null });
 }

@@ -25,7 +25,7 @@ function diffOf({ before, after }: Change): string[] {
   });
 }
 
-export function describeApplied({ dryRun, changes, held, loosenings }: Applied): string {
+export function describeApplied({ dryRun, changes, held, unchecked = [], loosenings }: Applied): string {
   const made = changes.filter(({ action }) => action !== "unchanged");
   const lines = made.flatMap((change) => {
     const { kind, name, action, version } = change;
@@ -35,6 +35,9 @@ export function describeApplied({ dryRun, changes, held, loosenings }: Applied):
   const counts = `${made.length} ${dryRun ? "to change" : "changed"}, ${changes.length - made.length} unchanged.`;
   const notes = [
     ...held.map((id) => `tool ${printableLine(id)} is held back until someone accepts it on its connection's page`),
+    ...unchecked.map(
+      ({ connection, reason }) => `connection ${connection} keeps the tools that it had: ${printableLine(reason)}`,
+    ),
     ...(loosenings.length > 0 ? ["It would wait for a second person:"] : []),
     ...loosenings.map((reason) => `  ${printableLine(reason)}`),
   ];

@@ -1,9 +1,10 @@
 import { afterEach, expect, test } from "vitest";
-import { type McpTestServer, mcpTool, startMcpServer } from "@/testing/mcp-server";
+import { type McpServerOptions, type McpTestServer, mcpTool, startMcpServer } from "@/testing/mcp-server";
 import { call } from "@/testing/model-server";
 import { rule, useWorld } from "@/testing/world";
 import { describeApplied } from "@/lib/cli/commands/apply";
 import { currentAuthority } from "@/lib/authority/authority";
+import { applyManifest } from "../apply";
 import { decideProposal, listProposals } from "../proposals";
 import { adjustTool } from "./write-tools";
 import { getConnection } from "./read-connections";
@@ -15,10 +16,12 @@ const CRM = { name: "crm" };
 const KEY = "crm-key-51d07be2aa";
 
 let server: McpTestServer;
+let intercept: McpServerOptions["intercept"];
 afterEach(() => server.close());
 
 async function withCrm(tools = [mcpTool("search"), mcpTool("update")], rules = [rule("allow", "crm.*")]) {
-  server = await startMcpServer(tools);
+  intercept = undefined;
+  server = await startMcpServer(tools, { intercept: (...exchange) => intercept?.(...exchange) ?? false });
   const crm = { name: "crm", kind: "mcp", url: server.url, headers: { "X-Key": KEY } };
   const world = await scene({ connections: [crm], rules, main: { tools: ["crm.*"] } });
   const views = async () => (await getConnection(world.owner, CRM)).tools;
@@ -122,6 +125,43 @@ test.each([true, false])(
   },
 );
 
+test("a tightening is in force before an unchanged connection's server is asked, and needs no answer", async () => {
+  const world = await withCrm();
+  const asked = Promise.withResolvers<void>();
+  intercept = () => (asked.resolve(), true);
+  const policies = [{ name: "main", rules: [rule("deny", "crm.update")] }];
+  const applying = world.apply({ connections: [{ ...world.crm, effects: { search: "destructive" } }], policies });
+  await asked.promise;
+  expect(await world.statuses(await world.play(call("crm.update")))).toEqual(["denied"]);
+  expect((await world.authority()).tools.get("crm.search")?.effect).toBe("destructive");
+  expect(describeApplied(await applying)).toMatch(/connection crm keeps the tools that it had: .* did not answer/);
+});
+
+test("only a new credential needs the server, and its refusal says what was left undone", async () => {
+  const world = await withCrm();
+  intercept = (_request, response) => (response.writeHead(403).end(), true);
+  const withKey = (key: string | null) => ({
+    connections: [{ ...world.crm, headers: { "X-Key": key } }],
+    policies: [{ name: "main", rules: [rule("deny", "crm.update")] }],
+  });
+  await expect(world.apply(withKey("crm-key-another-9c1e"))).rejects.toThrow(
+    /tightens is not in force.* change to crm/,
+  );
+  expect(await world.apply(withKey(null))).toMatchObject({
+    changes: [{ action: "updated" }, { action: "updated" }],
+    unchecked: [{ connection: "crm" }],
+  });
+});
+
+test("a manifest may name a tool that the server has only just begun to list, and a dry run writes nothing", async () => {
+  const world = await withCrm();
+  server.tools.push(mcpTool("export"));
+  const previewed = await applyManifest(world.owner, { connections: [world.crm] }, { dryRun: true });
+  expect([previewed.held, (await world.states()).export]).toEqual([["crm.export"], undefined]);
+  const applied = await world.apply({ connections: [{ ...world.crm, effects: { export: "destructive" } }] });
+  expect(applied.held).toEqual(["crm.export"]);
+});
+
 test("a builder alone accepts new wording, and not a new argument", async () => {
   const world = await withCrm();
   const builder = await world.member("builder");
@@ -200,7 +240,8 @@ test("a server that is down keeps its pins, and its connection says so", async (
     liveTools: 2,
     checkFault: expect.stringContaining("Could not list"),
   });
-  await expect(world.apply({ connections: [world.crm] })).rejects.toMatchObject({
+  expect((await world.apply({ connections: [world.crm] })).unchecked).toMatchObject([{ connection: "crm" }]);
+  await expect(world.apply({ connections: [{ ...world.crm, name: "other" }] })).rejects.toMatchObject({
     status: 422,
     issues: [{ path: "connections[0]" }],
   });

@@ -3,7 +3,6 @@ import { type Actor, requirePermission } from "@/lib/access/actor";
 import { deleteSecrets } from "@/lib/access/secrets";
 import { applyEdit, editSchema } from "@/lib/base/edit";
 import { AppError, notFound } from "@/lib/base/errors";
-import { canonicalJson } from "@/lib/base/hash";
 import { nameSchema } from "@/lib/base/name-schemas";
 import { loadPolicies } from "@/lib/authority/load-authority";
 import { db, type Transaction } from "@/lib/db/client";
@@ -22,6 +21,7 @@ import {
   connectionConfigOf,
   connectionSchema,
   originOf,
+  serverOf,
 } from "@/lib/catalog/connections/connection-config";
 import { discoverListings } from "@/lib/catalog/connections/discover";
 import { givenHeaders } from "@/lib/catalog/connections/headers";
@@ -30,11 +30,6 @@ export async function findConnection(tx: Transaction, workspaceId: string, name:
   const row = await tx.connection.findUnique({ where: { workspaceId_name: { workspaceId, name } } });
   if (!row) throw notFound("The connection");
   return row;
-}
-
-/** The part of a configuration that says which server it is. */
-export function serverOf(config: ConnectionConfig): string {
-  return canonicalJson({ ...config, tags: null, headers: null, tools: null, effects: null, overrides: null });
 }
 
 export async function createConnection(actor: Actor, input: ConnectionConfig): Promise<Change> {

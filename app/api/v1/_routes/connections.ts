@@ -12,7 +12,8 @@ import {
   getConnection,
   listConnections,
 } from "@/lib/configure/connections/read-connections";
-import { acceptTool, acceptToolSchema, refreshConnection, refreshedSchema } from "@/lib/configure/connections/refresh";
+import { acceptTool, acceptToolSchema, refreshConnection } from "@/lib/configure/connections/refresh";
+import { refreshedSchema } from "@/lib/configure/write/refresh-pins";
 import {
   connectionChangesSchema,
   createConnection,
