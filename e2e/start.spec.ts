@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync, renameSync } from "node:fs";
+import { readFileSync, readdirSync, renameSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
@@ -104,6 +104,22 @@ test("SIGTERM stops everything, the database included", async () => {
   expect((await server.stop()).code).toBe(0);
   expect(clusterUrl(install.dataDir)).toBeUndefined();
   await expectRefusal(install.reins(["worker"]), /^reins: Reins is not running on /);
+});
+
+test("a backup that is interrupted or killed leaves both files or none, and no database running", async () => {
+  for (const signal of ["SIGINT", "SIGKILL"]) {
+    const backup = install.reins(["backup", join(install.dataDir, signal)]);
+    const isUp = () => clusterUrl(install.dataDir) !== undefined;
+    const files = () => readdirSync(install.dataDir).filter((name) => name.startsWith(signal));
+    await expect.poll(() => isUp() || files().length > 0, { intervals: [5] }).toBe(true);
+    try {
+      process.kill(-backup.pid, signal);
+    } catch {
+      // It has finished already.
+    }
+    await backup.ended;
+    await expect.poll(() => `${isUp()} ${files().join()}`).toMatch(new RegExp(`^false (${signal},${signal}.keys)?$`));
+  }
 });
 
 test("a taken port gets one line", async () => {

@@ -32,7 +32,11 @@ export async function untilShutdown(): Promise<void> {
 /** Counts a tool call as under way until it is disposed of. A stopping process waits for these. */
 export function callUnderWay(): Disposable {
   drain.calls++;
-  return { [Symbol.dispose]: () => void drain.calls-- };
+  return {
+    [Symbol.dispose](): void {
+      drain.calls--;
+    },
+  };
 }
 
 export const callsUnderWay = (): number => drain.calls;

@@ -1,3 +1,4 @@
+import type pg from "pg";
 import type { PgBoss, QueueOptions } from "pg-boss";
 import { log } from "@/lib/base/log";
 import { processWide } from "@/lib/base/process-wide";
@@ -28,6 +29,8 @@ export interface Job<Data extends object = Record<string, never>> {
 export interface EnqueueOptions {
   /** The job exists only if this transaction commits. */
   tx?: Transaction;
+  /** The same, for the transaction of a plain connection. */
+  client?: pg.ClientBase;
   delaySeconds?: number;
 }
 
@@ -90,7 +93,7 @@ function termsOf(job: Job<never>): QueueOptions {
 export async function enqueue<Data extends object>(
   job: Job<Data>,
   data: Data,
-  { tx, delaySeconds }: EnqueueOptions = {},
+  { tx, client, delaySeconds }: EnqueueOptions = {},
 ): Promise<void> {
   const boss = await queueFor(job);
   const { fromPrisma } = await import("pg-boss");
@@ -98,6 +101,7 @@ export async function enqueue<Data extends object>(
     ...termsOf(job),
     ...(delaySeconds && { startAfter: delaySeconds }),
     ...(tx && { db: fromPrisma(tx) }),
+    ...(client && { db: { executeSql: (text, values) => client.query(text, values) } }),
   });
 }
 

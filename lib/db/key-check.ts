@@ -27,7 +27,7 @@ export async function storeFingerprint(client: pg.ClientBase, name: KeyName, key
   ]);
 }
 
-/** A rotation that was killed just after its commit has left the database's key beside the old one. */
+/** A rotation or a restore puts a key beside its place until its commit, and may have been killed just after. */
 function finishRotation(name: KeyName, fingerprint?: string): void {
   const next = nextKeyFile(name);
   if (existsSync(next) && fingerprintOf(readKeyFile(next)) === fingerprint) renameSync(next, keyFile(name));

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type pg from "pg";
@@ -7,7 +7,7 @@ import { beforeEach, expect, test, vi } from "vitest";
 import { useNewInstall } from "@/testing/install-in-process";
 import { replaceSecrets } from "@/lib/access/secrets";
 import { readStoredSecrets } from "@/lib/db/stored-secrets";
-import { KEY_NAMES, newKey, readKey } from "@/lib/base/keys";
+import { hasKey, KEY_NAMES, keyFile, newKey, nextKeyFile, readKey } from "@/lib/base/keys";
 import { db } from "@/lib/db/client";
 import { withConnection } from "@/lib/db/connect";
 import { enqueue, type Job } from "@/lib/db/jobs";
@@ -18,9 +18,10 @@ import { changeWorkspace } from "@/lib/journal/change-workspace";
 import { pruneDeliveriesJob } from "@/lib/notify/deliver";
 import { backup } from "../commands/backup";
 import { restore } from "../commands/restore";
+import { clearMark } from "./restored-mark";
 import { listTables } from "./tables";
 
-const { moveTo, folder } = useNewInstall();
+const { moveTo, folder, printed } = useNewInstall();
 const AWKWARD = 'tab\t line\n\r\\.\n\\N "q" \u2028\u2029 お客様 🧵';
 const query = <Result>(work: (client: pg.Client) => Promise<Result>) => withConnection(databaseUrl(), work);
 let file: string;
@@ -92,6 +93,44 @@ test("a restore stops every workspace, with or without unfinished runs", async (
   await restore(file, {});
   expect(await db().workspace.findMany()).toMatchObject([{ stopped: true }]);
   expect(await db().event.count({ where: { type: "workspace.stopped" } })).toBe(1);
+});
+
+test("a restore that fails at its very end leaves nothing, and one that committed is finished by the next", async () => {
+  await enqueue(pruneDeliveriesJob as Job<object>, { id: "dlv_1" });
+  await backup(file, { keys: true });
+  const keys = KEY_NAMES.map(readKey);
+  await moveTo("empty");
+  const jobs = async () => (await pool().query("SELECT FROM pgboss.job")).rowCount;
+  await pool().query(`
+    CREATE FUNCTION cut() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN
+      IF current_query() LIKE '%Restored from%' THEN RAISE 'cut'; END IF; END $$;
+    CREATE EVENT TRIGGER cut ON ddl_command_start EXECUTE FUNCTION cut()`);
+  await expect(restore(file, {})).rejects.toThrow("cut");
+  expect([await query(listTables), await jobs(), KEY_NAMES.some(hasKey)]).toEqual([[], 0, false]);
+
+  await pool().query("DROP EVENT TRIGGER cut");
+  await restore(file, {});
+  // As if it had been killed just after its commit.
+  for (const name of KEY_NAMES) renameSync(keyFile(name), nextKeyFile(name));
+  await restore(file, {});
+  expect(printed()).toMatch(/already restored here.*\nThe stop switch is on/);
+  const stops = await db().event.count({ where: { type: "workspace.stopped" } });
+  expect([KEY_NAMES.map(readKey), await jobs(), stops]).toEqual([keys, 1, 1]);
+
+  await query(clearMark);
+  await expect(restore(file, {})).rejects.toThrow(/not empty/);
+});
+
+test("a backup that loses the database leaves no file", async () => {
+  await query(async (client) => {
+    await client.query(`BEGIN; LOCK "Workspace"`);
+    const failed = expect(backup(file, { keys: true })).rejects.toThrow(/terminat/i);
+    const cut = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+      WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+    await expect.poll(async () => (await pool().query(cut)).rowCount, { timeout: 20_000 }).toBe(1);
+    await failed;
+  });
+  expect(readdirSync(folder()).filter((name) => name.startsWith("reins.backup"))).toEqual([]);
 });
 
 test("the keys of another backup are refused, and leave nothing in the way of the right ones", async () => {

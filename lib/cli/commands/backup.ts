@@ -1,12 +1,13 @@
-import { createWriteStream, existsSync, renameSync, rmSync, statSync } from "node:fs";
+import { createWriteStream, existsSync, openSync, renameSync, rmSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { AppError } from "@/lib/base/errors";
-import { withConnection } from "@/lib/db/connect";
 import { requireMatchingKeys } from "@/lib/db/key-check";
 import { dumpDatabase } from "../backup/dump";
 import { keysFileOf, writeKeysFile } from "../backup/keys-file";
 import { openSession } from "../database-session";
+import { onDeath } from "../on-death";
 import { requireMigrated } from "../require-migrated";
 
 export async function backup(file: string, options: { keys: boolean }): Promise<void> {
@@ -17,15 +18,18 @@ export async function backup(file: string, options: { keys: boolean }): Promise<
   if (options.keys) await requireMatchingKeys(session.client);
 
   const partial = `${file}.${process.pid}.partial`;
+  // The rename finishes a backup. Until then, its keys are only in the way of the next attempt.
+  const paths = [partial, file, keysFileOf(file)].map((path) => resolve(path));
+  using _cleanup = onDeath('rm -f "$1"; [ -e "$2" ] || rm -f "$3"', paths);
   try {
-    await withConnection(session.url, (client) => {
-      const output = createWriteStream(partial, { flags: "wx", mode: 0o600, flush: true });
-      return pipeline(dumpDatabase(client), createGzip(), output);
-    });
+    // Opened here, because a stream might create it only after a failure had been cleaned up.
+    const output = createWriteStream(partial, { fd: openSync(partial, "wx", 0o600), flush: true });
+    await pipeline(dumpDatabase(session.client), createGzip(), output);
     if (options.keys) writeKeysFile(file);
     renameSync(partial, file);
   } catch (error) {
-    rmSync(partial, { force: true });
+    const unfinished = existsSync(file) ? [partial] : [partial, keysFileOf(file)];
+    for (const path of unfinished) if (existsSync(path)) rmSync(path);
     const { syscall, code } = error as NodeJS.ErrnoException;
     throw syscall ? new AppError("invalid", `Cannot write ${file} (${code}).`) : error;
   }

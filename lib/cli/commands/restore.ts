@@ -1,33 +1,28 @@
 import type pg from "pg";
+import { clock } from "@/lib/base/clock";
 import { AppError } from "@/lib/base/errors";
 import {
   decodeKey,
   fingerprintOf,
   hasKey,
   KEY_NAMES,
-  keyFile,
+  type KeyName,
   keySource,
   keyVariable,
+  nextKeyFile,
   readKey,
   writeKeyFile,
 } from "@/lib/base/keys";
-import { withConnection } from "@/lib/db/connect";
 import { closeJobs, enqueue } from "@/lib/db/jobs";
 import { requireMatchingKeys, storedFingerprints } from "@/lib/db/key-check";
-import { closeLive } from "@/lib/db/live";
 import { applyMigration, pendingMigrations, readMigrations } from "@/lib/db/migrate";
-import { closePool } from "@/lib/db/pool";
-import { changeWorkspace } from "@/lib/journal/change-workspace";
+import { appendToWorkspace } from "@/lib/journal/append-to-workspace";
 import { JOBS } from "../background";
 import { type Keys, readHeader, type WaitingJob } from "../backup/format";
 import { keysFileOf, readKeysFile } from "../backup/keys-file";
 import { loadBackup } from "../backup/load";
+import { markOf, readMark, writeMark } from "../backup/restored-mark";
 import { openSession } from "../database-session";
-
-interface Workspace {
-  id: string;
-  name: string;
-}
 
 export async function restore(file: string, options: { resume?: boolean }): Promise<void> {
   const header = await readHeader(file);
@@ -38,34 +33,44 @@ export async function restore(file: string, options: { resume?: boolean }): Prom
     throw new AppError("conflict", `The ${missing} key of this backup is missing. ${advice}`);
   }
   await using session = await openSession({ embedded: "borrow", create: true, alone: true });
+  const { client } = session;
+  const mark = markOf(file, header);
+  const isDone = (await readMark(client)) === mark;
 
-  const { jobs, stopped } = await withConnection(session.url, async (client) => {
+  if (!isDone) {
     await client.query("BEGIN");
     const jobs = await loadBackup(client, file, header);
     for (const migration of pendingMigrations(readMigrations(), header.migrations))
       await applyMigration(client, migration);
-    await restoreKeys(client, keys, keysFileOf(file));
-    await requireMatchingKeys(client);
-    const stopped = options.resume ? [] : await stopAll(client);
+    const newKeys = await checkKeys(client, keys, keysFileOf(file));
+    if (!options.resume) await stopAll(client);
+    await enqueueAgain(client, jobs).finally(closeJobs);
+    await writeMark(client, mark);
+    // As in a rotation, a key waits beside its place until the database that needs it has been committed.
+    for (const { name, key } of newKeys) writeKeyFile(nextKeyFile(name), key);
     await client.query("COMMIT");
-    return { jobs, stopped };
-  });
-  for (const workspace of stopped) await journalStop(workspace);
-  for (const job of jobs) await enqueueAgain(job);
-  await closeJobs();
-  await closeLive();
-  await closePool();
+  }
+  await requireMatchingKeys(client);
 
-  console.log(`Restored the backup of ${header.createdAt}.`);
+  console.log(
+    isDone
+      ? `The backup of ${header.createdAt} is already restored here, in full.`
+      : `Restored the backup of ${header.createdAt}.`,
+  );
+  const { rows: stopped } = await client.query<{ name: string }>(
+    `SELECT name FROM "Workspace" WHERE stopped ORDER BY 1`,
+  );
   if (stopped.length > 0) {
     console.log(`The stop switch is on in: ${stopped.map(({ name }) => name).join(", ")}.`);
+    if (options.resume) return;
     console.log(
       "Limits and runs know nothing of calls that were sent after the backup. An owner should check, then lift it.",
     );
   }
 }
 
-async function restoreKeys(client: pg.ClientBase, keys: Keys, source: string): Promise<void> {
+/** Refuses unless every key is the backup's. Gives those that this install still lacks. */
+async function checkKeys(client: pg.ClientBase, keys: Keys, source: string): Promise<{ name: KeyName; key: Buffer }[]> {
   const given = KEY_NAMES.flatMap((name) =>
     keys[name] ? [{ name, key: decodeKey(keys[name], `A key in ${source}`) }] : [],
   );
@@ -73,31 +78,31 @@ async function restoreKeys(client: pg.ClientBase, keys: Keys, source: string): P
   if (given.some(({ name, key }) => fingerprintOf(key) !== fingerprints.get(name))) {
     throw new AppError("conflict", `${source} holds the keys of another backup.`);
   }
-  const other = given.find(({ name, key }) => hasKey(name) && !readKey(name).equals(key));
-  if (other)
-    throw new AppError("conflict", `${keySource(other.name)} holds another key than the backup's. Remove it first.`);
-  for (const { name, key } of given) if (!hasKey(name)) writeKeyFile(keyFile(name), key);
+  const other = KEY_NAMES.find((name) => hasKey(name) && fingerprintOf(readKey(name)) !== fingerprints.get(name));
+  if (other) {
+    const advice = keys[other] ? "Remove it first." : "Put the backup's in its place.";
+    throw new AppError("conflict", `${keySource(other)} holds another key than the backup's. ${advice}`);
+  }
+  return given.filter(({ name }) => !hasKey(name));
 }
 
 /** The backup knows nothing of calls that were sent after it was taken, so a run or a limit could let one go twice. */
-async function stopAll(client: pg.ClientBase): Promise<Workspace[]> {
-  const { rows } = await client.query<Workspace>(
-    `UPDATE "Workspace" SET stopped = true WHERE NOT stopped RETURNING id, name`,
+async function stopAll(client: pg.ClientBase): Promise<void> {
+  const { rows } = await client.query<{ id: string }>(
+    `UPDATE "Workspace" SET stopped = true WHERE NOT stopped RETURNING id`,
   );
-  return rows;
+  for (const { id } of rows) {
+    // Named by its id, because nothing can be masked until the keys are in place.
+    const target = { kind: "workspace", id, name: id };
+    const data = { by: "operator", target, after: { reason: "Restored from a backup." } } as const;
+    await appendToWorkspace(client, id, [{ type: "workspace.stopped", data }]);
+  }
 }
 
-function journalStop({ id, name }: Workspace): Promise<void> {
-  return changeWorkspace(id, async ({ record }) => {
-    const target = { kind: "workspace", id, name };
-    record({
-      type: "workspace.stopped",
-      data: { by: "operator", target, after: { reason: "Restored from a backup." } },
-    });
-  });
-}
-
-async function enqueueAgain({ job: name, data, dueAt }: WaitingJob): Promise<void> {
-  const job = JOBS.find((known) => known.name === name);
-  if (job) await enqueue(job, data as never, { delaySeconds: Math.max(0, Math.ceil((dueAt - Date.now()) / 1000)) });
+async function enqueueAgain(client: pg.ClientBase, jobs: WaitingJob[]): Promise<void> {
+  for (const { job: name, data, dueAt } of jobs) {
+    const job = JOBS.find((known) => known.name === name);
+    const delaySeconds = Math.max(0, Math.ceil((dueAt - clock.now()) / 1000));
+    if (job) await enqueue(job, data as never, { client, delaySeconds });
+  }
 }

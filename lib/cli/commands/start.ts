@@ -12,6 +12,7 @@ import { moveEmbeddedSecrets } from "@/lib/configure/move-embedded";
 import { adoptKeys } from "@/lib/db/key-check";
 import { migrate } from "@/lib/db/migrate";
 import { closePool } from "@/lib/db/pool";
+import { clearMark } from "../backup/restored-mark";
 import { openSession } from "../database-session";
 import { localFolder, runLocalRunner } from "../local-runner";
 import { localUrl } from "../local-url";
@@ -50,6 +51,7 @@ export async function start(options: StartOptions, entries: Entries = BUILT): Pr
   const applied = await migrate(session.url);
   log.debug({ applied }, "The database is up to date");
   await adoptKeys(session.client);
+  await clearMark(session.client);
   await moveEmbeddedSecrets().finally(closePool);
   const claimLink = (await needsSetUp().finally(closePool)) ? setUpLink() : undefined;
 

@@ -1,15 +1,16 @@
 import { setFlagsFromString } from "node:v8";
 import { runInUtc } from "@/lib/base/clock";
-import { STOP_GRACE_MS } from "@/lib/base/limits/operations";
 import { log } from "@/lib/base/log";
-import { beginShutdown, untilShutdown } from "@/lib/base/shutdown";
+import { beginShutdown, forcedSignal, untilShutdown } from "@/lib/base/shutdown";
 import { closeJobs, workOn } from "@/lib/db/jobs";
 import { requireMatchingKeys } from "@/lib/db/key-check";
 import { closeLive } from "@/lib/db/live";
 import { closePool } from "@/lib/db/pool";
 import { JOBS, SERVICES } from "../background";
+import { clearMark } from "../backup/restored-mark";
 import { captureConsole } from "../capture-console";
 import { openSession } from "../database-session";
+import { exitWhenOverdue } from "../drain";
 import { requireMigrated } from "../require-migrated";
 
 export async function worker(): Promise<void> {
@@ -20,6 +21,8 @@ export async function worker(): Promise<void> {
   const session = await openSession({ embedded: "join" });
   await requireMigrated(session.client);
   await requireMatchingKeys(session.client);
+  // Workers that start together may collide, and one is enough.
+  await clearMark(session.client).catch(() => undefined);
   session.keepAlive((err) => {
     log.error({ err }, "The worker cannot go on");
     process.exitCode = 1;
@@ -33,7 +36,9 @@ export async function worker(): Promise<void> {
   log.info("A worker is ready");
   await shutdown;
 
-  setTimeout(() => process.exit(1), STOP_GRACE_MS).unref();
+  exitWhenOverdue();
+  forcedSignal().addEventListener("abort", () => process.exit(1));
+  session.delayServerStop();
   await Promise.all(services.map((service) => service.stop()));
   await closeJobs();
   await closeLive();

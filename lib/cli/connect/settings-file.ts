@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { z } from "zod";
 import { AppError, messageOf } from "@/lib/base/errors";
@@ -48,5 +57,18 @@ export function writeHooks(file: string, settings: Settings, ours: Record<string
   });
   mkdirSync(dirname(file), { recursive: true });
   const changed = { ...settings, hooks: hooks.length > 0 ? Object.fromEntries(hooks) : undefined };
-  writeFileSync(file, `${JSON.stringify(changed, null, 2)}\n`);
+  replaceFile(file, `${JSON.stringify(changed, null, 2)}\n`);
+}
+
+/** Whole or not at all, since the file holds the user's own settings too. A link to it stays a link. */
+function replaceFile(file: string, text: string): void {
+  const exists = existsSync(file);
+  const target = exists ? realpathSync(file) : file;
+  const partial = `${target}.partial`;
+  try {
+    writeFileSync(partial, text, { flush: true, ...(exists && { mode: statSync(target).mode }) });
+    renameSync(partial, target);
+  } finally {
+    rmSync(partial, { force: true });
+  }
 }

@@ -6,7 +6,7 @@ import {
   constants,
   existsSync,
   mkdirSync,
-  mkdtempSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -14,17 +14,23 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { AppError, messageOf } from "@/lib/base/errors";
 import { freePort, tryListening } from "@/lib/base/free-port";
+import { type Cleanup, onDeath } from "../on-death";
 import { findPrograms, type Programs, runProgram, SERVER_USER } from "./programs";
 
 const USER = "reins";
 const START_TIMEOUT_SECONDS = 600;
+const LOOK_AGAIN_MS = 100;
+const PARTIAL = "postgres-partial-";
 
 export interface ClusterOptions {
   /** False for data that will be thrown away, which then never waits for the disk. */
   durable?: boolean;
   programs?: Programs;
+  /** A server that this process starts is stopped if the process dies. */
+  temporary?: boolean;
 }
 
 /** The PostgreSQL server of one data folder. It is not a child process, so it survives a killed launcher. */
@@ -32,6 +38,8 @@ export interface Cluster {
   /** Starts the server unless it is running already, and gives its URL. */
   start(): Promise<string>;
   stop(): Promise<void>;
+  /** Leaves a temporary server to another process. */
+  release(): void;
 }
 
 function pathsIn(home: string): { data: string; password: string; log: string } {
@@ -53,27 +61,43 @@ export function clusterUrl(dataDir: string): string | undefined {
 
 /** Creates the database files under `dataDir` if there are none. */
 export async function openCluster(dataDir: string, options: ClusterOptions = {}): Promise<Cluster> {
-  const { durable = true } = options;
+  const { durable = true, temporary = false } = options;
   const { data, log } = pathsIn(homeIn(dataDir));
   prepareFolder(dataDir);
 
   const major = hasCluster(dataDir) ? Number(readFileSync(join(data, "PG_VERSION"), "utf8")) : undefined;
   const programs = options.programs ?? (await findPrograms(join(dataDir, "postgres-programs"), major));
   if (!major) await initialize(dataDir, programs, durable);
+  removePartials(dataDir);
 
-  const control = (...args: string[]): Promise<string> => runProgram(programs.dir, "pg_ctl", [...args, "-D", data]);
+  let cleanup: Cleanup | undefined;
+  const control = (...args: string[]): Promise<string> =>
+    runProgram(programs.dir, "pg_ctl", [...args, "-D", data], cleanup);
   const running = (): Promise<boolean> => control("status").then(Boolean, () => false);
+
+  function release(): void {
+    cleanup?.[Symbol.dispose]();
+    cleanup = undefined;
+  }
+
+  /** A command that was killed may have left the server on its way up or down. */
+  async function settle(): Promise<void> {
+    const deadline = performance.now() + START_TIMEOUT_SECONDS * 1000;
+    while (isChanging(data) && performance.now() < deadline && (await running())) await sleep(LOOK_AGAIN_MS);
+  }
 
   async function launch(): Promise<void> {
     const flags = [`-p ${await portFor(data)}`, "-c listen_addresses=127.0.0.1", "-c unix_socket_directories="];
     // Statements carry users' data, so a failing one stays out of the server's log.
     flags.push("-c log_min_error_statement=panic", "-c log_error_verbosity=terse", "-c log_checkpoints=off");
     if (!durable) flags.push("-c fsync=off", "-c full_page_writes=off", "-c autovacuum=off");
+    if (temporary) cleanup ??= onDeath('"$1" stop -m fast -D "$2"', [join(programs.dir, "pg_ctl"), data], SERVER_USER);
     await control("start", "-w", "-t", String(START_TIMEOUT_SECONDS), "-l", log, "-o", flags.join(" "));
   }
 
   return {
     async start(): Promise<string> {
+      await settle();
       if (!(await running())) await launch().catch(() => undefined);
       const url = (await running()) && clusterUrl(dataDir);
       if (!url) throw new AppError("unavailable", `The embedded PostgreSQL did not start. Its log is ${log}.`);
@@ -86,8 +110,21 @@ export async function openCluster(dataDir: string, options: ClusterOptions = {})
     },
     async stop(): Promise<void> {
       if (await running()) await control("stop", "-m", durable ? "fast" : "immediate");
+      release();
     },
+    release,
   };
+}
+
+/** The eighth line of the lock file is the server's state. */
+function isChanging(data: string): boolean {
+  try {
+    return /^(starting|stopping)?$/.test(
+      readFileSync(join(data, "postmaster.pid"), "utf8").split("\n")[7]?.trim() ?? "",
+    );
+  } catch {
+    return false;
+  }
 }
 
 const isFree = (port: number): Promise<boolean> =>
@@ -114,23 +151,35 @@ function prepareFolder(dataDir: string): void {
   }
 }
 
+/** What a power cut left of a first start. With the database made, no other start needs its own any more. */
+function removePartials(dataDir: string): void {
+  for (const name of readdirSync(dataDir).filter((entry) => entry.startsWith(PARTIAL))) {
+    try {
+      rmSync(join(dataDir, name), { recursive: true, force: true });
+    } catch {
+      // An initdb is still writing there, and its own cleanup follows.
+    }
+  }
+}
+
 /** Works in a folder of its own and renames it, so that an interrupted first start leaves no half-made database. */
 async function initialize(dataDir: string, programs: Programs, durable: boolean): Promise<void> {
-  const partial = mkdtempSync(join(dataDir, "postgres-partial-"));
+  const partial = join(dataDir, PARTIAL + randomBytes(6).toString("hex"));
+  using cleanup = onDeath('rm -rf "$1"', [partial]);
   const { data, password } = pathsIn(partial);
   try {
+    mkdirSync(partial, { mode: 0o700 });
     writeFileSync(password, randomBytes(24).toString("hex"), { mode: 0o600 });
     if (SERVER_USER) for (const path of [partial, password]) chownSync(path, SERVER_USER.uid, SERVER_USER.gid);
     const flags = ["-D", data, "-U", USER, "-A", "scram-sha-256", `--pwfile=${password}`, "-E", "UTF8"];
     flags.push(...localeFlags(programs.major), ...(durable ? [] : ["--no-sync"]));
-    await runProgram(programs.dir, "initdb", flags);
+    await runProgram(programs.dir, "initdb", flags, cleanup);
     renameSync(partial, homeIn(dataDir));
   } catch (error) {
     rmSync(partial, { recursive: true, force: true });
     if (hasCluster(dataDir)) return; // Another start got there first.
-    const reason = (error as { stderr?: string }).stderr?.split("\n")[0] ?? messageOf(error);
     const advice = SERVER_USER ? " As root, REINS_DATA_DIR must be a folder that the user nobody can reach." : "";
-    throw new AppError("unavailable", `Could not create the embedded database (${reason}).${advice}`);
+    throw new AppError("unavailable", `Could not create the embedded database (${messageOf(error)}).${advice}`);
   }
 }
 

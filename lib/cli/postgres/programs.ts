@@ -1,11 +1,14 @@
-import { execFile } from "node:child_process";
+import { type ChildProcessByStdio, spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, globSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, join, relative } from "node:path";
-import { promisify } from "node:util";
+import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
 import { AppError } from "@/lib/base/errors";
 import { setting } from "@/lib/base/settings";
 import { OLDEST_POSTGRES } from "@/lib/db/migrate";
+import type { Cleanup } from "../on-death";
 
 /** PostgreSQL refuses to run as root, so root runs it as `nobody`. */
 export const SERVER_USER = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined;
@@ -23,9 +26,22 @@ export interface Programs {
   major: number;
 }
 
-export async function runProgram(dir: string, name: string, args: string[]): Promise<string> {
-  const env = { ...process.env, LC_ALL: "C" };
-  return (await promisify(execFile)(join(dir, name), args, { ...SERVER_USER, cwd: "/", env })).stdout;
+/**
+ * Ctrl-C does not reach it, so that a server is never left half started or half stopped. `cleanup` waits for it, should
+ * this process die meanwhile.
+ */
+export async function runProgram(dir: string, name: string, args: string[], cleanup?: Cleanup): Promise<string> {
+  const child = spawn(join(dir, name), args, {
+    ...SERVER_USER,
+    cwd: "/",
+    env: { ...process.env, LC_ALL: "C" },
+    detached: true,
+    stdio: [cleanup?.line ?? "ignore", "pipe", "pipe"],
+  }) as ChildProcessByStdio<null, Readable, Readable>;
+  const [output, problem] = [text(child.stdout), text(child.stderr)].map((read) => read.catch(() => ""));
+  const [code] = (await once(child, "close")) as [number | null];
+  if (code === 0) return (await output) ?? "";
+  throw new Error((await problem)?.split("\n")[0] || `${name} ended with ${code ?? child.signalCode}`);
 }
 
 async function probe(dir: string): Promise<Programs | undefined> {
