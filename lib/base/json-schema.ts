@@ -1,4 +1,3 @@
-import { createContext, Script } from "node:vm";
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
@@ -12,6 +11,7 @@ import { orUndefined } from "./or-undefined";
 import { processWide } from "./process-wide";
 import { compilePattern, type Pattern } from "./schema-pattern";
 import { shorten } from "./text";
+import { TimeLimit, withinTimeLimit } from "./time-limit";
 
 /** Compiled schemas that a process keeps. */
 const CACHED_SCHEMAS = 2_000;
@@ -22,8 +22,10 @@ const REMEMBERED_SCHEMAS = 50_000;
 /** A value can have as many faults as its parts times its schema's length. Beyond this, only the first is looked for. */
 const ALL_FAULTS_UP_TO = 2_000_000;
 
+const QUICKLY_CHECKED_PARTS = 2_000;
+
 /** A compiled schema, or why it cannot be used. */
-type Compiled = { validatorFor: (value: unknown) => ValidateFunction; mayStall: boolean } | string;
+type Compiled = { validatorFor: (value: unknown) => { fits: ValidateFunction; mayStall: boolean } } | string;
 type Dialect = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;
 
 const cache = processWide("json-schema", () => ({
@@ -32,44 +34,22 @@ const cache = processWide("json-schema", () => ({
   usable: new LRUCache<string, true>({ max: REMEMBERED_SCHEMAS }),
   checkers: new Map<Dialect, Ajv>(),
   patterns: new LRUCache<string, Pattern>({ max: CACHED_SCHEMAS }),
-  context: createContext({}),
-  /** What checks have taken since the process last did anything else. */
-  spentMs: 0,
+  /** The calls of a turn are checked one after another without a pause, so they also share a limit. */
+  checking: new TimeLimit(SCHEMA_LIMITS.validateMs, SCHEMA_LIMITS.validateTurnMs),
 }));
 
 /** References can branch exponentially, `uniqueItems` compares all pairs, and formats and patterns can backtrack. */
 const MAY_STALL = /"(\$ref|\$dynamicRef|\$recursiveRef|uniqueItems|format|pattern|patternProperties)":/;
+/** Each of these counts the characters of a text again. */
+const LENGTHS = /"m(?:in|ax)Length":/g;
+const MOST_PLAIN_LENGTHS = 20;
 const LOOPS = "its $ref leads back to itself";
-const RUN_CHECK = new Script("check()");
-
-/** Only a script can be stopped from outside while it runs. */
-function withinTimeLimit(check: () => boolean, timeout: number = SCHEMA_LIMITS.validateMs): boolean {
-  cache.context.check = check;
-  try {
-    return RUN_CHECK.runInContext(cache.context, { timeout }) === true;
-  } finally {
-    cache.context.check = undefined;
-  }
-}
-
-/** The calls of a turn are checked one after another without a pause, so they also share a limit. */
-function withinSharedLimit(check: () => boolean): boolean {
-  const left = Math.floor(SCHEMA_LIMITS.validateTurnMs - cache.spentMs);
-  if (left < 1) throw new Error("No time is left for checks.");
-  if (cache.spentMs === 0) queueMicrotask(() => (cache.spentMs = 0));
-  const start = performance.now();
-  try {
-    return withinTimeLimit(check, Math.min(left, SCHEMA_LIMITS.validateMs));
-  } finally {
-    cache.spentMs += performance.now() - start;
-  }
-}
 
 /** False also if finding out takes too long. */
 export function matchesPattern(pattern: string, text: string): boolean {
   const known = cache.patterns.get(pattern) ?? compilePattern(pattern);
   cache.patterns.set(pattern, known);
-  return orUndefined(() => withinSharedLimit(() => known.test(text))) ?? false;
+  return orUndefined(() => cache.checking.run(() => known.test(text))) ?? false;
 }
 
 export function isUsablePattern(pattern: string): boolean {
@@ -99,13 +79,18 @@ function dialectsOf($schema: Json | undefined): Dialect[] {
 function faultsUnder(dialect: Dialect, schema: JsonObject): string | undefined {
   const checker = cache.checkers.get(dialect) ?? new dialect({ strict: false, logger: false });
   cache.checkers.set(dialect, checker);
-  return checker.validateSchema(schema) ? undefined : describeFaults(checker.errors ?? [], "the schema");
+  const check = (): boolean => checker.validateSchema(schema) === true;
+  // Draft 7 compares all pairs of an `enum`. The checker's own compiling stays outside the time limit.
+  const isLarge = holdsMoreThan(schema, QUICKLY_CHECKED_PARTS) && checker.validateSchema({}) === true;
+  const isValid = isLarge ? orUndefined(() => withinTimeLimit(check, SCHEMA_LIMITS.validateTurnMs)) : check();
+  if (isValid === undefined) return `checking it takes more than ${SCHEMA_LIMITS.validateTurnMs} ms`;
+  return isValid ? undefined : describeFaults(checker.errors ?? [], "the schema");
 }
 
 /** A reference that leads back to itself before it enters the value would refuse every value. */
 function loopsAtOnce(fits: ValidateFunction): boolean {
   try {
-    withinTimeLimit(() => fits({}));
+    withinTimeLimit(() => fits({}), SCHEMA_LIMITS.validateMs);
     return false;
   } catch (error) {
     return error instanceof RangeError;
@@ -115,8 +100,9 @@ function loopsAtOnce(fits: ValidateFunction): boolean {
 function compile({ $schema, ...schema }: JsonObject): Compiled {
   if (schema.$async) return "$async schemas are not supported";
   const dialects = dialectsOf($schema);
-  const dialect = dialects.find((it) => faultsUnder(it, schema) === undefined);
-  if (!dialect) return faultsUnder(dialects[0] ?? Ajv2020, schema) ?? "";
+  const faults: (string | undefined)[] = [];
+  const dialect = dialects.find((it, i) => (faults[i] = faultsUnder(it, schema)) === undefined);
+  if (!dialect) return faults[0] ?? "";
   const validator = (allErrors: boolean): ValidateFunction => {
     // An instance of its own, so that one workspace's `$id` can neither clash with another's nor be referred to by it.
     const ajv = new dialect({ ...OPTIONS, allErrors, meta: false, validateSchema: false });
@@ -126,12 +112,15 @@ function compile({ $schema, ...schema }: JsonObject): Compiled {
   };
   try {
     const [fits, text] = [validator(true), JSON.stringify(schema)];
-    const [mayStall, parts] = [MAY_STALL.test(text), Math.max(100, ALL_FAULTS_UP_TO / text.length)];
+    const mayStall = MAY_STALL.test(text) || (text.match(LENGTHS)?.length ?? 0) > MOST_PLAIN_LENGTHS;
+    const parts = Math.max(100, ALL_FAULTS_UP_TO / text.length);
     let untilFirst: ValidateFunction | undefined;
     // Its code nests once for each property, which is too deep for a schema with thousands.
-    const validatorFor = (value: unknown): ValidateFunction =>
-      holdsMoreThan(value, parts) ? (untilFirst ??= orUndefined(() => validator(false)) ?? fits) : fits;
-    return mayStall && loopsAtOnce(fits) ? LOOPS : { validatorFor, mayStall };
+    const validatorFor = (value: unknown): { fits: ValidateFunction; mayStall: boolean } =>
+      holdsMoreThan(value, parts)
+        ? { fits: (untilFirst ??= orUndefined(() => validator(false)) ?? fits), mayStall: true }
+        : { fits, mayStall };
+    return mayStall && loopsAtOnce(fits) ? LOOPS : { validatorFor };
   } catch (error) {
     if (error instanceof Ajv.MissingRefError) return `$ref ${error.missingRef} is not inside the schema`;
     return error instanceof RangeError ? LOOPS : messageOf(error);
@@ -205,10 +194,9 @@ export function checkSchema(schema: unknown): string | undefined {
 export function validate(schema: unknown, value: unknown): string | undefined {
   const result = compiled(schema);
   if (typeof result === "string") return checkSchema(schema);
-  const { validatorFor, mayStall } = result;
   try {
-    const fits = validatorFor(value);
-    const isValid = mayStall ? withinSharedLimit(() => fits(value)) : fits(value);
+    const { fits, mayStall } = result.validatorFor(value);
+    const isValid = mayStall ? cache.checking.run(() => fits(value)) : fits(value);
     return isValid ? undefined : `${describeFaults(fits.errors ?? [], "the value")}.`;
   } catch (error) {
     if (error instanceof RangeError) return `The schema cannot be used: ${LOOPS}.`;

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { RE2JS } from "re2js";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { validate } from "@/lib/base/json-schema";
 import { compileRe2 } from "@/lib/base/re2";
 import { createMasker } from "@/lib/base/secrets/masker";
 import { filtersSchema } from "@/lib/catalog/planner-config";
@@ -42,6 +43,12 @@ test("a text that filters cannot get through, or would blow up, is withheld", ()
   expect(redact("aab aa", ["a*b|a"])).toBe("# ##");
   expect(redact(`${"a".repeat(1e6)}cb`, ["a*b|a"])).toContain("withheld");
   expect(redact("a".repeat(30_000), ["a", "a".repeat(100)])).toContain("withheld");
+});
+
+test("a schema with no pattern has a cost bound too", () => {
+  const choices = Array.from({ length: 10_000 }, (_, i) => [i]);
+  const last = Array.from({ length: 200_000 }, () => [9999]);
+  expect(validate({ items: { enum: choices } }, last)).toContain("took more than");
 });
 
 test("a secret that nearly matches everywhere is still masked", () => {

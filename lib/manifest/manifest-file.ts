@@ -27,7 +27,7 @@ const CAUSES: Partial<Record<YAMLError["code"], string>> = {
 function pastedCause(text: string, { pos: [from, to] }: YAMLError): string | undefined {
   const place = text.slice(from, to + 1);
   if (text.startsWith("```", from)) return "Remove the Markdown fence (```).";
-  if (/^\s*\/[/*]/m.test(place)) return "A comment starts with #.";
+  if (/^[^\S\n\r]*\/[/*]/m.test(place)) return "A comment starts with #.";
   return place.includes("\u00a0") ? "There is a no-break space here. Type a plain one." : undefined;
 }
 

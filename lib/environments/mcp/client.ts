@@ -9,6 +9,7 @@ import {
 import { z } from "zod";
 import { AppError, parseInput } from "@/lib/base/errors";
 import { isJsonObject, type JsonObject, nestsDeeperThan } from "@/lib/base/json";
+import { OUTBOUND_LIMITS } from "@/lib/base/limits/outbound";
 import { TOOL_LIMITS } from "@/lib/base/limits/tools";
 import { shorten } from "@/lib/base/text";
 import { Attempt } from "../attempt";
@@ -99,8 +100,8 @@ const REFUSALS: ReadonlySet<number> = new Set([
 export async function requestCall(client: Client, name: string, attempt: Attempt): Promise<Omit<Outcome, "source">> {
   const { request, signal } = attempt;
   try {
-    // The attempt's own timeout comes first; this only lifts the SDK's 60 s.
-    const timeout = (request.timeoutSeconds + 1) * 1000;
+    // The attempt's own timeout comes first, however long it waits for room. This only lifts the SDK's 60 s.
+    const timeout = request.timeoutSeconds * 1000 + OUTBOUND_LIMITS.silenceMs;
     const result = await client.callTool({ name, arguments: request.arguments }, { signal, timeout });
     return outcomeOf(result);
   } catch (error) {

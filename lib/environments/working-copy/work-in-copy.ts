@@ -67,7 +67,7 @@ export async function workInCopy(copy: WorkingCopy, bench: Workbench, call: Copy
     ran && (await makeWay(copy, folder, result)),
     ran &&
       result.status === "failed" &&
-      /\.git\/.*(Read-only file system|not permitted)/.test(result.text) &&
+      /\.git\/.{0,1000}(Read-only file system|not permitted)/.test(result.text) &&
       "In a working copy no call can change .git. Leave your work uncommitted: it is reviewed when you are done.",
     copy.takeNotice(),
   ].filter((note) => typeof note === "string");
