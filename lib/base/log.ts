@@ -14,7 +14,10 @@ const MAX_UNWRITTEN_CHARS = 16_000_000;
 /** An unheard error of the log's file would end the process, with every result that it has in hand. */
 function survivingFullDisk(logger: pino.Logger): pino.Logger {
   const stream = Reflect.get(logger, pino.symbols.streamSym) as NodeJS.EventEmitter;
-  Object.assign(stream, { maxLength: MAX_UNWRITTEN_CHARS }).on("error", () => undefined);
+  Object.assign(stream, { maxLength: MAX_UNWRITTEN_CHARS }).on("error", () => {
+    // The flush at exit would try for as long as the disk is full.
+    Object.assign(stream, { flushSync: () => undefined });
+  });
   return logger;
 }
 

@@ -23,7 +23,7 @@ async function probe(): Promise<string | undefined> {
     const { rowCount } = await pool().query(PROBE);
     return rowCount === 0 ? undefined : CANNOT_WRITE;
   } catch (error) {
-    return /^(25006|42501|53100)$/.test((error as { code?: string }).code ?? "") ? CANNOT_WRITE : SILENT;
+    return /^(25006|42501|53100|55P03)$/.test((error as { code?: string }).code ?? "") ? CANNOT_WRITE : SILENT;
   } finally {
     held.probe = undefined;
   }

@@ -3,6 +3,7 @@ import type { PgBoss, QueueOptions } from "pg-boss";
 import { log } from "@/lib/base/log";
 import { processWide } from "@/lib/base/process-wide";
 import type { Transaction } from "./client";
+import { databaseTime } from "./database-clock";
 import { databaseUrl } from "./pool";
 import { WatchedClient } from "./watched-client";
 
@@ -49,11 +50,12 @@ const held = processWide<{ queues?: Queues }>("jobs", () => ({}));
 
 /** pg-boss has a small pool of its own, so a transaction that enqueues never waits for the pool that it came from. */
 async function startBoss(works: boolean): Promise<PgBoss> {
-  const { PgBoss } = await import("pg-boss");
+  const { PgBoss, systemClock } = await import("pg-boss");
   const boss = new PgBoss({
     // It passes its options on to its pool. The connection on which it listens has a heartbeat of its own.
     ...{ Client: WatchedClient },
     connectionString: databaseUrl(),
+    clock: { ...systemClock, now: () => Math.floor(databaseTime()) },
     max: works ? 3 : 1,
     supervise: works,
     schedule: works,

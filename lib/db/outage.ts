@@ -10,6 +10,8 @@ const OUTAGE_CODES = /^(08(?!P01)...|53...|57P0.|58...|25006|25P03)$/;
 const NETWORK_CODES = /^(ECONN(REFUSED|RESET|ABORTED)|EPIPE|ETIMEDOUT|E(HOST|NET)(UNREACH|DOWN)|ENOTFOUND|EAI_AGAIN)$/;
 /** Prisma's, for a server that cannot be reached, has timed out or has closed the connection. */
 const PRISMA_CODES = /^P10(01|02|08|17)$/;
+/** A lock that was not to be had in time, and a deadlock. */
+const LOCK_CODES = /^(55P03|40P01)$/;
 /** `pg` gives these no code. */
 const LOST_LINK = /Connection terminated|is not queryable|database went silent|database did not answer/;
 
@@ -44,7 +46,8 @@ export function isOutage(error: unknown): boolean {
 }
 
 /** Whether the same work will succeed once the database is well again. */
-export const willPass = (error: unknown): boolean => isOutage(error) || isBusyError(error);
+export const willPass = (error: unknown): boolean =>
+  isOutage(error) || isBusyError(error) || hasCode(error, LOCK_CODES);
 
 /** Is told of every error on every connection. */
 export function noteDatabaseError(error: unknown): void {

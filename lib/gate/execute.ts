@@ -1,6 +1,7 @@
 import { messageOf } from "@/lib/base/errors";
 import { callUnderWay } from "@/lib/base/shutdown";
 import type { LiveTool } from "@/lib/catalog/authority-types";
+import { untilWritten } from "@/lib/db/outage";
 import { execute } from "@/lib/environments/execute";
 import type { Outcome } from "@/lib/environments/types";
 import { storeBlobs } from "@/lib/journal/blobs";
@@ -42,7 +43,7 @@ export async function executeCall(call: FrozenCall, tool: LiveTool, execution: E
           signal,
         })
       : await runBuiltin(call);
-  return toReport({ workspaceId, sessionId }, attempt, outcome);
+  return untilWritten(() => toReport({ workspaceId, sessionId }, attempt, outcome));
 }
 
 /** Stores an outcome's bytes, so that its evidence can name them. */

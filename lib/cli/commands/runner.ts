@@ -1,8 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { clock } from "@/lib/base/clock";
 import { AppError, isAppError, messageOf } from "@/lib/base/errors";
 import { settings } from "@/lib/base/settings";
 import { forcedSignal, shutdownSignal, untilShutdown } from "@/lib/base/shutdown";
+import { steadyTime } from "@/lib/base/steady-time";
 import { type Ceiling, openLocalToolbox } from "@/lib/environments/local/local-toolbox";
 import { pairedToken } from "@/lib/environments/local/pairing";
 import { type LinkEvent, serveLink } from "@/lib/environments/runner/link";
@@ -50,6 +52,8 @@ export async function runner(options: RunnerOptions): Promise<void> {
   if (!(options.dir ?? options.mcp ?? options.commands ?? options.allowHost)) {
     throw new AppError("invalid", "This runner would offer nothing. Give --dir, --mcp, --commands or --allow-host.");
   }
+  // The server gives deadlines as lengths of time, which setting this machine's clock must neither stretch nor cut.
+  clock.follow(steadyTime);
   void untilShutdown().then(exitWhenOverdue);
   await serve(options).catch((error: unknown) => {
     throw isAppError(error) ? error : new AppError("unavailable", messageOf(error));

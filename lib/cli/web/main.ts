@@ -8,6 +8,8 @@ import { readKey } from "@/lib/base/keys";
 import { PACKAGE_ROOT } from "@/lib/base/package-root";
 import { settings } from "@/lib/base/settings";
 import { forcedSignal, shutdownSignal, untilShutdown } from "@/lib/base/shutdown";
+import { withConnection } from "@/lib/db/connect";
+import { databaseUrl } from "@/lib/db/pool";
 import { captureConsole } from "../capture-console";
 import { exitWhenOverdue } from "../drain";
 import { followParent } from "../follow-parent";
@@ -24,6 +26,8 @@ drainOn(shutdownSignal());
 process.env.NEXT_SERVER_ACTIONS_ENCRYPTION_KEY = createHmac("sha256", readKey("auth"))
   .update("server actions")
   .digest("base64");
+// Any connection sets the clock, which the first request may read before it makes one.
+await withConnection(databaseUrl(), () => Promise.resolve()).catch(() => undefined);
 await import(pathToFileURL(join(PACKAGE_ROOT, "dist", "web", "server.js")).href);
 
 await untilShutdown();

@@ -75,7 +75,9 @@ test.each([
   const admin = await connect(databaseUrl());
   onTestFinished(() => admin.end());
 
-  const release = w.shop.hold("/refunds");
+  const releases = [w.shop.hold("/refunds"), w.shop.hold("/refunds")];
+  const receipt = { body: Buffer.from("89504e470d0a1a0a", "hex"), headers: { "content-type": "image/png" } };
+  w.shop.on("/refunds", ({ raw }) => (raw.includes('"order":"1"') ? receipt : undefined));
   const overtaken = await w.start(w.model.script(refund));
   await w.shop.arrived("/refunds");
   await loseLeases();
@@ -88,7 +90,7 @@ test.each([
 
   await admin.query(outage.begin);
   vi.mocked(pauseAfter).mockClear();
-  release();
+  for (const release of releases) release();
   answer.release();
   const reported = tools.report(invocationId, "succeeded", "Pushed.");
   await expect.poll(() => vi.mocked(pauseAfter).mock.calls.length, PATIENCE).toBeGreaterThan(outage.tries);
@@ -109,6 +111,7 @@ test.each([
   expect((await typesOf(asking)).filter((type) => type.startsWith("planner."))).toEqual(["planner.turn"]);
   expect((await db().invocation.findFirst({ where: { id: invocationId } }))?.status).toBe("succeeded");
   expect(w.bodies()).toHaveLength(2);
+  expect(await db().blob.count({ where: { workspaceId: w.owner.workspaceId } })).toBe(1);
   if (outage === READ_ONLY) await requireReady();
 });
 

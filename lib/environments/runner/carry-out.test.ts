@@ -1,6 +1,6 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { folderForTest } from "@/testing/toolbox";
 import { clock } from "@/lib/base/clock";
 import { carryOut } from "./carry-out";
@@ -83,3 +83,12 @@ test.skipIf(!existsSync("/dev/full"))(
     expect(calls).toHaveLength(1);
   },
 );
+
+test("a call whose start the disk cannot record does not run, then or later", async () => {
+  const { root, calls, offer } = runner();
+  const ledger = new Ledger(root);
+  vi.spyOn(ledger, "start").mockImplementationOnce(() => {
+    throw Object.assign(new Error("No space left on device"), { code: "ENOSPC" });
+  });
+  expect([(await offer({}, { ledger })).status, (await offer()).status, calls]).toEqual(["not_sent", "not_sent", []]);
+});

@@ -1,5 +1,6 @@
 import { clock } from "@/lib/base/clock";
 import { messageOf } from "@/lib/base/errors";
+import { isDiskFull } from "@/lib/base/full-disk";
 import { hashJson } from "@/lib/base/hash";
 import { LINK_LIMITS } from "@/lib/base/limits/runners";
 import { shorten } from "@/lib/base/text";
@@ -22,8 +23,16 @@ export async function carryOut(permit: Permit, place: Workplace): Promise<Runner
   const attempt = { invocationId: permit.invocationId, attempt: permit.attempt };
   const finished = ledger.reportOf(attempt);
   if (finished) return finished;
-  if (!ledger.start(attempt)) {
-    return { ...attempt, result: { status: "unknown", text: "The runner died while this call was under way." } };
+  try {
+    if (!ledger.start(attempt)) {
+      return { ...attempt, result: { status: "unknown", text: "The runner died while this call was under way." } };
+    }
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    const text = "The runner's disk is full, so the call was not started.";
+    const refusal: RunnerReport = { ...attempt, result: { status: "not_sent", text } };
+    ledger.finish(refusal);
+    return refusal;
   }
   const result = await resultOf(permit, place);
   const report = { ...attempt, result: { ...result, text: shorten(result.text, LINK_LIMITS.resultChars) } };
