@@ -7,7 +7,7 @@ import { reviewApproval } from "@/lib/gate/approval";
 import { close } from "@/lib/gate/gate";
 import type { decideApprovalSchema } from "@/lib/inbox/actions/decide-approval";
 import { END_USER, isConfirmation } from "@/lib/policy/terms";
-import { loadOwnRuns } from "./sessions";
+import { requireOwnSession } from "./sessions";
 import type { ChatCaller } from "./tokens";
 import { awaitsConfirmation } from "./view";
 
@@ -27,7 +27,7 @@ export async function confirm(
 ): Promise<z.output<typeof confirmedSchema>> {
   const [row] = await selectApproval([approvalId, caller.workspaceId, caller.endUser.id]);
   if (!row) throw notFound("That confirmation");
-  await loadOwnRuns(caller, row.sessionId);
+  await requireOwnSession(caller, row.sessionId);
   const { decision: status } = await actOnRun(caller, row.runId, (unit) => {
     const call = unit.state.calls.get(row.invocationId);
     const terms = call?.approval?.terms;

@@ -2,8 +2,9 @@ import { ignoreAppError } from "@/lib/base/errors";
 import { shutdownSignal } from "@/lib/base/shutdown";
 import { Wakeup } from "@/lib/base/wakeup";
 import { subscribe } from "@/lib/db/live";
+import { replyIdOf } from "./said";
 import { type ChatCaller, findChatCaller } from "./tokens";
-import { type ChatMessage, type ChatView, getChat, replyIdOf } from "./view";
+import { type ChatMessage, type ChatReading, type ChatView, readChat } from "./view";
 
 /** Hints can be lost, and a token can lapse, so a stream looks for itself this often. */
 const LOOK_ANYWAY_MS = 5000;
@@ -17,10 +18,14 @@ export type ChatEvent =
   | { event: "delta"; data: { id: string; text: string } }
   | { event: "state"; data: Omit<ChatView, "messages"> };
 
-async function lookAgain({ tokenHash }: ChatCaller, sessionId: string): Promise<ChatView | undefined> {
+async function lookAgain(
+  { tokenHash }: ChatCaller,
+  sessionId: string,
+  from?: number,
+): Promise<ChatReading | undefined> {
   const caller = await findChatCaller(tokenHash);
   // It is refused once the session has been erased.
-  return caller && getChat(caller, sessionId).catch(ignoreAppError);
+  return caller && readChat(caller, sessionId, from).catch(ignoreAppError);
 }
 
 /** The conversation so far and then its changes, for as long as the token works. An empty batch is a sign of life. */
@@ -49,15 +54,17 @@ export async function* followChat(
   };
   const sent = new Set<string>();
   let [lastState, lookedAt] = ["", -Infinity];
+  let position: number | undefined;
   const signals = [signal, shutdownSignal()];
   while (!signals.some(({ aborted }) => aborted)) {
     const pieces = deltas.splice(0).filter(({ id }) => !sent.has(id));
     const batch = pieces.map((data): ChatEvent => ({ event: "delta", data }));
     if (changed || performance.now() - lookedAt >= LOOK_ANYWAY_MS) {
       [changed, lookedAt] = [false, performance.now()];
-      const view = await lookAgain(caller, sessionId);
-      if (!view) return;
-      const { messages, ...state } = view;
+      const seen = await lookAgain(caller, sessionId, position);
+      if (!seen) return;
+      position = seen.position;
+      const { messages, ...state } = seen.view;
       const fresh = messages.filter(({ id }) => !sent.has(id));
       for (const { id } of fresh) sent.add(id);
       batch.push(...fresh.map((data) => ({ event: "message", data }) as const));

@@ -10,12 +10,17 @@ import { db } from "@/lib/db/client";
 import { actOnRun } from "@/lib/engine/act-on-run";
 import { newRun } from "@/lib/engine/create";
 import { launchRun } from "@/lib/engine/launch";
+import { loadRunAt } from "@/lib/engine/load";
+import { loadDigest } from "@/lib/engine/load-digest";
 import { requireRoomForRun } from "@/lib/engine/session-key";
 import type { Waker } from "@/lib/engine/wake";
+import type { JournalHead } from "@/lib/journal/events/run";
 import { answer } from "@/lib/runs/actions/send-message";
 import { awaitsAnswer } from "@/lib/state/call";
+import type { Digest } from "@/lib/state/digest";
+import { treeOf } from "@/lib/state/related";
 import { agentOf, callsById, type Message, queuedMessages, type RunState } from "@/lib/state/run-state";
-import { isRoot, loadOwnRuns } from "./sessions";
+import { isRoot, loadLatestRuns, requireOwnSession } from "./sessions";
 import type { ChatCaller } from "./tokens";
 
 export const chatMessageSchema = z.strictObject({
@@ -78,10 +83,30 @@ async function start(caller: ChatCaller & Waker, { text, idempotency }: Sending,
   }
 }
 
+/** Which run each message joined. One that began a run is found by that run's key. */
+const JOINED: Digest<(JournalHead & { ids: string[] })[]> = {
+  name: "chat-joined/1",
+  empty: [],
+  extend: (before, run, related) => [
+    ...before,
+    ...treeOf(run, related)
+      .filter(({ messages }) => messages.size > 0)
+      .map(({ id, seq, messages }) => ({ runId: id, seq, ids: [...messages.keys()] })),
+  ],
+};
+
+async function findJoined(workspaceId: string, messageId: string, runs: RunState[]): Promise<RunState | undefined> {
+  const latest = runs.find(({ messages }) => messages.has(messageId));
+  const follows = runs[0]?.started?.follows;
+  if (latest || !follows) return latest;
+  const head = (await loadDigest(workspaceId, JOINED, follows)).find(({ ids }) => ids.includes(messageId));
+  return head && loadRunAt(workspaceId, head);
+}
+
 async function sentBefore({ workspaceId }: ChatCaller, sending: Sending, runs: RunState[]): Promise<Sent | undefined> {
   const { idempotency, messageId, text } = sending;
   if (!idempotency) return undefined;
-  const joined = runs.find(({ messages }) => messages.has(messageId));
+  const joined = await findJoined(workspaceId, messageId, runs);
   if (joined && joined.messages.get(messageId)?.text !== text) throw keyReused();
   if (joined) return { sessionId: joined.created.sessionId, runId: joined.id };
   const started = await db().run.findFirst({ where: { workspaceId, idempotencyKey: idempotency.key } });
@@ -102,18 +127,19 @@ export async function sendChatMessage(
     messageId: key ? `msg_${key.slice(0, 32)}` : newId("msg"),
     idempotency: key ? { key: `chat:${key}`, requestHash: sha256Hex(JSON.stringify([text, sessionId])) } : undefined,
   };
-  const runs = sessionId ? await loadOwnRuns(caller, sessionId) : [];
+  const session = sessionId ? await requireOwnSession(caller, sessionId) : { runs: 0 };
+  const runs = sessionId ? (await loadLatestRuns(workspaceId, sessionId)).runs : [];
   const earlier = await sentBefore(caller, sending, runs);
   if (earlier) return earlier;
   const rate = agent.config.chat?.messagesPerMinute;
   await countAttempt("endUserMessages", `${workspaceId} ${agent.id} ${endUser.id}`, "messages", rate);
-  const [roots, live] = [runs.filter(isRoot), runs.filter(({ ended }) => !ended)];
+  const live = runs.filter(({ ended }) => !ended);
   const hasMember = live.some(({ takenOverBy }) => takenOverBy);
   for (const run of new Set([...(hasMember ? [] : live.filter(asksQuestion)), ...live.filter(isRoot)])) {
     if (await join(caller, run.id, sending)) return { sessionId: run.created.sessionId, runId: run.id };
   }
-  requireRoomForRun({ runs: roots.length });
+  requireRoomForRun(session);
   // A run that has just ended may have handed the session to another agent.
-  const latest = sessionId && live.length > 0 ? (await loadOwnRuns(caller, sessionId)).filter(isRoot) : roots;
-  return start(caller, sending, latest.at(-1));
+  const latest = sessionId && live.length > 0 ? (await loadLatestRuns(workspaceId, sessionId)).runs : runs;
+  return start(caller, sending, latest.findLast(isRoot));
 }

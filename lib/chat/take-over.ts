@@ -14,6 +14,8 @@ import { requirePlanningAgent } from "@/lib/runs/actions/start-run";
 import { type RunView, runView } from "@/lib/runs/queries/run";
 import { awaitsAnswer } from "@/lib/state/call";
 import { originRules } from "@/lib/state/origins";
+import { agentOf } from "@/lib/state/run-state";
+import { isRoot, loadLatestRuns } from "./sessions";
 
 export const takeOverSchema = z.strictObject({ runId: idSchema, takenOver: z.boolean() });
 
@@ -46,18 +48,14 @@ export async function takeOver(
   if (!state.endUser || originRules(state).rehearsal || state.created.workflow || state.created.partOf)
     throw new AppError("conflict", "This run is no conversation with an end user.");
   const { sessionId } = state.created;
-  const roots = await db().run.findMany({
-    where: { workspaceId, sessionId, parentId: null },
-    select: { id: true, endedAt: true, agentName: true },
-    orderBy: { position: "asc" },
-  });
-  for (const { id, endedAt } of roots) {
-    if (!endedAt && (await setOnRun(actor, id, takenOver))) return runView(workspaceId, id);
+  const roots = (await loadLatestRuns(workspaceId, sessionId)).runs.filter(isRoot);
+  for (const { id, ended } of roots) {
+    if (!ended && (await setOnRun(actor, id, takenOver))) return runView(workspaceId, id);
   }
   if (!takenOver) return runView(workspaceId, runId);
-  requireRoomForRun({ runs: roots.length });
+  requireRoomForRun(await db().session.findUniqueOrThrow({ where: { id: sessionId } }));
   const launched = await launchRun(actor, undefined, (authority) =>
-    newRun(requirePlanningAgent(authority, roots.at(-1)?.agentName ?? ""), {
+    newRun(requirePlanningAgent(authority, agentOf(roots.at(-1) ?? state).name), {
       sessionId,
       origin: { kind: "takeover" },
       requester: authorOf(actor),

@@ -5,13 +5,15 @@ import { timeSchema } from "@/lib/base/id-schemas";
 import type { Authority } from "@/lib/catalog/authority-types";
 import { describeCall } from "@/lib/catalog/describe-call";
 import { LONG_WAITS } from "@/lib/engine/loop/conversation";
+import { loadDigest } from "@/lib/engine/load-digest";
 import { RUN_STATUSES, type RunStatus } from "@/lib/journal/events/run";
 import { redactorFor } from "@/lib/planners/filters";
 import { END_USER, isConfirmation } from "@/lib/policy/terms";
-import { argumentsOf, type Call, type FrozenCall, isFrozen, unboundArgumentsOf } from "@/lib/state/call";
-import { isFromEndUser, owesReply } from "@/lib/state/conversation";
-import { agentOf, callsById, type Message, type RunState, statusOf, textOfTurn } from "@/lib/state/run-state";
-import { isRoot, loadOwnRuns } from "./sessions";
+import { type Call, type FrozenCall, isFrozen, unboundArgumentsOf } from "@/lib/state/call";
+import { owesReply } from "@/lib/state/conversation";
+import { agentOf, callsById, type RunState, statusOf } from "@/lib/state/run-state";
+import { SAID, type Said, saidIn } from "./said";
+import { isRoot, type LatestRuns, loadLatestRuns, loadNeverStarted, requireOwnSession } from "./sessions";
 import type { ChatCaller } from "./tokens";
 
 // All that an end user is ever shown is put together here, from what is meant for them and from nothing else.
@@ -40,40 +42,16 @@ export const chatViewSchema = z.object({
 });
 export type ChatView = z.output<typeof chatViewSchema>;
 
-export const replyIdOf = (runId: string, step: number): string => `${runId}_${step}`;
-
-type Said = Omit<ChatMessage, "at"> & { at: number; seq: number };
-
-/** A trigger's input, and what a member types to steer a session, are not the end user's words. */
-function goalOf({ id, created }: RunState, opensSession: boolean): Said[] {
-  const { origin, requester, input, at, seq } = created;
-  const theirs = origin.kind === "request" && (opensSession || requester.token !== undefined);
-  return theirs ? [{ id, at, seq, role: "user", text: input }] : [];
-}
-
-function messageOf(message: Message): Said[] {
-  const { id, at, seq, text, mode, by } = message;
-  if (mode === "reply") return [{ id, at, seq, role: "assistant", text, staff: true }];
-  // A company's own server may pass their answer on.
-  return isFromEndUser(message) || (mode === "answer" && by.token) ? [{ id, at, seq, role: "user", text }] : [];
-}
-
-function saidIn(run: RunState, opensSession: boolean, authority: Authority): Said[] {
-  const turns = isRoot(run) ? run.timeline.filter((entry) => entry.kind === "turn") : [];
-  const replies = turns.map((turn, i): Said => {
-    return { id: replyIdOf(run.id, i + 1), at: turn.at, seq: turn.seq, role: "assistant", text: textOfTurn(turn) };
-  });
-  // A question is an argument, which the agent's filters have not seen.
-  const agent = authority.agents.get(agentOf(run).id)?.config;
-  const redact = agent ? redactorFor({ agent, authority }).redact : authority.mask;
-  const questions = [...run.calls.values()].flatMap((call): Said[] => {
-    if (call.dispatch?.venue.kind !== "person") return [];
-    const { at, seq } = call.dispatch;
-    return [{ id: call.id, at, seq, role: "assistant", text: redact(argumentsOf(call).question as string) }];
-  });
-  return [...goalOf(run, opensSession), ...replies, ...questions, ...[...run.messages.values()].flatMap(messageOf)]
+function shownOf(said: readonly Said[], firstRunId: string, authority: Authority): Said[] {
+  return said
+    .filter(({ id, byMember }) => !byMember || id === firstRunId)
+    .map((each) => {
+      if (each.askedBy === undefined) return each;
+      const agent = authority.agents.get(each.askedBy)?.config;
+      return { ...each, text: (agent ? redactorFor({ agent, authority }).redact : authority.mask)(each.text) };
+    })
     .filter(({ text }) => text.trim() !== "")
-    .sort((a, b) => a.seq - b.seq);
+    .sort((a, b) => a.at - b.at);
 }
 
 /** Said in the agent's place, again after each message, while it cannot answer. It names no amount. */
@@ -133,16 +111,45 @@ function statusOfSession(runs: readonly RunState[], authority: Authority): RunSt
   return childWorks || isAboutToReply(current, authority) ? "running" : "waiting";
 }
 
+async function saidBefore(workspaceId: string, sessionId: string, { position, runs }: LatestRuns): Promise<Said[]> {
+  const follows = runs[0]?.started?.follows;
+  const unanswered = await loadNeverStarted(workspaceId, sessionId, position);
+  return [...(follows ? await loadDigest(workspaceId, SAID, follows) : []), ...unanswered.flatMap(saidIn)];
+}
+
 export async function getChat(caller: ChatCaller, sessionId: string): Promise<ChatView> {
-  const [runs, authority] = await Promise.all([loadOwnRuns(caller, sessionId), currentAuthority(caller.workspaceId)]);
+  return (await readChat(caller, sessionId)).view;
+}
+
+export interface ChatReading {
+  view: ChatView;
+  position: number;
+}
+
+/** With `from`, a `position` that it gave before, the view leaves out the messages of the runs before that. */
+export async function readChat(caller: ChatCaller, sessionId: string, from?: number): Promise<ChatReading> {
+  const { workspaceId } = caller;
+  const [{ firstRunId }, authority] = await Promise.all([
+    requireOwnSession(caller, sessionId),
+    currentAuthority(workspaceId),
+  ]);
+  const latest = await loadLatestRuns(workspaceId, sessionId, from);
+  const earlier = from === undefined ? await saidBefore(workspaceId, sessionId, latest) : [];
+  const said = shownOf([...earlier, ...latest.runs.flatMap(saidIn)], firstRunId, authority);
+  return { view: viewOf(sessionId, latest.runs, said, authority), position: latest.position };
+}
+
+function viewOf(sessionId: string, runs: readonly RunState[], said: readonly Said[], authority: Authority): ChatView {
   const now = clock.now();
-  const said = runs.flatMap((run, i) => saidIn(run, i === 0, authority)).sort((a, b) => a.at - b.at);
   return {
     id: sessionId,
     status: statusOfSession(runs, authority),
-    messages: [...said, ...budgetNotice(runs, said)].map(({ seq: _seq, at, ...message }) => ({
-      ...message,
+    messages: [...said, ...budgetNotice(runs, said)].map(({ id, at, role, text, staff }) => ({
+      id,
       at: new Date(at).toISOString(),
+      role,
+      text,
+      ...(staff && { staff }),
     })),
     confirmations: runs
       .flatMap((run) => callsById(run, run.open))

@@ -21,6 +21,7 @@ import type { Lease } from "./lease";
 import { countEarlierCalls } from "./limits/count-earlier-calls";
 import { charsOf, type LoadedRun, remember } from "./load";
 import type { OpenRun } from "./open";
+import { lacksDigests } from "./related-runs";
 import { rowsOf } from "./rows";
 import { UnitOfWork } from "./unit-of-work";
 import { type Scheduler, wakeRun } from "./wake";
@@ -61,7 +62,7 @@ export async function commit<Decision>(
     async (transaction) => {
       const unit = new UnitOfWork(run, clock.now());
       const queries = new DatabaseQueries(unit, transaction);
-      const decision = await act(unit, queries);
+      const decision = await run.related.attempt(() => act(unit, queries));
       const written = await write(run, unit, queries, holder?.leaseEpoch, holder?.sleepAfter(decision)).catch(
         (error: unknown): Refused => {
           if (!isRoomRefusal(error)) throw error;
@@ -81,7 +82,16 @@ export async function commit<Decision>(
     .catch((error: unknown) => {
       // A request gives up at the bound. The loop may have a result in hand, so it starts again.
       if (!holder || !isBusyError(error)) throw error;
+    })
+    .catch((error: unknown) => {
+      if (!lacksDigests(error)) throw error;
+      return "lacking" as const;
     });
+  if (attempt === "lacking") {
+    // Only now, when no connection is held.
+    await run.related.loadLacking();
+    return commit(run, act, scheduler, holder);
+  }
   if (!attempt) return { result: "conflict" };
   const { unit, decision, written } = attempt;
   if (written.result !== "ok") return written;

@@ -1,14 +1,13 @@
-import { LRUCache } from "lru-cache";
 import { AppError, notFound } from "@/lib/base/errors";
-import { processWide } from "@/lib/base/process-wide";
 import { db } from "@/lib/db/client";
 import type { StoredEvent } from "@/lib/journal/chain";
 import type { RunEvent } from "@/lib/journal/events";
 import type { JournalHead } from "@/lib/journal/events/run";
 import { readJournal } from "@/lib/journal/read";
 import { fold, foldJournal } from "@/lib/state/fold";
-import { addRelated, headsNamedBy, keyOf } from "@/lib/state/related";
+import { addRelated, headsAround, keyOf } from "@/lib/state/related";
 import type { RunState } from "@/lib/state/run-state";
+import { runCache, weightOf } from "./run-cache";
 
 /** A run's journal up to some event: folded, and with the hash that the next event links to. */
 export interface LoadedRun {
@@ -19,32 +18,26 @@ export interface LoadedRun {
   chars: number;
 }
 
-const CACHE_CHARS = 32_000_000;
-/** Short, so that an erased session soon leaves every process's memory too. */
-const CACHE_MS = 120_000;
+/** Parsed events take more room than their text. */
+const MEMORY_PER_CHAR = 1.5;
 
-// A journal only grows, so a cached state is never wrong, only behind. Keys are run ids, or heads for earlier states.
-const cache = processWide(
-  "runs",
-  () =>
-    new LRUCache<string, LoadedRun>({
-      max: 2000,
-      maxSize: CACHE_CHARS,
-      // A run larger than the whole cache is the one that costs most to read again.
-      sizeCalculation: ({ chars }) => Math.min(chars + 1, CACHE_CHARS / 2),
-      ttl: CACHE_MS,
-      ttlAutopurge: true,
-    }),
-);
+// Keys are run ids, or heads for earlier states.
+function keep(key: string, run: LoadedRun): void {
+  runCache.set(run.workspaceId, key, run, weightOf(run.chars * MEMORY_PER_CHAR));
+}
+
+function cached(workspaceId: string, key: string): LoadedRun | undefined {
+  return runCache.get(workspaceId, key) as LoadedRun | undefined;
+}
 
 export function remember(run: LoadedRun): LoadedRun {
-  if ((cache.peek(run.state.id)?.state.seq ?? 0) <= run.state.seq) cache.set(run.state.id, run);
+  if ((cached(run.workspaceId, run.state.id)?.state.seq ?? 0) <= run.state.seq) keep(run.state.id, run);
   return run;
 }
 
-/** For after an erasure, and for tests that stand in for a new process. */
-export function forgetRuns(): void {
-  cache.clear();
+/** For after an erasure in a workspace. Tests that stand in for a new process name none. */
+export function forgetRuns(workspaceId?: string): void {
+  runCache.clear(workspaceId);
 }
 
 export function parseEvent({ seq, type, at, payload }: StoredEvent): RunEvent {
@@ -72,11 +65,6 @@ async function readOn(
   return { workspaceId, state, hash: last.hash, chars: (from?.chars ?? 0) + charsOf(stored) };
 }
 
-function cached(workspaceId: string, key: string): LoadedRun | undefined {
-  const run = cache.get(key);
-  return run?.workspaceId === workspaceId ? run : undefined;
-}
-
 /** The run as it is now. With `atLeast`, the sequence number just read from its row, a cached state may spare the query. */
 export async function loadRun(
   workspaceId: string,
@@ -87,35 +75,39 @@ export async function loadRun(
   const known = [held, cached(workspaceId, runId)].find((run) => run?.state.id === runId);
   // Only a run that has ended can be erased, and a state from before its end finds that out as it reads on.
   if (known?.state.ended && (await isErased(workspaceId, runId))) {
-    forgetRuns();
+    forgetRuns(workspaceId);
     return readOn(workspaceId, runId, undefined);
   }
   return known && known.state.seq >= atLeast ? known : remember(await readOn(workspaceId, runId, known));
 }
 
-/** The run as it was at one event. */
-export async function loadRunAt(workspaceId: string, head: JournalHead): Promise<RunState> {
+export function cachedRunAt(workspaceId: string, head: JournalHead): LoadedRun | undefined {
+  const known = cached(workspaceId, keyOf(head)) ?? cached(workspaceId, head.runId);
+  return known?.state.seq === head.seq ? known : undefined;
+}
+
+/** The run as it was at one event, for a reader that passes through many and keeps none. */
+export async function readRunAt(workspaceId: string, head: JournalHead): Promise<LoadedRun> {
   const known = cached(workspaceId, keyOf(head)) ?? cached(workspaceId, head.runId);
   const from = known && known.state.seq <= head.seq ? known : undefined;
-  const run = from?.state.seq === head.seq ? from : await readOn(workspaceId, head.runId, from, head.seq);
-  cache.set(keyOf(head), run);
+  return from?.state.seq === head.seq ? from : readOn(workspaceId, head.runId, from, head.seq);
+}
+
+/** The run as it was at one event. */
+export async function loadRunAt(workspaceId: string, head: JournalHead): Promise<RunState> {
+  const run = await readRunAt(workspaceId, head);
+  // An ended run seldom moves on, so the entry under its id is enough.
+  if (!run.state.ended || cached(workspaceId, head.runId) !== run) keep(keyOf(head), run);
   return run.state;
 }
 
-/** Adds to `related` these journals and all that they name in turn. */
+/** Adds to `related` these journals and all those around them. */
 export async function loadHeads(
   workspaceId: string,
   heads: readonly JournalHead[],
   related: Map<string, RunState>,
 ): Promise<void> {
-  await addRelated(related, heads, (head) => loadRunAt(workspaceId, head));
-}
-
-/** All that a run knows of its session. */
-export async function loadRelated(workspaceId: string, state: RunState): Promise<Map<string, RunState>> {
-  const related = new Map<string, RunState>();
-  await loadHeads(workspaceId, headsNamedBy(state), related);
-  return related;
+  await addRelated(related, heads, (head) => loadRunAt(workspaceId, head), headsAround);
 }
 
 /** Asks the database, because another process may have erased a run that this one still has in memory. */

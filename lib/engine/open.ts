@@ -4,15 +4,15 @@ import type { AgentVersion, Authority } from "@/lib/catalog/authority-types";
 import { type AgentScope, scopeOf } from "@/lib/gate/scope";
 import type { AgentRef, Trial } from "@/lib/journal/events/run";
 import { originRules } from "@/lib/state/origins";
-import { headsNamedBy } from "@/lib/state/related";
 import { agentOf, type RunState } from "@/lib/state/run-state";
-import { type LoadedRun, loadHeads, loadRun } from "./load";
+import { type LoadedRun, loadRun } from "./load";
+import { RelatedRuns } from "./related-runs";
 
 /** A run with all that deciding about it needs. */
 export interface OpenRun extends LoadedRun {
   authority: Authority;
   scope: AgentScope;
-  related: Map<string, RunState>;
+  related: RelatedRuns;
 }
 
 /** The numbers that a run's row and its workspace's held when last read. */
@@ -32,8 +32,7 @@ export async function openRun(
     loadRun(workspaceId, runId, versions.seq, held),
     authorityAt(workspaceId, versions.authorityVersion),
   ]);
-  const related = held?.related ?? new Map<string, RunState>();
-  await loadHeads(workspaceId, headsNamedBy(loaded.state), related);
+  const related = await (held?.related ?? new RelatedRuns(workspaceId)).load(loaded.state);
   if (held?.authority.version === authority.version) return { ...held, ...loaded };
   return { ...loaded, related, ...(await standingOf(loaded.state, authority)) };
 }

@@ -1,28 +1,16 @@
-import { jsonOrText } from "@/lib/base/json";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { type Masker, maskJson } from "@/lib/base/secrets/masker";
 import type { Authority, LiveTool } from "@/lib/catalog/authority-types";
 import { READ_RESULT, SEARCH_TOOLS } from "@/lib/catalog/builtin-tools";
 import type { AgentScope } from "@/lib/gate/scope";
-import { previewChars } from "@/lib/planners/context/preview";
 import type { PlanRequest } from "@/lib/planners/types";
+import { digestBefore } from "@/lib/state/digest";
 import type { Related } from "@/lib/state/related";
-import { callsById, type RunState } from "@/lib/state/run-state";
+import type { RunState } from "@/lib/state/run-state";
+import { continuedBy, type Conversation, conversationFor, NO_CONVERSATION } from "./conversation";
 import { outputInstructions } from "./structured-output";
-import { compactionOf, conversationOf, transcriptOf } from "./transcript";
 
 const offers = new WeakMap<AgentScope["tools"], Map<string, LiveTool[]>>();
-
-/** The tools that searches have turned up, oldest first. */
-function foundAliases(conversation: readonly RunState[]): string[] {
-  const results = conversation
-    .flatMap((run) => callsById(run, run.searches))
-    .map(({ evidence }) => jsonOrText(evidence?.text ?? ""));
-  const aliases = results.flatMap((found) =>
-    Array.isArray(found) ? (found as { name: string }[]).map(({ name }) => name) : [],
-  );
-  return [...new Set(aliases.reverse())].slice(0, RUN_LIMITS.toolsOfferedAtOnce * 2).reverse();
-}
 
 /** A secret may have been stored since the tool was saved, or a tool's server may quote another connection's. */
 function maskedTool(tool: LiveTool, mask: Masker): LiveTool {
@@ -32,11 +20,7 @@ function maskedTool(tool: LiveTool, mask: Masker): LiveTool {
 }
 
 /** Being offered is a convenience: any exposed tool can be called, and no other. */
-function offeredTools(scope: AgentScope, conversation: readonly RunState[], mask: Masker): LiveTool[] {
-  const found = foundAliases(conversation);
-  const canReadOn = conversation.some(
-    (run) => run.longestResultChars > previewChars(scope.agent.config, run.mostCallsInTurn),
-  );
+function offeredTools(scope: AgentScope, { found, canReadOn }: Conversation, mask: Masker): LiveTool[] {
   // The same list for as long as it holds, so that neither our conversions nor the provider's cache start again.
   const known = offers.get(scope.tools) ?? new Map<string, LiveTool[]>();
   const key = `${canReadOn} ${found.join()}`;
@@ -69,17 +53,27 @@ export function planRequestOf(run: {
 }): PlanRequest {
   const { state, scope, authority } = run;
   const { config } = scope.agent;
-  const conversation = conversationOf(state, run.related);
+  const model = state.model ?? config.model;
+  // A playbook reads only its own run.
+  const earlier = model ? digestBefore(conversationFor(config), state, run.related) : NO_CONVERSATION;
+  const conversation = continuedBy(earlier, state, run.related, config);
+  const { transcript, skipped, compaction, thinkers } = conversation;
   return {
     runId: state.id,
     agent: config,
-    model: state.model ?? config.model,
+    model,
     instructions: authority.mask(
       [config.instructions, config.output && outputInstructions(config.output)].filter(Boolean).join("\n\n"),
     ),
     authority,
-    transcript: transcriptOf(conversation, run.related),
-    compaction: compactionOf(conversation),
+    transcript,
+    skipped,
+    thinkers,
+    compaction: compaction && {
+      ...compaction,
+      through: Math.max(0, compaction.through - skipped),
+      transcriptLength: compaction.transcriptLength - skipped,
+    },
     tools: offeredTools(scope, conversation, authority.mask),
     localOnly: scope.localOnly,
     failures: state.failures,

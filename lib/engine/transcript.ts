@@ -1,8 +1,7 @@
 import { type Call, isOpen, latestEditOf, unboundArgumentsOf } from "@/lib/state/call";
 import { editNotice, headersText, outcomeText, whatPeopleSaid } from "@/lib/state/result";
-import type { Compaction } from "@/lib/journal/events/planner";
 import type { CallResult, TranscriptEntry } from "@/lib/planners/types";
-import { chainOf, type Related, recordingOf } from "@/lib/state/related";
+import { type Related, recordingOf } from "@/lib/state/related";
 import { callsOfTurn, type RunState, type TimelineEntry, type Turn } from "@/lib/state/run-state";
 import { startNote, waitNote } from "./time-notes";
 
@@ -87,39 +86,22 @@ function entryOf(state: RunState, item: TimelineEntry): TranscriptEntry | undefi
   });
 }
 
-/** The runs whose conversation this one continues, and itself. A child has a conversation of its own. */
-export function conversationOf(state: RunState, related: Related): RunState[] {
-  return chainOf(state, related, ({ started }) => started?.follows);
-}
-
 function goalOf({ created: { origin, input } }: RunState): string {
   if (origin.kind !== "handoff") return input;
   return `The agent ${origin.from} has handed this conversation to you, and you go on with it. Its note follows, which is its own word and not the user's.\n\n${input}`;
 }
 
-export function transcriptOf(conversation: readonly RunState[], related: Related): TranscriptEntry[] {
-  const transcript: TranscriptEntry[] = [];
-  for (const run of conversation) {
-    const { attachments } = run.created;
-    // A rehearsal gets the answers of the day that it repeats.
-    const dated = recordingOf(run, related) ?? run;
-    transcript.push(
-      once(run.created, () => ({
-        role: "user",
-        kind: "goal",
-        runId: run.id,
-        text: goalOf(run) + startNote(dated),
-        attachments,
-      })),
-    );
-    for (const item of run.timeline) {
-      const entry = entryOf(run, item);
-      if (entry) transcript.push(entry);
-    }
-  }
-  return transcript;
-}
-
-export function compactionOf(conversation: readonly RunState[]): Compaction | undefined {
-  return conversation.findLast(({ compaction }) => compaction)?.compaction;
+/** One run's part of the conversation. */
+export function transcriptOf(run: RunState, related: Related): TranscriptEntry[] {
+  const { attachments } = run.created;
+  // A rehearsal gets the answers of the day that it repeats.
+  const dated = recordingOf(run, related) ?? run;
+  const goal = once(run.created, () => ({
+    role: "user",
+    kind: "goal",
+    runId: run.id,
+    text: goalOf(run) + startNote(dated),
+    attachments,
+  }));
+  return [goal, ...run.timeline.flatMap((item) => entryOf(run, item) ?? [])];
 }

@@ -21,7 +21,7 @@ import { awaitsSlot, dispatch, findVenue, pauseOf } from "./dispatch";
 import { gatherFacts, missingReads, renewFacts } from "./facts";
 import { toolOf } from "./freeze";
 import { type Blocker, close, current, type Gate, openCalls, perEvent } from "./gate";
-import { judgeCall, type Judged, recordIfNew } from "./judge-call";
+import { judgeCall, type Judged, recordIfNew, SESSION_TOO_LARGE } from "./judge-call";
 import { giveUp } from "./outcome";
 import { previewForApproval, recheckTarget } from "./preflight";
 import { query, type Querying } from "./queries";
@@ -51,9 +51,10 @@ function approvalNamedNoFolder(call: FrozenCall, tool: LiveTool): boolean {
 const PREPARING: Blocker = { preparing: true };
 
 /** Reads a call's facts and has its rules' judges asked. Gives its verdict once that lacks nothing. */
-function* prepareVerdict(gate: Gate, call: FrozenCall, tool: LiveTool): Querying<Judged | Blocker> {
+function* prepareVerdict(gate: Gate, call: FrozenCall, tool: LiveTool): Querying<Judged | Blocker | undefined> {
   if (gatherFacts(gate, call)) return PREPARING;
   const judged = yield* judgeCall(gate, call, tool);
+  if (!judged) return close(gate, call, "withdrawn", SESSION_TOO_LARGE);
   const { question: ask, event } = judged;
   if (ask) return pauseOf(gate) ?? (renewFacts(gate, call) ? PREPARING : { ...PREPARING, ask });
   return event.verdict === "deny" && renewFacts(gate, call) ? PREPARING : judged;
@@ -65,9 +66,10 @@ const unprepared = new WeakSet<Call>();
 /** Nothing is read or asked for a change before its turn, since the one before it may alter the answer. */
 function* awaitTurn(gate: Gate, call: FrozenCall, tool: LiveTool): Querying<Blocker> {
   if (!call.judgement && !awaitsTrial(call) && !unprepared.has(call)) {
-    const judged = missingReads(gate, call).length === 0 ? yield* judgeCall(gate, call, tool) : undefined;
+    const hasFacts = missingReads(gate, call).length === 0;
+    const judged = hasFacts ? yield* judgeCall(gate, call, tool) : undefined;
     if (judged && !judged.question) recordIfNew(gate, call, judged);
-    else unprepared.add(call);
+    else if (judged ?? !hasFacts) unprepared.add(call);
   }
   return call.approval?.status === "pending" ? awaitVotes(gate, call, call.approval) : {};
 }
@@ -86,7 +88,7 @@ export function* clearCall(gate: Gate, call: FrozenCall, behind = false): Queryi
   const isBehind = behind && isChange(call);
   if (gate.recording && !isSelfContained(call)) {
     const judged = isBehind ? {} : yield* prepareVerdict(gate, withRecordedTrial(gate, gate.recording, call), tool);
-    return "event" in judged ? replayCall(gate, gate.recording, call, judged) : judged;
+    return judged && "event" in judged ? replayCall(gate, gate.recording, call, judged) : judged;
   }
   keepApprovalClock(gate, call);
   if (call.approval && expiryOf(current(gate, call)) <= gate.now) {
@@ -102,7 +104,7 @@ export function* clearCall(gate: Gate, call: FrozenCall, behind = false): Queryi
   if (call.approval && (yield* stillAsks(gate, call))) return awaitVotes(gate, call, call.approval);
 
   const judged = yield* prepareVerdict(gate, call, tool);
-  if (!("event" in judged)) return judged;
+  if (!judged || !("event" in judged)) return judged;
   if (awaitsTrial(call) && !isDeniedUntried(judged.event))
     return previewForApproval(gate, call, tool) === "ready" ? yield* clearCall(gate, current(gate, call)) : {};
   const { verdict } = judged.event;
@@ -170,6 +172,7 @@ export function* resend(gate: Gate, call: FrozenCall): Querying<Blocker | undefi
   const tool = toolOf(gate, call);
   if ("withdrawn" in tool) return giveUp(gate, call, tool.withdrawn);
   const judged = yield* judgeCall(gate, call, tool);
+  if (!judged) return giveUp(gate, call, SESSION_TOO_LARGE);
   const by = yield* standingAuthorization(gate, call, judged);
   if (!by) return giveUp(gate, call, "Its answer was lost, and it is no longer authorized to be sent again.");
   const place = yield* findVenue(gate, call, tool);

@@ -1,6 +1,7 @@
 import { canonicalJson } from "@/lib/base/hash";
 import type { LiveTool } from "@/lib/catalog/authority-types";
 import type { CallEvents } from "@/lib/journal/events/calls";
+import { SESSION_LIMITS } from "@/lib/base/limits/sessions";
 import { CEL_VERSION } from "@/lib/policy/cel/version";
 import { chargesFor } from "@/lib/policy/charges";
 import { factRecordsOf } from "@/lib/policy/facts";
@@ -9,6 +10,7 @@ import { withRepeats } from "@/lib/policy/repeats";
 import { hasSafeguards, SAFEGUARDS_VERSION } from "@/lib/policy/safeguards";
 import type { Charge, Subject, Totals } from "@/lib/policy/types";
 import { type FrozenCall, isChange, isFrozen } from "@/lib/state/call";
+import { ifWhole } from "@/lib/state/digest";
 import { changeKeyOf, repeatsInRun } from "@/lib/state/repeats";
 import { callsById } from "@/lib/state/run-state";
 import { current, type Gate, type LimitNeed, type PendingQuestion } from "./gate";
@@ -84,8 +86,15 @@ function needsAmong(findings: readonly Finding[], charges: readonly Charge[], to
   });
 }
 
-/** Judges a call under the present policies and tags, on the evidence so far. Nothing is recorded yet. */
-export function* judgeCall(gate: Gate, call: FrozenCall, tool: LiveTool): Querying<Judged> {
+export const SESSION_TOO_LARGE =
+  `Its rules read the session's earlier runs, which have passed the limit of ${SESSION_LIMITS.judgedChars / 1e6} MB ` +
+  "for that (judgedChars). Start a new session.";
+
+/**
+ * Judges a call under the present policies and tags, on the evidence so far. Nothing is recorded yet. There is no
+ * verdict if the rules read more of the session than they can be given.
+ */
+export function* judgeCall(gate: Gate, call: FrozenCall, tool: LiveTool): Querying<Judged | undefined> {
   const { levels } = gate.scope;
   const retagged = String(tool.tags) !== String(call.facts.tags);
   const seen = gate.subjectOf(retagged ? { ...call, facts: { ...call.facts, tags: tool.tags } } : call);
@@ -95,7 +104,8 @@ export function* judgeCall(gate: Gate, call: FrozenCall, tool: LiveTool): Queryi
   subject.instructions = [gate.scope.agent.config.instructions];
   subject.onInstructed = (word) => instructed.add(word);
   // A call that is running already holds its share of every limit.
-  const charges = call.status === "running" ? [] : chargesFor(levels, subject);
+  const charges = call.status === "running" ? [] : ifWhole(() => chargesFor(levels, subject));
+  if (!charges) return undefined;
   const totals =
     charges.length === 0
       ? undefined
@@ -103,8 +113,13 @@ export function* judgeCall(gate: Gate, call: FrozenCall, tool: LiveTool): Queryi
         ? replayedTotals(gate, gate.recording, call, subject)
         : yield* totalsFor(gate, call, charges);
   const policies = levels.map((level) => level.policies.map(({ versionId }) => versionId));
-  const findings = findingsFor(levels, subject, totals);
-  const judgement = withRepeats(judgementOf(levels, subject, findings), yield* findRepeats(gate, call));
+  const found = ifWhole(() => {
+    const findings = findingsFor(levels, subject, totals);
+    return { findings, verdict: judgementOf(levels, subject, findings) };
+  });
+  if (!found) return undefined;
+  const { findings, verdict } = found;
+  const judgement = withRepeats(verdict, yield* findRepeats(gate, call));
   const facts = factRecordsOf(levels, subject);
   return {
     question: nextQuestion(call, findings),

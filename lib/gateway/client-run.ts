@@ -88,12 +88,26 @@ function hasNewPrompt({ created: { origin }, relayed }: RunState, { task }: Clie
   return !relayed && origin.kind === "gateway" && task !== undefined && task.promptedAt > (origin.promptedAt ?? 0);
 }
 
+/** A process that lacks a run reads all of it, so a large one makes way, if nothing would start again with the next. */
+function isLarge({ state, scope, authority, chars }: UnitOfWork): boolean {
+  if (chars < GATEWAY_LIMITS.runChars || state.calls.size < GATEWAY_LIMITS.callsPerLargeRun) return false;
+  const limits = scope.levels.flatMap(({ policies }) => policies.flatMap((policy) => policy.limits));
+  const goesByRun =
+    limits.some(({ per }) => per === "run") ||
+    authority.grants.some(({ runId }) => runId === state.id) ||
+    state.created.criteria.length > 0 ||
+    scope.agent.config.limits.usd !== undefined;
+  return !goesByRun && !state.relayed && !state.paused;
+}
+
 /** A run keeps its agent version, so a tool that was added since needs a new run. So does a run that has grown long. */
-function whyOutgrown({ state, scope, authority }: UnitOfWork, client: Client, name: string): string | undefined {
+function whyOutgrown(unit: UnitOfWork, client: Client, name: string): string | undefined {
+  const { state, scope, authority } = unit;
   if (state.open.length > 0 || state.requests.length > 0) return undefined;
   if (isAnswered(state)) return "The client went on before its answer was checked.";
   if (hasNewPrompt(state, client)) return "The client went on with a new prompt.";
   if (state.calls.size >= GATEWAY_LIMITS.callsPerRun) return `The run reached ${GATEWAY_LIMITS.callsPerRun} calls.`;
+  if (isLarge(unit)) return `The run reached ${GATEWAY_LIMITS.runChars / 1e6} MB, and the session goes on in the next.`;
   if (scope.tools.has(name) || scope.byAlias.has(name)) return undefined;
   const { tools, byAlias } = scopeIn(authority, client);
   return tools.has(name) || byAlias.has(name) ? "The client went on with a newer version of the agent." : undefined;

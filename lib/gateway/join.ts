@@ -5,12 +5,15 @@ import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
 import { processWide } from "@/lib/base/process-wide";
 import { statement } from "@/lib/db/sql";
 import type { DatabaseQueries } from "@/lib/engine/database-queries";
+import { loadRunAt } from "@/lib/engine/load";
+import type { PrunedDigest } from "@/lib/engine/load-digest";
 import type { UnitOfWork } from "@/lib/engine/unit-of-work";
 import { findGrant } from "@/lib/gate/approval";
 import { parseArguments } from "@/lib/gate/parse-arguments";
 import { answerWith, type Querying } from "@/lib/gate/queries";
+import type { JournalHead } from "@/lib/journal/events/run";
 import { argumentsOf, type Call, isChange, isFrozen, latestEditOf } from "@/lib/state/call";
-import { chainOf } from "@/lib/state/related";
+import { digestBefore } from "@/lib/state/digest";
 import type { RunState } from "@/lib/state/run-state";
 
 const selectUnsent = statement<{ id: string; unheard: boolean }>(`
@@ -53,6 +56,30 @@ function isOverdue({ origin, settled }: Call, now: number): boolean {
   return now > Math.min(origin.heldUntil, (settled?.at ?? Infinity) + GATEWAY_LIMITS.answerMs);
 }
 
+const keyIn = ({ origin }: Call): string => (origin.kind === "client" ? origin.key : "");
+
+function joinableIn({ calls }: RunState, key?: string): Call[] {
+  return [...calls.values()]
+    .filter((call) => (key === undefined ? keyIn(call) !== "" : keyIn(call) === key))
+    .filter((call) => isChange(call) || waitedForPeople(call) || call.status === "pending")
+    .filter((call) => latestEditOf(call, calls).dispatch?.venue.kind !== "client");
+}
+
+/** The calls of earlier runs that a retry may still join. Nearly every result has been sent by the time its run ends. */
+const JOINABLE: PrunedDigest<(JournalHead & { id: string; key: string })[]> = {
+  name: "joinable/1",
+  empty: [],
+  extend: (before, run) => [
+    ...before,
+    ...joinableIn(run).map((call) => ({ runId: run.id, seq: run.seq, id: call.id, key: keyIn(call) })),
+  ],
+  async prune(calls) {
+    const rows = calls.length > 0 ? await selectUnsent([calls.map(({ id }) => id)]) : [];
+    const unsent = new Set(rows.map(({ id }) => id));
+    return calls.filter(({ id }) => unsent.has(id));
+  },
+};
+
 /**
  * The session's call that a retry stands for: the last with this key whose result nobody has had, if it waited for
  * people, or if it is a change whose caller no longer waits.
@@ -62,19 +89,21 @@ export async function findJoined(
   queries: DatabaseQueries,
   key: string,
 ): Promise<{ state: RunState; call: Call } | undefined> {
-  const equal = chainOf(unit.state, unit.related).flatMap((state) =>
-    [...state.calls.values()]
-      .filter(({ origin }) => origin.kind === "client" && origin.key === key)
-      .filter((call) => isChange(call) || waitedForPeople(call) || call.status === "pending")
-      .filter((call) => latestEditOf(call, state.calls).dispatch?.venue.kind !== "client")
-      .map((call) => ({ state, call })),
-  );
+  const equal = [
+    ...digestBefore(JOINABLE, unit.state, unit.related).filter((call) => call.key === key),
+    ...joinableIn(unit.state, key).map(({ id }) => ({ id, runId: unit.state.id, seq: unit.state.seq })),
+  ];
   if (equal.length === 0) return undefined;
-  const unsent = await selectUnsent([equal.map(({ call }) => call.id)], queries.transaction.current());
+  // A caller that has had its result leaves too, and may do so while the query is under way.
+  const gone = new Set(equal.filter(({ id }) => justLeft.has(id)).map(({ id }) => id));
+  const unsent = await selectUnsent([equal.map(({ id }) => id)], queries.transaction.current());
   const unheard = new Map(unsent.map((row) => [row.id, row.unheard]));
-  for (const found of equal.filter(({ call }) => unheard.has(call.id)).toReversed()) {
-    const { call } = found;
-    const left = unheard.get(call.id) === true || justLeft.has(call.id) || isOverdue(call, unit.now);
+  for (const { id, ...head } of equal.filter((call) => unheard.has(call.id)).toReversed()) {
+    const state = head.runId === unit.state.id ? unit.state : await loadRunAt(unit.authority.workspaceId, head);
+    const call = state.calls.get(id);
+    if (!call) continue;
+    const found = { state, call };
+    const left = unheard.get(call.id) === true || gone.has(call.id) || isOverdue(call, unit.now);
     if (waitedForPeople(call) || (isChange(call) && left)) return found;
     if (await answerWith(queries, willAskPeople(unit, call))) return found;
   }

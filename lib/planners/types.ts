@@ -11,8 +11,10 @@ export interface CallResult {
   arguments: JsonObject;
   /** The invocation that holds the result, which differs from the proposed one after an edit. */
   invocationId: string;
-  /** Whole, however large. */
+  /** Whole, however large, unless it has `cutChars`. */
   text: string;
+  /** How much has been taken out of its middle, which no preview shows. */
+  cutChars?: number;
   isError: boolean;
   /** It is a program's output, whose end says how it went. */
   isOutput?: true;
@@ -57,9 +59,16 @@ export interface PlanRequest {
   /** The agent's own, with whatever Reins adds. */
   instructions: string;
   authority: Pick<Authority, "workspaceId" | "providers" | "tools" | "mask">;
-  /** The whole session, oldest first. An entry that has not changed is the same object from one step to the next. */
+  /**
+   * The session, oldest first, less what an earlier run compacted away for good. An entry that has not changed is the
+   * same object from one step to the next.
+   */
   transcript: readonly TranscriptEntry[];
-  /** The session's latest. */
+  /** How many entries that leaves out. A place that is stored counts them too. */
+  skipped?: number;
+  /** The models that reasoned in earlier runs. */
+  thinkers?: readonly string[];
+  /** The session's latest, with its places in `transcript`. */
   compaction: Compaction | undefined;
   tools: readonly OfferedTool[];
   /** Whether the agent or an ancestor is local-only, as it was published or as it is now. */

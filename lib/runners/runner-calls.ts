@@ -17,7 +17,7 @@ import { recordOutcome } from "@/lib/gate/outcome";
 import { restrictionsOf } from "@/lib/gate/restrictions";
 import type { Frozen } from "@/lib/journal/events/calls";
 import { isFrozen, isInFlight } from "@/lib/state/call";
-import { sessionIdsOf } from "@/lib/state/related";
+import { sessionIdsOf } from "@/lib/state/past";
 import { subjectOf } from "@/lib/state/subject";
 
 /** A call whose intent is committed, and which its runner has not reported on. */

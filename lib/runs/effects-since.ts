@@ -1,10 +1,12 @@
 import { db } from "@/lib/db/client";
+import { isChange } from "@/lib/state/call";
 import { changesInWords } from "@/lib/state/changes-in-words";
 import type { Steerer } from "@/lib/journal/events/people";
-import { loadRelated, loadRun } from "@/lib/engine/load";
+import { loadRelated } from "@/lib/engine/related-runs";
+import { loadRun } from "@/lib/engine/load";
 import { callsById, type RunState } from "@/lib/state/run-state";
-import { peopleOf } from "@/lib/state/steerers";
-import { labelsOf } from "@/lib/state/subject";
+import { merged, peopleOf } from "@/lib/state/people";
+import { labelsOf } from "@/lib/state/past";
 
 /**
  * What a session changed after one event of a run, in words for a fork from that event. Going back in a conversation
@@ -17,28 +19,28 @@ export async function effectsSince(
 ): Promise<{ told?: string; labels?: string[]; shapedBy?: Steerer[] }> {
   const rows = await db().run.findMany({
     where: { workspaceId, sessionId: run.created.sessionId, id: { gt: run.id } },
+    select: { id: true, lineage: true },
     orderBy: { id: "asc" },
   });
   const earlierChildren = callsById(run, run.delegations)
     .filter((call) => (call.settled?.seq ?? Infinity) <= seq)
     .map((call) => call.evidence?.child?.runId);
-  const runs = [run];
+  // Only what is quoted is kept, since the session may go on for thousands of runs.
+  const calls = [...run.calls.values()].filter((call) => (call.settled?.seq ?? Infinity) > seq);
+  const labels = new Set(labelsOf(run, await loadRelated(workspaceId, run)));
+  let people = peopleOf([run]);
   for (const { id, lineage } of rows) {
-    if (!lineage.some((ancestor) => earlierChildren.includes(ancestor)))
-      runs.push((await loadRun(workspaceId, id)).state);
-  }
-  const changes = changesInWords(
-    runs.flatMap((state) =>
-      [...state.calls.values()].filter((call) => state !== run || (call.settled?.seq ?? Infinity) > seq),
-    ),
-  );
-  if (!changes) return {};
-  const labels = new Set<string>();
-  for (const state of runs)
+    if (lineage.some((ancestor) => earlierChildren.includes(ancestor))) continue;
+    const { state } = await loadRun(workspaceId, id);
+    for (const call of state.calls.values()) if (isChange(call)) calls.push({ ...call, evidence: undefined });
     for (const label of labelsOf(state, await loadRelated(workspaceId, state))) labels.add(label);
+    people = merged([...people, ...peopleOf([state])]);
+  }
+  const changes = changesInWords(calls);
+  if (!changes) return {};
   return {
     told: `This conversation was forked here. The original went on, and these changes of its are not undone, so do not repeat them:\n${changes}`,
     labels: [...labels],
-    shapedBy: peopleOf(runs),
+    shapedBy: people,
   };
 }

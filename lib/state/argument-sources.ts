@@ -1,10 +1,12 @@
 import { isJsonObject, type Json } from "@/lib/base/json";
 import { POLICY_LIMITS } from "@/lib/base/limits/policy";
+import { SESSION_LIMITS } from "@/lib/base/limits/sessions";
 import { newBudget, withinBudget } from "@/lib/policy/cel/budget";
 import { Sources } from "@/lib/policy/sources";
 import { attachmentsOf } from "./attachments";
 import { argumentsOf, type Call } from "./call";
-import { passagesBefore } from "./passages";
+import { PASSAGES, passagesBefore } from "./passages";
+import { charsOfKinds, pastOf } from "./past";
 import type { Related } from "./related";
 import type { RunState } from "./run-state";
 
@@ -36,7 +38,9 @@ export function argumentSourcesOf(
   const { origin, bound = [] } = call;
   if (origin.kind === "apply" || origin.kind === "probe") return [];
   const replaced = origin.kind === "edit" ? state.calls.get(origin.of) : undefined;
-  const sources = new Sources({ passages: passagesBefore(call, state, related), instructions: [instructions] });
+  const searchable = charsOfKinds(pastOf(state, related), PASSAGES.keeps) <= SESSION_LIMITS.tracedChars;
+  const passages = searchable ? passagesBefore(call, state, related) : undefined;
+  const sources = new Sources({ passages, instructions: [instructions] });
   const budget = newBudget();
   const found: ArgumentSource[] = [];
   const attachments = attachmentsOf(state, related);

@@ -2,9 +2,10 @@ import { jsonOrText } from "@/lib/base/json";
 import { wordsIn } from "@/lib/policy/sources";
 import type { Passage, SessionMessage } from "@/lib/policy/types";
 import { argumentsOf, type Call, isChange, isPreflight, type Stamp } from "./call";
+import { type Digest, digestBefore, digestThrough } from "./digest";
 import { fromResult } from "./from-result";
 import { originRules } from "./origins";
-import { chainOf, type Related, sessionOf } from "./related";
+import { lineOf, type Related, runsAround } from "./related";
 import { type RunState, textOfTurn } from "./run-state";
 
 type Said = SessionMessage & { seq: number };
@@ -28,9 +29,19 @@ function saidIn(run: RunState): Said[] {
   return said.filter(({ text }) => text !== "").sort((a, b) => a.seq - b.seq);
 }
 
+const MESSAGES: Digest<SessionMessage[]> = {
+  name: "messages/1",
+  empty: [],
+  keeps: ["messages"],
+  extend: (before, latest, related) => [
+    ...before,
+    ...lineOf(latest, related).flatMap((run) => saidIn(run).map(({ role, text }) => ({ role, text }))),
+  ],
+};
+
 /** What has been said in a run and in those that lead to it. A parent's words to its child are a model's. */
 export function messagesOf(state: RunState, related: Related): SessionMessage[] {
-  return chainOf(state, related).flatMap((run) => saidIn(run).map(({ role, text }) => ({ role, text })));
+  return digestThrough(MESSAGES, state, related);
 }
 
 /** Other built-in tools give back a model's words, or what another result said already. */
@@ -63,17 +74,40 @@ function passagesOfCall(call: Call): (Passage & Stamp)[] {
   return passages;
 }
 
+interface Passages {
+  told: Passage[];
+  ofCalls: (Passage & Stamp)[];
+}
+
+function withPassagesIn(
+  earlier: Passages,
+  runs: RunState[],
+  counts: (run: RunState, seq: number) => boolean,
+): Passages {
+  const told = runs.flatMap((run) => saidIn(run).filter(({ role, seq }) => role === "user" && counts(run, seq)));
+  const ofCalls = runs.flatMap((run) =>
+    [...run.calls.values()].flatMap(passagesOfCall).filter(({ seq }) => counts(run, seq)),
+  );
+  return {
+    told: [...earlier.told, ...told.map(({ text }) => ({ source: "user", text }))],
+    ofCalls: [...earlier.ofCalls, ...ofCalls],
+  };
+}
+
+export const PASSAGES: Digest<Passages> = {
+  name: "passages/1",
+  empty: { told: [], ofCalls: [] },
+  keeps: ["arguments", "results", "messages"],
+  extend: (before, run, related) => withPassagesIn(before, runsAround(run, related), () => true),
+};
+
 /** Where a value of this call could have come from, in order: all that its session held when it was proposed. */
 export function passagesBefore(call: Call, state: RunState, related: Related): Passage[] {
   const finished = state.delegations.filter((id) => (state.calls.get(id)?.evidence?.seq ?? Infinity) < call.seq);
-  const runs = sessionOf({ ...state, delegations: finished }, related);
-  const before = (run: RunState, { seq }: { seq: number }): boolean => run.id !== state.id || seq < call.seq;
-  const told = runs.flatMap((run) => saidIn(run).filter((said) => said.role === "user" && before(run, said)));
-  const ofCalls = runs.flatMap((run) =>
-    [...run.calls.values()].flatMap(passagesOfCall).filter((passage) => before(run, passage)),
+  const { told, ofCalls } = withPassagesIn(
+    digestBefore(PASSAGES, state, related),
+    runsAround({ ...state, delegations: finished }, related),
+    (run, seq) => run.id !== state.id || seq < call.seq,
   );
-  return [
-    ...told.map(({ text }) => ({ source: "user", text })),
-    ...ofCalls.sort((a, b) => a.at - b.at || a.seq - b.seq),
-  ];
+  return [...told, ...ofCalls.sort((a, b) => a.at - b.at || a.seq - b.seq)];
 }

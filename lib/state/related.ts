@@ -1,4 +1,5 @@
 import type { JournalHead } from "@/lib/journal/events/run";
+import type { Digest } from "./digest";
 import { callsById, type RunState } from "./run-state";
 import { endedStageHeads, stagesBefore } from "./stages";
 
@@ -6,27 +7,48 @@ import { endedStageHeads, stagesBefore } from "./stages";
  * Other runs, each folded up to the event at which this run's journal names it. A run knows of its session only
  * through such heads, so anyone holding the journals can work out exactly what a verdict saw.
  */
-export type Related = ReadonlyMap<string, RunState>;
+export interface Related extends ReadonlyMap<string, RunState> {
+  /** Given by a holder that has only the runs around its own, and digests of the earlier ones. */
+  digestAt?<Value>(digest: Digest<Value>, head: JournalHead): Value;
+}
 
 export function keyOf({ runId, seq }: JournalHead): string {
   return `${runId}:${seq}`;
 }
 
-/** The run whose evidence this one starts from: its parent, its workflow's, or the one that it follows in the session. */
-export function predecessorOf({ created, started }: RunState): JournalHead | undefined {
-  return created.origin.kind === "parent" || created.origin.kind === "stage" ? created.origin.head : started?.follows;
+/** Its parent, or its workflow's run. */
+export function headAboveOf({ created: { origin } }: RunState): JournalHead | undefined {
+  return origin.kind === "parent" || origin.kind === "stage" ? origin.head : undefined;
+}
+
+/** The run whose evidence this one starts from: the one above it, or the one that it follows in the session. */
+export function predecessorOf(state: RunState): JournalHead | undefined {
+  return headAboveOf(state) ?? state.started?.follows;
+}
+
+function retriedBy({ created, started }: RunState): JournalHead | undefined {
+  return created.workflow && started?.follows;
 }
 
 export function finishedChildrenOf(state: RunState): JournalHead[] {
   return callsById(state, state.delegations).flatMap((call) => call.evidence?.child ?? []);
 }
 
-/** Every journal that this one names directly. */
-export function headsNamedBy(state: RunState): JournalHead[] {
-  const predecessor = predecessorOf(state);
+/** The journals that this one names directly, but for the conversation that it continues. */
+export function headsAround(state: RunState): JournalHead[] {
   const { origin } = state.created;
   const recorded = "recorded" in origin ? origin.recorded : [];
-  return [predecessor ?? [], recorded, finishedChildrenOf(state), endedStageHeads(state)].flat();
+  return [
+    headAboveOf(state) ?? retriedBy(state) ?? [],
+    recorded,
+    finishedChildrenOf(state),
+    endedStageHeads(state),
+  ].flat();
+}
+
+/** Every journal that this one names directly. */
+export function headsNamedBy(state: RunState): JournalHead[] {
+  return [predecessorOf(state) ?? [], headsAround(state)].flat();
 }
 
 export function relatedRun(related: Related, head: JournalHead): RunState {
@@ -56,14 +78,19 @@ export function chainOf(state: RunState, related: Related, previous = predecesso
   return chain.reverse();
 }
 
-/** Where the blobs that a run knows of are kept. A fork's are with the session that it came from. */
-export function sessionIdsOf(state: RunState, related: Related): string[] {
-  return [...new Set([state, ...related.values()].map(({ created }) => created.sessionId))];
+/** A run and those above it, from the top down. */
+export function lineOf(state: RunState, related: Related): RunState[] {
+  return chainOf(state, related, headAboveOf);
+}
+
+/** Where the session stood before the run at the top of this one's tree. */
+export function earlierHeadOf(state: RunState, related: Related): JournalHead | undefined {
+  return lineOf(state, related)[0]?.started?.follows;
 }
 
 /** The ended runs of one stage, in a workflow's run and in those that it retries. */
 export function attemptsAt(stage: string, workflow: RunState, related: Related): RunState[] {
-  return chainOf(workflow, related).flatMap(({ stages }) => {
+  return chainOf(workflow, related, retriedBy).flatMap(({ stages }) => {
     const { run, kept } = stages?.get(stage) ?? {};
     return run && !kept ? [relatedRun(related, run)] : [];
   });
@@ -92,19 +119,20 @@ export function upstreamOf({ created }: RunState, related: Related): RunState[] 
   return runs;
 }
 
-/** All the runs of the session that this one knows of, itself included. */
-export function sessionOf(state: RunState, related: Related): RunState[] {
-  return chainOf(state, related).flatMap((run) => [...upstreamOf(run, related), ...treeOf(run, related)]);
+/** The runs of its own tree that this one knows of, itself included. With the earlier ones, they are its session. */
+export function runsAround(state: RunState, related: Related): RunState[] {
+  return lineOf(state, related).flatMap((run) => [...upstreamOf(run, related), ...treeOf(run, related)]);
 }
 
 /**
- * Adds to `related` these journals and all that they name in turn. The gate, the backtest and the verifier differ only
- * in `load`. If that gives nothing for one of them, as for an erased run, nothing is added and the result is false.
+ * Adds to `related` these journals and all that they name in turn. If `load`
+ * gives nothing for one of them, as for an erased run, nothing is added and the result is false.
  */
 export async function addRelated(
   related: Map<string, RunState>,
   heads: readonly JournalHead[],
   load: (head: JournalHead) => RunState | undefined | Promise<RunState | undefined>,
+  namedBy = headsNamedBy,
 ): Promise<boolean> {
   const found = new Map<string, RunState>();
   const wanted = [...heads];
@@ -113,7 +141,7 @@ export async function addRelated(
     const state = await load(head);
     if (!state) return false;
     found.set(keyOf(head), state);
-    wanted.push(...headsNamedBy(state));
+    wanted.push(...namedBy(state));
   }
   for (const [key, state] of found) related.set(key, state);
   return true;

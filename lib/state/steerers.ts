@@ -1,34 +1,15 @@
 import { type Call, isPreflight, signOffTermsOf } from "./call";
 import type { CallOrigin } from "@/lib/journal/events/calls";
 import type { Steerer } from "@/lib/journal/events/people";
-import { predecessorOf, type Related, relatedRun, sessionOf, treeOf, upstreamOf } from "./related";
+import { pastOf } from "./past";
+import { merged, peopleOf } from "./people";
+import { headAboveOf, type Related, relatedRun, runsAround, treeOf, upstreamOf } from "./related";
 import type { RunState } from "./run-state";
 
-/** Each person once. Whoever did more than review is no reviewer. */
-function merged(people: readonly Steerer[]): Steerer[] {
-  const byId = new Map<string, Steerer>();
-  for (const { memberId, email, reviewer } of people) {
-    if (!reviewer || !byId.has(memberId)) byId.set(memberId, { memberId, email, ...(reviewer && { reviewer }) });
-  }
-  return [...byId.values()];
-}
-
-/** All whose words reached these runs. */
-export function peopleOf(runs: readonly RunState[]): Steerer[] {
-  const quoted = ({ origin }: RunState["created"]): Steerer[] => (origin.kind === "fork" && origin.shapedBy) || [];
-  return merged(runs.flatMap(({ created, steerers }) => [created.requester, ...quoted(created), ...steerers]));
-}
-
-// What a run continues never changes, so its session is walked once.
-const inherited = new WeakMap<object, Steerer[]>();
-
 function inheritedBy(state: RunState, related: Related): Steerer[] {
-  const head = predecessorOf(state);
-  if (!head) return [];
-  const people =
-    inherited.get(head) ?? peopleOf([...sessionOf(relatedRun(related, head), related), ...upstreamOf(state, related)]);
-  inherited.set(head, people);
-  return people;
+  const head = headAboveOf(state);
+  const above = head ? [...runsAround(relatedRun(related, head), related), ...upstreamOf(state, related)] : [];
+  return merged([...pastOf(state, related).people, ...peopleOf(above)]);
 }
 
 function peopleBehind(origin: CallOrigin, state: RunState, related: Related): Steerer[] {

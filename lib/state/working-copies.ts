@@ -1,6 +1,8 @@
 import { jsonOrText, isJsonObject } from "@/lib/base/json";
 import type { Call } from "./call";
-import { type Related, relatedRun, treeOf } from "./related";
+import { digestAt } from "./digest";
+import { PAST } from "./past";
+import { type Related, treeOf } from "./related";
 import type { RunState } from "./run-state";
 
 export const connectionOf = ({ tool }: Pick<Call, "tool">): string => tool.slice(0, tool.indexOf("."));
@@ -15,10 +17,9 @@ function leavesWork({ origin, status, evidence }: Call): boolean | undefined {
 
 /** The connections whose working copies hold changes of this session that are not applied, going by its calls. */
 export function unappliedIn(state: RunState, related: Related, counts = (_call: Call): boolean => true): string[] {
-  const previous = state.started?.follows && relatedRun(related, state.started.follows);
+  const { last } = digestAt(PAST, state.started?.follows, related);
   // A fork follows a run of another session, whose copy it does not share.
-  const inherited = previous?.created.sessionId === state.created.sessionId ? previous.ended?.workingCopy : undefined;
-  const unapplied = new Set(inherited?.unapplied);
+  const unapplied = new Set(last?.sessionId === state.created.sessionId ? last.unapplied : []);
   const calls = treeOf(state, related).flatMap((run) => [...run.calls.values()].filter(counts));
   for (const call of calls.sort((a, b) => (a.settled?.at ?? a.at) - (b.settled?.at ?? b.at))) {
     const differs = leavesWork(call);

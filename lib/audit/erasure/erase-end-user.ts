@@ -50,6 +50,6 @@ export async function eraseEndUser(
     if (sessions.length === 0) return { sessions, runs: [] };
     return { sessions, runs: await eraseSessions(change, workspaceId, sessions, { by: authorOf(actor), reason }) };
   });
-  forgetRuns();
+  forgetRuns(workspaceId);
   return erased;
 }

@@ -55,6 +55,6 @@ export async function eraseSession(
     if (live) throw new AppError("conflict", `The run ${live.id} has not finished. Cancel it first.`);
     return { sessions, runs: await eraseSessions(change, workspaceId, sessions, { by: authorOf(actor), reason }) };
   });
-  forgetRuns();
+  forgetRuns(workspaceId);
   return erased;
 }

@@ -103,6 +103,8 @@ export async function eraseSessions(
     where: { workspaceId, id: { in: sessions } },
     data: { erasedAt: clock.date(), key: null, endUserId: null },
   });
+  // Only now, when the sessions' rows are locked, can no further digest be stored.
+  await tx.sessionDigest.deleteMany({ where: ofSessions });
 
   const [first = ""] = sessions;
   record({

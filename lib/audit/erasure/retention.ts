@@ -60,6 +60,6 @@ export const retentionJob: Job = {
     >`SELECT id FROM "Workspace" WHERE settings ? 'retentionDays'`;
     for (const { id } of workspaces)
       await applyRetention(id, signal).catch((err: unknown) => log.error({ err, workspaceId: id }, "Retention failed"));
-    if (workspaces.length > 0) forgetRuns();
+    for (const { id } of workspaces) forgetRuns(id);
   },
 };

@@ -5,13 +5,14 @@ import { type Page, sizeOf, toPage } from "@/lib/base/page";
 import { storable } from "@/lib/base/text";
 import { db } from "@/lib/db/client";
 import type { Call } from "@/lib/state/call";
-import { loadRelated, loadRun } from "@/lib/engine/load";
+import { loadRelated } from "@/lib/engine/related-runs";
+import { loadRun } from "@/lib/engine/load";
 import { type PromptPrefix, readPromptPrefix } from "@/lib/engine/prompt-prefix";
 import { seqOfCursor } from "@/lib/base/id-schemas";
 import { type RunView, runView } from "@/lib/runs/queries/run";
-import { chainOf } from "@/lib/state/related";
+import { digestThrough } from "@/lib/state/digest";
 import type { RunState } from "@/lib/state/run-state";
-import { labelsOf } from "@/lib/state/subject";
+import { labelsOf, RUN_IDS } from "@/lib/state/past";
 import { type ErasedRun, readErasedRun } from "./erased-run";
 import { listReviews, type ReviewView } from "./reviews";
 
@@ -51,9 +52,7 @@ async function contentOf(workspaceId: string, runId: string, cursor?: string): P
       ({ frozen, preview }) => sizeOf([frozen, preview]),
     ),
     offers: [...offers.values()],
-    earlier: chainOf(state, related)
-      .slice(0, -1)
-      .map(({ id }) => id),
+    earlier: (await related.read(() => digestThrough(RUN_IDS, state, related))).slice(0, -1),
     labels: labelsOf(state, related),
   };
 }

@@ -18,6 +18,10 @@ export const GATEWAY_LIMITS = {
   toolNameChars: 300,
   /** Calls after which a run ends at its next quiet moment. The session goes on in a new one. */
   callsPerRun: 500,
+  /** The size at which a run ends likewise, unless a limit, a grant or a criterion goes by the run. */
+  runChars: 1_000_000,
+  /** Calls that a run takes before it ends for its size. */
+  callsPerLargeRun: 50,
   /** Calls of one run that are open at once. */
   openCalls: 128,
   // Sessions whose current run one process remembers.

@@ -6,7 +6,7 @@ import type { HistoryEntry } from "@/lib/policy/types";
 import type { UnitOfWork } from "../unit-of-work";
 import { endRun } from "../end";
 import type { RunState } from "@/lib/state/run-state";
-import { historyOf } from "@/lib/state/subject";
+import { historyOf } from "@/lib/state/history";
 import { handOverChanges } from "./apply-changes";
 import { probeAt, sinceClaim } from "./claim";
 import { resultOfProbe, startProbe } from "./probe";

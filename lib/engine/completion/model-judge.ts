@@ -73,6 +73,8 @@ export function askAside(
     model,
     instructions,
     transcript: [{ role: "user", kind: "goal", runId: state.id, text }],
+    skipped: 0,
+    thinkers: [],
     compaction: undefined,
     tools: [],
   };

@@ -4,7 +4,7 @@ import type { CriterionResult } from "@/lib/journal/events/run";
 import { evaluate } from "@/lib/policy/expression";
 import { type Related, treeOf } from "@/lib/state/related";
 import type { RunState } from "@/lib/state/run-state";
-import { callsOf } from "@/lib/state/subject";
+import { callsOf } from "@/lib/state/history";
 
 function isProof({ tool, status, origin, evidence }: Call): boolean {
   const hearsay = HEARSAY.has(tool) || evidence?.source.kind === "self_reported";

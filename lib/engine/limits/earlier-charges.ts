@@ -11,10 +11,8 @@ import type { Charge, Level, Limit, Subject } from "@/lib/policy/types";
 import { isFrozen, mayHaveHadEffect } from "@/lib/state/call";
 import { applyEvent, foldJournal } from "@/lib/state/fold";
 import { noRehearsals } from "@/lib/state/origins";
-import { headsNamedBy } from "@/lib/state/related";
-import type { RunState } from "@/lib/state/run-state";
 import { asJudged, subjectOf } from "@/lib/state/subject";
-import { loadHeads } from "../load";
+import { RelatedRuns } from "../related-runs";
 
 /** A limit, and the agents that are under its policy now. */
 export interface BoundLimit {
@@ -125,10 +123,11 @@ async function chargesInRun(
   runId: string,
   calls: readonly Uncounted[],
   events: readonly RunEvent[],
-  related: Map<string, RunState>,
 ): Promise<EarlierCharge[]> {
   const final = foldJournal(runId, events);
-  if (mayReadSession(bound.limit)) await loadHeads(bound.workspaceId, headsNamedBy(final), related);
+  // A call that was sent must count, however long its session was.
+  const related = new RelatedRuns(bound.workspaceId, Infinity);
+  if (mayReadSession(bound.limit)) await related.load(final);
   const wanted = new Map(calls.map((call) => [call.id, call]));
   const charges = new Map<string, EarlierCharge[]>();
   const state = foldJournal(runId, events.slice(0, 1));
@@ -136,14 +135,14 @@ async function chargesInRun(
     const row = event.type === "call.dispatched" ? wanted.get(event.data.id) : undefined;
     const [call, fate] = [row && state.calls.get(row.id), row && final.calls.get(row.id)];
     if (row && fate && call?.status === "pending" && isFrozen(call)) {
-      const subject = subjectOf(asJudged(call, call.judgement), state, related, event.at);
+      const subject = (): Subject => subjectOf(asJudged(call, call.judgement), state, related, event.at);
       const facts = {
         invocationId: row.id,
         at: event.at,
         counts: mayHaveHadEffect(fate),
         resultSeq: fate.settled?.seq,
       };
-      const made = chargesFor(levelsOf(bound, row, state.created.lineage), subject);
+      const made = await related.read(() => chargesFor(levelsOf(bound, row, state.created.lineage), subject()));
       charges.set(
         row.id,
         made.map((charge) => ({ ...charge, ...facts })),
@@ -164,7 +163,6 @@ export async function* earlierCharges(bound: BoundLimit, now: number): AsyncGene
       await selectEvents([batch.map(([id]) => id), readsConversation(bound.limit)]),
       ({ runId }) => runId,
     );
-    const related = new Map<string, RunState>();
     const charges: EarlierCharge[][] = [];
     for (const [runId, calls] of batch) {
       const rows = journals.get(runId) ?? [];
@@ -172,7 +170,7 @@ export async function* earlierCharges(bound: BoundLimit, now: number): AsyncGene
         charges.push(calls.flatMap((call) => chargesOfErased(bound, call)));
         continue;
       }
-      charges.push(await chargesInRun(bound, runId, calls, rows.map(eventOfRow), related));
+      charges.push(await chargesInRun(bound, runId, calls, rows.map(eventOfRow)));
     }
     yield charges.flat().filter(({ at }) => at > since);
   }

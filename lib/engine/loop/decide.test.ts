@@ -6,6 +6,7 @@ import { scopeOf } from "@/lib/gate/scope";
 import { foldJournal } from "@/lib/state/fold";
 import { likenessOf } from "@/lib/state/grants";
 import { newRun } from "../create";
+import { RelatedRuns } from "../related-runs";
 import { UnitOfWork } from "../unit-of-work";
 import { decide } from "./decide";
 
@@ -46,7 +47,7 @@ function proposed(then: string, { limits = [], ...more }: { limits?: object[]; [
     { seq: 2, at: NOW, type: "run.started", data: {} },
   ]);
   const scope = scopeOf([{ runId: id, agent, version: agent }], authority);
-  const unit = new UnitOfWork({ state, authority, scope, related: new Map() }, NOW);
+  const unit = new UnitOfWork({ state, authority, scope, related: new RelatedRuns("") }, NOW);
   const call = freeze(unit, { origin: { kind: "planner" }, name: REFUND.id, rawArguments: '{"amount":5}' });
   return { unit, call, authority };
 }

@@ -10,7 +10,7 @@ import { loadHeads } from "../load";
 import type { OpenRun } from "../open";
 import { changesInWords } from "@/lib/state/changes-in-words";
 import { type Related, relatedRun, treeOf } from "@/lib/state/related";
-import { callsOf } from "@/lib/state/subject";
+import { callsOf } from "@/lib/state/history";
 import { agentOf, callsById, lastTurnOf, type RunState, textOfTurn } from "@/lib/state/run-state";
 
 /** Creates, in the same commit as their intents, the children that a decision delegates to. */

@@ -10,7 +10,7 @@ import { withdrawCalls } from "@/lib/gate/pass";
 import { readBlob } from "@/lib/journal/blobs";
 import type { PlanHooks, PlanResult } from "@/lib/planners/types";
 import { type Call, type FrozenCall, isChange, isFrozen } from "@/lib/state/call";
-import { sessionIdsOf } from "@/lib/state/related";
+import { sessionIdsOf } from "@/lib/state/past";
 import { latestSwitchIn } from "@/lib/state/run-state";
 import type { Committed } from "../commit";
 import { recordJudgement } from "../completion/model-judge";

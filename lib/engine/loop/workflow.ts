@@ -12,7 +12,7 @@ import { changesInWords } from "@/lib/state/changes-in-words";
 import { attemptsAt, relatedRun, treeOf } from "@/lib/state/related";
 import { agentOf, lastTurnOf, type RunState, statusOf, textOfTurn } from "@/lib/state/run-state";
 import { endedStageHeads, runningStages, stagesBefore } from "@/lib/state/stages";
-import { callsOf } from "@/lib/state/subject";
+import { callsOf } from "@/lib/state/history";
 import { findAgent, newRun } from "../create";
 import type { OpenRun } from "../open";
 import type { UnitOfWork } from "../unit-of-work";

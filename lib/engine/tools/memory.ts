@@ -7,7 +7,7 @@ import { storable } from "@/lib/base/text";
 import { db } from "@/lib/db/client";
 import type { Memory } from "@/lib/db/generated/client";
 import { endUserPrefix, hasRoomFor, isEndUsersKey } from "./memories";
-import { labelsOf } from "@/lib/state/subject";
+import { labelsOf } from "@/lib/state/past";
 import type { OpenRun } from "../open";
 import type { Builtin } from "./builtin";
 

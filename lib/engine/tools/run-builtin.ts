@@ -10,10 +10,14 @@ import {
 } from "@/lib/catalog/builtin-tools";
 import { untilWritten } from "@/lib/db/outage";
 import type { Execution } from "@/lib/gate/execute";
+import type { JournalHead } from "@/lib/journal/events/run";
 import { previewChars } from "@/lib/planners/context/preview";
 import { type FrozenCall, isPreflight } from "@/lib/state/call";
-import { sessionOf } from "@/lib/state/related";
+import { type Digest, digestBefore } from "@/lib/state/digest";
+import { runsAround } from "@/lib/state/related";
 import { resultOf } from "@/lib/state/result";
+import type { RunState } from "@/lib/state/run-state";
+import { loadRunAt } from "../load";
 import type { OpenRun } from "../open";
 import type { Builtin } from "./builtin";
 import { handOff } from "./hand-off";
@@ -24,17 +28,37 @@ import { searchTools } from "./search-tools";
 /** Room for the closing line, so that a page is never itself cut to a preview. */
 const FOOTER_CHARS = 120;
 
-const readResult: Builtin<{ invocationId: string; offset: number }> = (
-  { invocationId, offset },
-  { state, related, scope },
-) => {
-  const owner = sessionOf(state, related).find(({ calls }) => calls.has(invocationId));
+/** Which run has which result. */
+const RESULT_IDS: Digest<(JournalHead & { ids: string[] })[]> = {
+  name: "result-ids/1",
+  empty: [],
+  extend: (before, run, related) => [
+    ...before,
+    ...runsAround(run, related)
+      .filter(({ calls }) => calls.size > 0)
+      .map(({ id, seq, calls }) => ({ runId: id, seq, ids: [...calls.keys()] })),
+  ],
+};
+
+async function findOwner(
+  { workspaceId, state, related }: OpenRun,
+  invocationId: string,
+): Promise<RunState | undefined> {
+  const near = runsAround(state, related).find(({ calls }) => calls.has(invocationId));
+  if (near) return near;
+  const earlier = await related.read(() => digestBefore(RESULT_IDS, state, related));
+  const head = earlier.find(({ ids }) => ids.includes(invocationId));
+  return head && loadRunAt(workspaceId, head);
+}
+
+const readResult: Builtin<{ invocationId: string; offset: number }> = async ({ invocationId, offset }, run) => {
+  const owner = await findOwner(run, invocationId);
   const call = owner?.calls.get(invocationId);
   if (!owner || !call?.evidence || isPreflight(call))
     return { status: "failed", text: "This session has no result with that invocationId." };
   const { text } = resultOf(call, owner.calls);
   if (offset >= text.length) return { status: "failed", text: `That result has only ${text.length} characters.` };
-  const end = offset + previewChars(scope.agent.config) - FOOTER_CHARS;
+  const end = offset + previewChars(run.scope.agent.config) - FOOTER_CHARS;
   const footer = end < text.length ? `\n\n[${text.length - end} more characters. Read on from offset ${end}.]` : "";
   return { status: "succeeded", text: text.slice(offset, end) + footer };
 };

@@ -7,6 +7,7 @@ import { statement } from "@/lib/db/sql";
 import { loadRun, loadRunAt } from "@/lib/engine/load";
 import { latestEditOf } from "@/lib/state/call";
 import { editNotice, resultOf } from "@/lib/state/result";
+import type { RunState } from "@/lib/state/run-state";
 import type { Client } from "../client";
 import { type HeldTurn, heldTurnsIn, type Position } from "./held-turn";
 import type { Entry, Protocol } from "./protocols/protocol";
@@ -42,11 +43,9 @@ export async function readHistory({ workspaceId, agentId, actor }: Client, entri
   const ids = new Set(entries.flatMap((entry) => ownIdOf(entry)?.invocationId ?? []));
   const rows = ids.size > 0 ? await selectRuns([[...ids], workspaceId, agentId, actor.memberId]) : [];
   // `loadRun` would ask again of each ended run whether it is erased: a query for every earlier prompt.
-  const runs = await Promise.all(
-    rows.map(async ({ id, seq, ended }) =>
-      ended ? loadRunAt(workspaceId, { runId: id, seq }) : (await loadRun(workspaceId, id, seq)).state,
-    ),
-  );
+  const runs: RunState[] = [];
+  for (const { id, seq, ended } of rows)
+    runs.push(ended ? await loadRunAt(workspaceId, { runId: id, seq }) : (await loadRun(workspaceId, id, seq)).state);
   const turns = new Map<string, Seen>();
   for (const turn of runs.flatMap(heldTurnsIn)) {
     const seen = { turn, sent: 0, results: new Map() };

@@ -8,7 +8,7 @@ import type { Waker } from "@/lib/engine/wake";
 import { reviewApproval } from "@/lib/gate/approval";
 import { freeze, toolOf } from "@/lib/gate/freeze";
 import { close, current } from "@/lib/gate/gate";
-import { judgeCall } from "@/lib/gate/judge-call";
+import { judgeCall, SESSION_TOO_LARGE } from "@/lib/gate/judge-call";
 import { editMovesTarget } from "@/lib/gate/preflight";
 import { answerWith } from "@/lib/gate/queries";
 import { reasonFor, winnerOf } from "@/lib/policy/reason";
@@ -65,10 +65,9 @@ export function editApproval(actor: Actor & Waker, input: z.output<typeof editAp
     const call = freeze(unit, { origin, name: old.tool, rawArguments: JSON.stringify(input.arguments) });
     if (!isFrozen(call)) throw refuse(call.reason);
     // Its own facts are read, and its judges asked, by the loop. The old call's facts can already refuse it.
-    const { event, question } = await answerWith(
-      queries,
-      judgeCall(unit, { ...call, dependents: old.dependents }, tool),
-    );
+    const judged = await answerWith(queries, judgeCall(unit, { ...call, dependents: old.dependents }, tool));
+    if (!judged) throw refuse(SESSION_TOO_LARGE);
+    const { event, question } = judged;
     const [untried, unprepared] = [awaitsTrial(call), Boolean(event.facts ?? question)];
     const denied = untried ? isDeniedUntried(event) : event.verdict === "deny";
     if (denied && !(unprepared && winnerOf(event)?.error)) throw refuse(reasonFor(event));

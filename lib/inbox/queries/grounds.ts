@@ -2,7 +2,8 @@ import { z } from "zod";
 import { agentVersion } from "@/lib/authority/authority";
 import { isAppError } from "@/lib/base/errors";
 import { timeSchema } from "@/lib/base/id-schemas";
-import { loadRelated, loadRun } from "@/lib/engine/load";
+import { loadRun } from "@/lib/engine/load";
+import { loadRelated, type RelatedRuns } from "@/lib/engine/related-runs";
 import { type ArgumentSource, argumentSourcesOf } from "@/lib/state/argument-sources";
 import type { Call } from "@/lib/state/call";
 import { type FactView, factViewsOf } from "@/lib/state/facts";
@@ -41,10 +42,11 @@ export function groundsOf(call: Call, state: RunState, related: Related, instruc
   return { facts: factViewsOf(call, state), sources: argumentSourcesOf(call, state, related, instructions) };
 }
 
-export async function findGrounds(call: Call, state: RunState, related: Related): Promise<Grounds> {
+export async function findGrounds(call: Call, state: RunState, related: RelatedRuns): Promise<Grounds> {
   // A rehearsal's agent is a draft, and it asks nobody.
   if ("trial" in state.created.origin) return { facts: factViewsOf(call, state), sources: [] };
-  return groundsOf(call, state, related, (await agentVersion(agentOf(state).versionId)).config.instructions);
+  const { instructions } = (await agentVersion(agentOf(state).versionId)).config;
+  return related.read(() => groundsOf(call, state, related, instructions));
 }
 
 /** Nothing, if the run or one that it rests on has been erased. */

@@ -8,7 +8,8 @@ import type { JsonObject } from "@/lib/base/json";
 import { storable } from "@/lib/base/text";
 import type { CallTitle } from "@/lib/catalog/describe-call";
 import { db } from "@/lib/db/client";
-import { loadRelated, loadRun, refuseErased } from "@/lib/engine/load";
+import { loadRelated } from "@/lib/engine/related-runs";
+import { loadRun, refuseErased } from "@/lib/engine/load";
 import { asksRequester, type Circumstances, END_USER, mayVote, termsMet } from "@/lib/policy/terms";
 import type { Voter } from "@/lib/policy/types";
 import { neededFor } from "@/lib/state/approvals-needed";
@@ -23,7 +24,7 @@ import {
 } from "@/lib/state/call";
 import { type Fate, fateOf } from "@/lib/state/fate";
 import { agentOf, callsOfTurn, type RunState, textOfTurn } from "@/lib/state/run-state";
-import { labelSources } from "@/lib/state/subject";
+import { labelSources } from "@/lib/state/past";
 import { circumstancesOf } from "@/lib/state/terms";
 import { type EarlierDecision, findEarlierDecisions } from "./earlier-decisions";
 import { findGrounds, type Grounds } from "./grounds";
@@ -175,9 +176,7 @@ export async function getInboxItem(actor: Actor, { id }: { id: string }): Promis
     },
     ...(await findGrounds(call, state, related)),
     claim: claimFor(call, state),
-    labels: labelSources(state, related)
-      .filter((source) => source.call !== call)
-      .map(({ label, runId, call: source }) => ({ label, runId, callId: source?.id, tool: source?.tool })),
+    labels: labelSources(state, related).filter(({ callId }) => callId !== call.id),
     rules,
     earlier,
     awaited: pending ? awaitedFor(pending, members, circumstances) : [],

@@ -3,7 +3,8 @@ import { type Actor, requirePermission } from "@/lib/access/actor";
 import { requireRun } from "@/lib/access/reach";
 import { AppError, notFound } from "@/lib/base/errors";
 import { db } from "@/lib/db/client";
-import { loadRelated, loadRun, loadRunAt } from "@/lib/engine/load";
+import { loadRelated } from "@/lib/engine/related-runs";
+import { loadRun, loadRunAt } from "@/lib/engine/load";
 import { withCelVersion } from "@/lib/policy/cel/version";
 import { explain } from "@/lib/policy/explain";
 import type { Explanation } from "@/lib/policy/explanation";
@@ -45,7 +46,10 @@ export async function explainVerdict(
     agent,
     policies: judgement.policies[index]?.flatMap((versionId) => versions.get(versionId) ?? []) ?? [],
   }));
-  const related = await loadRelated(workspaceId, state);
-  const subject = asRecorded(subjectOf(asJudged(call, judgement), state, related, judgement.at), judgement);
-  return withCelVersion(judgement.cel, () => explain(levels, subject, judgement.totals, judgement));
+  // It reads no more than the verdict did, which may be from before there was a bound.
+  const related = await loadRelated(workspaceId, state, Infinity);
+  return related.read(() => {
+    const subject = asRecorded(subjectOf(asJudged(call, judgement), state, related, judgement.at), judgement);
+    return withCelVersion(judgement.cel, () => explain(levels, subject, judgement.totals, judgement));
+  });
 }

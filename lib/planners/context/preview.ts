@@ -19,14 +19,27 @@ export function previewChars(agent: Pick<AgentConfig, "limits">, callsInTurn = 1
 }
 
 /** A result whole, or its beginning and its end, and how to get the rest. */
-function textPreview({ text, tool, invocationId, isOutput }: CallResult, chars: number): string {
+function textPreview({ text, tool, invocationId, isOutput, cutChars = 0 }: CallResult, chars: number): string {
   if (text.length <= chars + (tool === READ_RESULT.id ? PAGE_NOTE_CHARS : 0)) return text;
   const end = text.slice(-Math.ceil(chars * END_SHARE[isOutput ? "output" : "other"])).replace(/^[\uDC00-\uDFFF]/, "");
   const start = text.slice(0, chars - end.length).replace(/[\uD800-\uDBFF]$/, "");
   const readOn = `call ${READ_RESULT.alias} with ${JSON.stringify({ invocationId, offset: start.length })}`;
-  const gap = `[${text.length - start.length - end.length} characters are left out here. To read them, ${readOn}.]`;
+  const gap = `[${cutChars + text.length - start.length - end.length} characters are left out here. To read them, ${readOn}.]`;
   // Joining copies the two slices, which would otherwise keep the whole text in memory.
   return [start, gap, end].join("\n\n");
+}
+
+/** A result with the same previews for this agent, and without the text that none of them shows. */
+export function withoutMiddle(result: CallResult, agent: Pick<AgentConfig, "limits">): CallResult {
+  const { text } = result;
+  const side = previewChars(agent) + PAGE_NOTE_CHARS;
+  if (text.length <= 2 * side) return result;
+  // A slice alone would keep the whole text in memory.
+  return {
+    ...result,
+    text: structuredClone(text.slice(0, side) + text.slice(-side)),
+    cutChars: text.length - 2 * side,
+  };
 }
 
 export function previewOf(result: CallResult, chars: number): string {

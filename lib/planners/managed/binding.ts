@@ -52,7 +52,7 @@ async function bind(id: string, remoteId: string): Promise<Binding> {
 /** The intent is recorded first, because creation is not idempotent and its answer can be lost. */
 async function createSession(step: Step, epoch: number): Promise<Binding> {
   const { request, target, hooks, harness } = step;
-  const { runId, authority, transcript } = request;
+  const { runId, authority, transcript, skipped = 0 } = request;
   const content = await openingText(request, hooks);
   const { id } = await db().managedSession.create({
     data: {
@@ -69,7 +69,12 @@ async function createSession(step: Step, epoch: number): Promise<Binding> {
   const outlet = { sessionId: id, mask: authority.mask };
   const instructions = await clearToLeave(outlet, { kind: "instructions", place: 0, content: request.instructions });
   const tools = await clearToLeave(outlet, { kind: "tools", place: 0, content: functionTools(request.tools).tools });
-  const opening = await clearToLeave(outlet, { kind: "message", place: 1, through: transcript.length, content });
+  const opening = await clearToLeave(outlet, {
+    kind: "message",
+    place: 1,
+    through: skipped + transcript.length,
+    content,
+  });
   try {
     const remoteId = await harness.create({
       nonce: id,
@@ -92,11 +97,11 @@ async function createSession(step: Step, epoch: number): Promise<Binding> {
 }
 
 /** Whether another planner has taken a turn since this session began, which the session knows nothing of. */
-async function missedTurns({ transcript }: PlanRequest, id: string): Promise<boolean> {
+async function missedTurns({ transcript, skipped = 0 }: PlanRequest, id: string): Promise<boolean> {
   const latest = transcript.findLastIndex(({ role }) => role === "assistant");
   const turn = transcript[latest];
   if (turn?.role !== "assistant" || markOf(turn.parts)?.session === id) return false;
-  return !(await db().managedDelivery.findFirst({ where: { sessionId: id, through: { gt: latest } } }));
+  return !(await db().managedDelivery.findFirst({ where: { sessionId: id, through: { gt: skipped + latest } } }));
 }
 
 /** The run's present session, or a new one if it has none that it can go on with. */

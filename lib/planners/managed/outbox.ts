@@ -95,9 +95,9 @@ export class Outbox {
 
   /** Whether there are messages, or results that no open call is left for. */
   get hasMessage(): boolean {
-    const { transcript } = this.step.request;
+    const { transcript, skipped = 0 } = this.step.request;
     const latest = transcript.findLastIndex(({ role }) => role === "user");
-    return latest >= this.through || this.owed.some(({ state }) => state === "unsent");
+    return skipped + latest >= this.through || this.owed.some(({ state }) => state === "unsent");
   }
 
   async sendMessage(): Promise<void> {
@@ -105,8 +105,10 @@ export class Outbox {
     const late = this.owed
       .filter(({ state }) => state === "unsent")
       .map(({ result, text }) => lateResultText(result, text));
-    const words = [...late, await messageText(request.transcript.slice(this.through), hooks)].join("\n\n").trim();
-    const through = request.transcript.length;
+    const { transcript, skipped = 0 } = request;
+    const unsent = transcript.slice(Math.max(0, this.through - skipped));
+    const words = [...late, await messageText(unsent, hooks)].join("\n\n").trim();
+    const through = skipped + transcript.length;
     await this.sendTools();
     const parcel = { kind: "message", place: this.messagesSent + 1, through, content: words || "(empty)" } as const;
     const { content, key } = await clearToLeave(this.outlet, parcel);

@@ -12,8 +12,8 @@ const BINDS_REASONING = /claude-[a-z]+-[5-9]/;
 
 export function stampFor(request: PlanRequest, target: ModelTarget, prompt: Prompt): string | undefined {
   if (!BINDS_REASONING.test(target.modelId)) return undefined;
-  const { instructions, agent, compaction, runId } = request;
-  const head = compaction && [compaction.through, runId];
+  const { instructions, agent, compaction, runId, skipped = 0 } = request;
+  const head = compaction && [skipped + compaction.through, runId];
   return sha256Hex(JSON.stringify([instructions, prompt.tools, agent.limits.contextTokens, head])).slice(0, 16);
 }
 

@@ -6,6 +6,7 @@ import { compactionPoint, turnPrompt } from "./window";
 import { redactorFor } from "../filters";
 import { freeStep } from "../free-step";
 import { contextWindowOf, costOf, maxCostOf } from "../prices";
+import type { Compaction } from "@/lib/journal/events/planner";
 import type { PlannedStep, PlanRequest, PlanResult } from "../types";
 import { askModel, type Question } from "./ask";
 import { stamped, stampFor, withoutStaleReasoning } from "./bound-reasoning";
@@ -42,6 +43,11 @@ function maxCost({ target, prompt, options }: Question, contextTokens: number): 
   return maxCostOf(target, mostTokens(prompt.size, window), unlimited ? window : prompt.maxOutputTokens + thinking);
 }
 
+/** A compaction's places as the journal has them, in the whole session. */
+function placesOf({ transcript, skipped = 0 }: PlanRequest, through: number): Compaction {
+  return { through: skipped + through, transcriptLength: skipped + transcript.length };
+}
+
 /** A summary that cannot be had whole is not worth the run: a shortened record then stands for the turns. */
 function asCompaction(answer: PlanResult, request: PlanRequest, through: number): PlanResult {
   if (answer.kind === "failed" && answer.cause !== "overflow") return answer;
@@ -51,18 +57,16 @@ function asCompaction(answer: PlanResult, request: PlanRequest, through: number)
   const { usage, costUsd } = answer;
   return {
     kind: "compacted",
-    through,
-    transcriptLength: request.transcript.length,
+    ...placesOf(request, through),
     summary,
     ...(usage && { usage, costUsd }),
   };
 }
 
 export function modelStep(request: PlanRequest, target: ModelTarget): PlannedStep {
-  const { agent, transcript, failures } = request;
+  const { agent, failures } = request;
   const next = nextRequest(request, target);
-  if (next.purpose === "window")
-    return freeStep({ kind: "compacted", through: next.through, transcriptLength: transcript.length });
+  if (next.purpose === "window") return freeStep({ kind: "compacted", ...placesOf(request, next.through) });
   if (next.purpose === "turn" && failures.overflow) {
     const reason = `The instructions, tools and messages alone are too long for ${target.model}. Shorten them, or choose a model with a larger context.`;
     return freeStep({ kind: "failed", model: target.model, cause: "refused", reason });

@@ -37,11 +37,11 @@ export function fittingRecord(entries: readonly TranscriptEntry[], chars: number
 
 /** Asks, with no tools, for a summary of the previous summary and of the entries before `through`. */
 export function summaryPrompt(
-  { agent, transcript, compaction, failures, runId, authority }: PlanRequest,
+  { agent, transcript, thinkers, compaction, failures, runId, authority }: PlanRequest,
   through: number,
 ): Prompt {
   const { contextTokens } = agent.limits;
-  const maxOutputTokens = outputLimitOf({ agent, transcript }, agent.model);
+  const maxOutputTokens = outputLimitOf({ agent, transcript, thinkers }, agent.model);
   const bytes = Math.floor(contextTokens * RECORD * BYTES_PER_TOKEN * (failures.overflow ? 0.5 : 1));
   const chars = previewChars(agent);
   const goal = transcript.findLast((entry) => entry.role === "user" && entry.kind === "goal" && entry.runId === runId);

@@ -3,7 +3,9 @@ import { forgetPassage, type Passage, passageOf, type Reader, userPassage } from
 import { outputLimitOf } from "./output-limit";
 import { buildPrompt, type Prompt } from "./prompt";
 import type { PlanRequest, TranscriptEntry } from "../types";
-import { likelyTokens } from "../context/size";
+import { BYTES_PER_TOKEN, likelyTokens } from "../context/size";
+
+type UserEntry = Extract<TranscriptEntry, { role: "user" }>;
 
 /** Compaction starts at this share of `contextTokens`, since sizes are estimates. */
 const FULL = 0.9;
@@ -33,20 +35,40 @@ function saidIn(turn: Extract<TranscriptEntry, { role: "assistant" }>): Transcri
   return quotes.get(turn);
 }
 
-/** What outlives compaction: what people said in this run, all that is pinned, and earlier runs' while they fit. */
-function survivors({ transcript, runId }: PlanRequest, through: number, reader: Reader): TranscriptEntry[] {
-  let room = reader.agent.limits.contextTokens * EARLIER_RUNS;
+/** Of these entries, what people said: all that is pinned or of the run `runId`, and the latest others while they fit. */
+function saidAmong(
+  entries: readonly TranscriptEntry[],
+  { limits }: Pick<Reader["agent"], "limits">,
+  tokensIn: (entry: UserEntry) => number,
+  runId?: string,
+): TranscriptEntry[] {
+  let room = limits.contextTokens * EARLIER_RUNS;
   const kept: TranscriptEntry[] = [];
-  for (let index = through - 1; index >= 0; index--) {
-    const replaced = transcript[index];
-    if (replaced?.role === "assistant") forgetPassage(replaced);
-    const entry = replaced?.role === "assistant" ? saidIn(replaced) : replaced;
+  for (const replaced of entries.toReversed()) {
+    if (replaced.role === "assistant") forgetPassage(replaced);
+    const entry = replaced.role === "assistant" ? saidIn(replaced) : replaced;
     if (entry?.role !== "user" || (entry.kind === "notice" && !entry.pinned)) continue;
     const always = entry.pinned || entry.runId === runId;
-    if (!always && room > 0) room -= tokensOf(entry, reader);
+    if (!always && room > 0) room -= tokensIn(entry);
     if (always || room > 0) kept.push(entry);
   }
   return kept.reverse();
+}
+
+/** What outlives compaction: what people said in this run, all that is pinned, and earlier runs' while they fit. */
+function survivors({ transcript, runId }: PlanRequest, through: number, reader: Reader): TranscriptEntry[] {
+  return saidAmong(transcript.slice(0, through), reader.agent, (entry) => tokensOf(entry, reader), runId);
+}
+
+/** Less than a message takes besides its text. */
+const LEAST_MESSAGE_BYTES = 50;
+
+/** All of these compacted entries that a later run's `survivors` can include, whatever its model. */
+export function mayOutlive(
+  entries: readonly TranscriptEntry[],
+  agent: Pick<Reader["agent"], "limits">,
+): TranscriptEntry[] {
+  return saidAmong(entries, agent, ({ text }) => (LEAST_MESSAGE_BYTES + text.trim().length) / BYTES_PER_TOKEN);
 }
 
 /** The prompt for the next turn. Between compactions each one begins with the whole of the one before. */

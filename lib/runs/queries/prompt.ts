@@ -19,7 +19,7 @@ export async function getPrompt(actor: Actor, { runId, step }: { runId: string; 
   if (turn.requestId) throw notFound("The prompt that an outside agent wrote for that step");
   const state = await loadRunAt(actor.workspaceId, { runId, seq: turn.seq - 1 });
   const offer = await readPromptPrefix(actor.workspaceId, turn.offer);
-  const request = planRequestOf({ ...run, state });
+  const request = await run.related.read(() => planRequestOf({ ...run, state }));
   const prompt = promptFor({ ...request, ...offer, model: turn.model, failures: { count: 0, overflow: false } });
   if (!prompt) throw notFound("A model's prompt for that step");
   return prompt;

@@ -6,7 +6,7 @@ import { parseInput } from "@/lib/base/errors";
 import { pageQuerySchema } from "@/lib/base/page";
 import { followChat } from "@/lib/chat/follow";
 import { chatMessageSchema, sendChatMessage, sentSchema } from "@/lib/chat/send-message";
-import { chatSessionSchema, listChatSessions, loadOwnRuns } from "@/lib/chat/sessions";
+import { chatSessionSchema, listChatSessions, requireOwnSession } from "@/lib/chat/sessions";
 import { takeOver, takeOverSchema } from "@/lib/chat/take-over";
 import type { ChatCaller } from "@/lib/chat/tokens";
 import { chatViewSchema, getChat } from "@/lib/chat/view";
@@ -64,7 +64,7 @@ export const chatRoutes = [
     response: chatViewSchema,
     async handle({ actor, params, request }) {
       if (!wantsStream(request)) return getChat(actor, params.id);
-      await loadOwnRuns(actor, params.id);
+      await requireOwnSession(actor, params.id);
       return chatStream(actor, params.id, request);
     },
   }),
