@@ -1,5 +1,6 @@
 import Anthropic from "@anthropic-ai/sdk";
 import type { IncomingHttpHeaders } from "node:http";
+import { pipeline } from "node:stream";
 import { json } from "node:stream/consumers";
 import OpenAI from "openai";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -13,6 +14,8 @@ import { updateWorkspace } from "@/lib/access/workspaces";
 import { clock } from "@/lib/base/clock";
 import { ENDPOINT_LIMITS } from "@/lib/base/limits/endpoint";
 import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
+import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
+import { MASK } from "@/lib/base/secrets/embedded";
 import { OwnTools } from "@/lib/client/own-tools";
 import { db } from "@/lib/db/client";
 import { forgetRuns } from "@/lib/engine/load";
@@ -387,6 +390,77 @@ test("the provider gets its headers and no other model, and neither its key nor 
   expect(seen.at(-1)?.headers["x-team"]).toBe("billing");
   expect(seen.at(-1)?.body).not.toHaveProperty("models");
 });
+
+test("tokens are not counted at the provider while a budget is spent", async () => {
+  const { w, model, door } = await stage("anthropic", [{ text: "Hello." }]);
+  const budget = (monthlyBudgetUsd: number) => updateWorkspace(w.owner, { settings: { monthlyBudgetUsd } });
+  const count = () => post(door, {}, { path: "messages/count_tokens" });
+  await budget(1e-9);
+  const refused = await count();
+  expect([refused.status, await refused.text()]).toEqual([403, expect.stringContaining("has no room")]);
+  expect([model.requests, await runsOf(w)]).toEqual([[], []]);
+  await budget(100);
+  expect((await count()).status).not.toBe(403);
+});
+
+test("a key that a stream splits is masked in every protocol, and an endless answer is cut off", async () => {
+  const apiKey = "sk-canned-0123456789";
+  const pieces = ["Yes: sk-can", "ned-01234", "56789, or s"];
+  const item = { type: "message", id: "m", role: "assistant", content: [] };
+  const streams: Record<string, object[]> = {
+    "chat/completions": [
+      ...pieces.map((content) => ({ choices: [{ delta: { content } }] })),
+      { choices: [{ delta: {}, finish_reason: "stop" }] },
+    ],
+    responses: [
+      { type: "response.output_item.added", output_index: 0, item },
+      ...pieces.map((delta) => ({ type: "response.output_text.delta", output_index: 0, delta })),
+      { type: "response.output_item.done", output_index: 0, item },
+      { type: "response.completed", response: { id: "r", output: [item] } },
+    ],
+    messages: [
+      { type: "message_start", message: { content: [] } },
+      { type: "content_block_start", index: 0, content_block: { type: "text", text: "" } },
+      ...pieces.map((text) => ({ type: "content_block_delta", index: 0, delta: { type: "text_delta", text } })),
+      { type: "content_block_stop", index: 0 },
+      { type: "message_delta", delta: { stop_reason: "end_turn" } },
+    ],
+  };
+  let endless: { type: string; chunk: string } | undefined;
+  let poured = 0;
+  function* pour(chunk: string) {
+    for (poured = 0; ; poured += chunk.length) yield chunk;
+  }
+  const server = await serveOnLoopback((request, response) => {
+    response.writeHead(200, { "content-type": endless?.type ?? "text/event-stream" });
+    const frames = streams[request.url?.slice(1) ?? ""]?.map((event) => `data: ${JSON.stringify(event)}\n\n`);
+    pipeline(endless ? pour(endless.chunk) : (frames ?? []), response, () => undefined);
+  });
+  onTestFinished(() => server.close());
+  const { w, door } = await stage("openai", []);
+  for (const path of ["messages", "responses", "chat/completions"]) {
+    const kind = path === "messages" ? "anthropic" : "openai";
+    await w.apply({
+      providers: [{ name: kind, kind, baseUrl: server.url, apiKey }],
+      agents: [w.agent({ model: `${kind}/small`, tools: ["own.*"] })],
+    });
+    const stream = await (await post(door, { stream: true, input: "Go." }, { path })).text();
+    const said = [...stream.matchAll(/"(?:content|delta|text)":"([^"]*)"/g)].map(([, text]) => text).join("");
+    expect(said).toBe(`Yes: ${MASK}, or s`);
+  }
+
+  const text = "x".repeat(1_000_000);
+  const delta = `data: ${JSON.stringify({ choices: [{ delta: { content: text } }] })}\n\n`;
+  for (const [type, chunk] of [
+    ["text/event-stream", `data: ${text}`],
+    ["text/event-stream", delta],
+    ["application/json", text],
+  ] as const) {
+    endless = { type, chunk };
+    expect(await (await post(door, { stream: true })).text()).toContain("The provider openai failed");
+    expect(poured).toBeLessThan(2 * PLANNER_LIMITS.answerBytes);
+  }
+}, 60_000);
 
 test("only Codex itself says where its project is", () => {
   const texts = [

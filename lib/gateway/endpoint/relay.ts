@@ -26,7 +26,7 @@ import { isPrompt, marksOf, positionOf, promptIn, restore } from "./history";
 import { holdCalls } from "./hold";
 import { countOf, type Ending } from "./protocols/protocol";
 import { admit, type News, renew } from "./request-record";
-import { askProvider, KEY_REFUSED, listen } from "./upstream";
+import { askProvider, KEY_REFUSED, listen, wholeTextOf } from "./upstream";
 
 /** A client's instructions and tools are its own, and can be personal, so a turn names an empty prompt prefix. */
 const NO_PREFIX = { instructions: "", tools: [] };
@@ -34,7 +34,7 @@ const SUBAGENT_HEADERS = ["x-claude-code-agent-id", "x-openai-subagent", "x-open
 const RETRY_HEADERS = ["content-type", "retry-after", "retry-after-ms", "x-should-retry"];
 
 /** An image costs by its pixels and a PDF by its pages, so their bytes are not counted as text. */
-function sizeOf(value: Json | undefined, size: Size = { bytes: 0, images: 0, documentBytes: 0 }): Size {
+export function sizeOf(value: Json | undefined, size: Size = { bytes: 0, images: 0, documentBytes: 0 }): Size {
   if (typeof value !== "object" || value === null) size.bytes += Buffer.byteLength(String(value)) + 1;
   else if (Array.isArray(value)) for (const item of value) sizeOf(item, size);
   else if (["image", "image_url", "input_image"].includes(value.type as string)) size.images++;
@@ -177,7 +177,7 @@ export class Relay {
       throw await this.#fail(messageOf((error as Error).cause ?? error), signal.aborted);
     });
     if (response.ok) return (write) => this.#answer(response, write);
-    const text = authority.mask(await response.text().catch(() => ""));
+    const text = authority.mask(await wholeTextOf(response).catch(() => ""));
     const { status } = response;
     const cause = status === 401 ? KEY_REFUSED : `${status} ${messageIn(jsonOrText(text)) ?? ""}`.trim();
     const failure = await this.#fail(cause, false);

@@ -4,6 +4,9 @@ import { AppError, messageOf } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
 import { refuseArchived } from "@/lib/catalog/agents/archived";
 import type { Authority } from "@/lib/catalog/authority-types";
+import { mostTokens } from "@/lib/planners/context/size";
+import { outputLimitOf } from "@/lib/planners/model/output-limit";
+import { contextWindowOf, maxCostOf } from "@/lib/planners/prices";
 import { latestEditOf } from "@/lib/state/call";
 import type { RunState } from "@/lib/state/run-state";
 import { agentIn, type Client, scopeIn } from "../client";
@@ -13,8 +16,9 @@ import { type HeldTurn, heldTurnsIn } from "./held-turn";
 import { type History, isPrompt, marksOf, positionOf, readHistory, seenAt } from "./history";
 import { holdCalls } from "./hold";
 import type { Protocol } from "./protocols/protocol";
-import { Relay } from "./relay";
+import { Relay, sizeOf } from "./relay";
 import { recordNews } from "./request-record";
+import { refuseIfSpent } from "./spent-budget";
 import { modelIdsOf, targetOf } from "./target";
 import { askProvider, KEY_REFUSED } from "./upstream";
 
@@ -114,13 +118,18 @@ export async function serveTurn(client: Client, request: ModelRequest): Promise<
   return answer instanceof Response ? answer : respond(exchange, answer, explain);
 }
 
-/** Relays Messages' count of tokens, which is free and makes no call. */
+/** Relays Messages' count of tokens, which makes no call. It is free, but its prompt leaves, so whatever holds a turn holds it. */
 export async function countTokens(client: Client, request: ModelRequest): Promise<Response> {
   const { protocol, body } = request;
   const [authority, run] = await Promise.all([currentAuthority(client.workspaceId), currentRunOf(client)]);
   refuseArchived(authority, client.agentId);
   refuseIfStopped(authority, client, run);
-  const target = targetOf(agentIn(authority, client).config, authority, protocol, body);
+  const { config } = agentIn(authority, client);
+  const target = targetOf(config, authority, protocol, body);
+  await refuseIfSpent(authority, client, run, () => {
+    const output = outputLimitOf({ agent: config, transcript: [] }, target.model);
+    return maxCostOf(target, mostTokens(sizeOf(body), contextWindowOf(target)), output);
+  });
   try {
     const response = await askProvider({ ...request, target }, `${protocol.path}/count_tokens`, body);
     const [{ ok, status }, text] = [response, authority.mask(await response.text())];

@@ -1,4 +1,3 @@
-import { EventSourceParserStream } from "eventsource-parser/stream";
 import { isJsonObject, type JsonObject, jsonOrText } from "@/lib/base/json";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 import { isCredentialName } from "@/lib/base/secrets/credential-names";
@@ -6,7 +5,9 @@ import { createMasker, type Masker, maskJson } from "@/lib/base/secrets/masker";
 import type { LiveProvider } from "@/lib/catalog/authority-types";
 import { messageIn } from "@/lib/planners/error-body";
 import { baseUrlOf, type ModelTarget, providerFetch, streamFetch, withHeadersOf } from "@/lib/planners/model/clients";
+import { eventsIn } from "@/lib/planners/model/compatible/events";
 import type { Protocol, Reply } from "./protocols/protocol";
+import { SplitSecrets } from "./split-secrets";
 
 export interface Upstream {
   protocol: Protocol;
@@ -56,6 +57,34 @@ function eventIn(text: string, mask: Masker): JsonObject {
   return mask(text) === text ? event : maskJson(mask, event);
 }
 
+const TOO_LARGE = "Its answer is larger than one turn may be.";
+
+const chunksOf = ({ body }: Response): AsyncIterable<Uint8Array> =>
+  (body ?? new Blob([]).stream()) as unknown as AsyncIterable<Uint8Array>;
+
+/** An answer that is not streamed. If a stream was asked for, its request's own bound is far higher. */
+export async function wholeTextOf(response: Response): Promise<string> {
+  const decoder = new TextDecoder();
+  let [text, bytes] = ["", 0];
+  for await (const chunk of chunksOf(response)) {
+    bytes += chunk.length;
+    if (bytes > PLANNER_LIMITS.answerBytes) throw new Error(TOO_LARGE);
+    text += decoder.decode(chunk, { stream: true });
+  }
+  return text + decoder.decode();
+}
+
+async function* eventsOf(response: Response, mask: Masker): AsyncGenerator<JsonObject> {
+  const secrets = new SplitSecrets(mask);
+  for await (const batch of eventsIn(chunksOf(response))) {
+    const done = batch.indexOf("[DONE]");
+    for (const data of done < 0 ? batch : batch.slice(0, done)) yield* secrets.pass(eventIn(data, mask));
+    if (secrets.chars > PLANNER_LIMITS.turnChars) throw new Error(TOO_LARGE);
+    if (done >= 0) break;
+  }
+  yield* secrets.end();
+}
+
 /** Reads a provider's answer to its end, and writes on whatever may pass. */
 export async function listen(
   response: Response,
@@ -63,14 +92,10 @@ export async function listen(
   write: (text: string) => void,
 ): Promise<void> {
   const mask = keyMaskerOf(target.provider);
-  if (response.body && response.headers.get("content-type")?.includes("text/event-stream")) {
-    const events = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
-    for await (const { data } of events) {
-      if (data === "[DONE]") break;
-      if (data) write(reply.hear(eventIn(data, mask)));
-    }
+  if (response.headers.get("content-type")?.includes("text/event-stream")) {
+    for await (const event of eventsOf(response, mask)) write(reply.hear(event));
   } else {
-    const text = await response.text();
+    const text = await wholeTextOf(response);
     reply.hearWhole(eventIn(text, mask), text);
     // Some servers answer whole although a stream was asked for.
     write(reply.replay(reply.heard.id, reply.heard.items));
@@ -78,6 +103,5 @@ export async function listen(
   const { finished, items, calls } = reply.heard;
   if (!finished) throw new Error("Its answer ended before the turn did.");
   const tooMany = items.length + calls.length > PLANNER_LIMITS.turnParts;
-  if (tooMany || JSON.stringify([items, calls]).length > PLANNER_LIMITS.turnChars)
-    throw new Error("Its answer is larger than one turn may be.");
+  if (tooMany || JSON.stringify([items, calls]).length > PLANNER_LIMITS.turnChars) throw new Error(TOO_LARGE);
 }
