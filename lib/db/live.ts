@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import type pg from "pg";
+import { inInstallShare } from "@/lib/base/fair-share";
 import { newId } from "@/lib/base/ids";
 import { log } from "@/lib/base/log";
 import { processWide } from "@/lib/base/process-wide";
@@ -82,7 +83,7 @@ function flush(): void {
   // The number keeps PostgreSQL from merging equal batches, and the chain of promises keeps their order.
   const payloads = batches.map((hints, i) => `["${hub.id}",${i},${hints.join(",")}]`);
   hub.sending = hub.sending
-    .then(() => notifyAll([payloads]))
+    .then(() => inInstallShare(() => notifyAll([payloads])))
     .catch((err: unknown) => log.warn({ err }, "Live updates could not be sent"));
 }
 

@@ -7,8 +7,8 @@ import type { Authority } from "@/lib/catalog/authority-types";
 import { statement } from "@/lib/db/sql";
 import { announceNewRun } from "./commit";
 import { createRun, type NewRun } from "./create";
-import { takeRoom } from "./lease";
 import type { LoadedRun } from "./load";
+import { takeRoom } from "./run-slots";
 import { endUserOfSession } from "./session-end-user";
 import type { Scheduler, Waker } from "./wake";
 
@@ -40,7 +40,7 @@ async function createAndWake(
   const { sessionId, endUser: given } = described.created;
   const endUser = described.opensSession ? given : await endUserOfSession(sessionId, given);
   const created = { ...described.created, endUser };
-  using room = described.opensSession && scheduler ? takeRoom() : undefined;
+  using room = described.opensSession && scheduler ? takeRoom(workspaceId) : undefined;
   const lease = room && { runId: described.id, workspaceId, authorityVersion, epoch: 1, seq: 1, position: 1, pokes: 0 };
   const run = await createRun(authority, { ...described, created, leaseEpoch: lease?.epoch }, clock.now());
   if (run) announceNewRun(run, scheduler, lease);

@@ -4,6 +4,7 @@ import { log } from "@/lib/base/log";
 import { processWide } from "@/lib/base/process-wide";
 import { databaseTime } from "@/lib/db/database-clock";
 import { hadOutageJustNow } from "@/lib/db/outage";
+import { leasePool } from "@/lib/db/pool";
 import { statement } from "@/lib/db/sql";
 import type { Versions } from "./open";
 import { COUNT_STRIKES } from "./strikes";
@@ -28,7 +29,6 @@ export interface Lease extends Versions {
 const RENEW_MS = 3000;
 
 // Leases go by the database's clock, which all processes share.
-const FREE = `("leaseUntil" IS NULL OR "leaseUntil" < now())`;
 const takeable = (lapsedBy: string): string => `("leaseUntil" IS NULL OR "leaseUntil" < least(now(), ${lapsedBy}))`;
 const RENEWED = `now() + interval '${RUN_LIMITS.leaseMs} milliseconds'`;
 const TAKE = `UPDATE "Run" r SET "leaseEpoch" = "leaseEpoch" + 1, "leaseUntil" = ${RENEWED}, ${COUNT_STRIKES}`;
@@ -40,14 +40,27 @@ const claimOne = statement<Lease>(
   `${TAKE} WHERE id = $1 AND "wakeAt" IS NOT NULL AND ${takeable("$2")} RETURNING ${LEASE}`,
 );
 
-// Workspaces take turns, counting the runs that each already has in hand, so that one's backlog cannot starve another.
+/** Due runs that a claim reads in order of time. With more than that, it goes from one workspace's queue to the next. */
+const FRONT = 200;
+
+// Workspaces take turns, so that one's backlog cannot starve another. A run stays in its workspace's queue while it is
+// leased, so its place there counts those in hand. Nothing behind the places that could be chosen is read: the
+// `coalesce` keeps the planner from checking the chosen ones through an index on time.
 const claimDue = statement<Lease>(`
-  WITH chosen AS MATERIALIZED (
-    SELECT id FROM "Run" WHERE "wakeAt" <= $1 AND ${takeable("$3")} AND id = ANY (ARRAY(
-      SELECT id FROM (
-        SELECT id, "wakeAt", ${takeable("$3")} AS free, row_number() OVER (PARTITION BY "workspaceId" ORDER BY ${FREE}, "wakeAt") AS turn
-        FROM "Run" WHERE "wakeAt" <= $1) due
-      WHERE free ORDER BY turn, "wakeAt" LIMIT $2))
+  WITH RECURSIVE front AS (SELECT "workspaceId" FROM "Run" WHERE "wakeAt" <= $1 ORDER BY "wakeAt" LIMIT ${FRONT}),
+  beyond(workspace) AS (
+    SELECT '' FROM front HAVING count(*) = ${FRONT}
+    UNION ALL SELECT (
+      SELECT "workspaceId" FROM "Run" WHERE "workspaceId" > workspace AND "wakeAt" <= $1 ORDER BY "workspaceId", "wakeAt" LIMIT 1)
+    FROM beyond WHERE workspace IS NOT NULL),
+  chosen AS MATERIALIZED (
+    SELECT id FROM "Run" WHERE coalesce("wakeAt" <= $1, false) AND ${takeable("$5")} AND id = ANY (ARRAY(
+      SELECT id FROM (SELECT workspace FROM beyond UNION SELECT "workspaceId" FROM front) wanting, LATERAL (
+        SELECT * FROM (
+          SELECT id, "wakeAt", ${takeable("$5")} AS free, row_number() OVER (ORDER BY "wakeAt" ROWS UNBOUNDED PRECEDING) AS place
+          FROM "Run" WHERE "workspaceId" = workspace AND "wakeAt" <= $1) queue
+        WHERE free LIMIT $3) next
+      WHERE workspace <> ALL ($4) ORDER BY place, "wakeAt" LIMIT $2))
     FOR UPDATE SKIP LOCKED)
   ${TAKE} FROM chosen WHERE r.id = chosen.id RETURNING ${LEASE}`);
 
@@ -70,17 +83,14 @@ export async function claimRun(runId: string): Promise<Lease | undefined> {
   return (await claimOne([runId, lapsedBy()]))[0];
 }
 
-export function claimDueRuns(count: number): Promise<Lease[]> {
-  return claimDue([clock.date(), count, lapsedBy()]);
+/** Takes at most `each` from one workspace, and none from those in `except`. */
+export function claimDueRuns(count: number, { each = count, except = [] as string[] } = {}): Promise<Lease[]> {
+  return claimDue([clock.date(), count, each, except, lapsedBy()]);
 }
 
-const keeper = processWide<{ held: Map<Lease, () => void>; expected: number; timer?: NodeJS.Timeout }>(
-  "leases",
-  () => ({
-    held: new Map(),
-    expected: 0,
-  }),
-);
+const keeper = processWide<{ held: Map<Lease, () => void>; timer?: NodeJS.Timeout }>("leases", () => ({
+  held: new Map(),
+}));
 
 /** Renews a lease until the returned function is called. `onChange` hears of wake-ups whose hints were lost. */
 export function keepLease(lease: Lease, onChange: () => void): () => void {
@@ -89,18 +99,11 @@ export function keepLease(lease: Lease, onChange: () => void): () => void {
   return () => keeper.held.delete(lease);
 }
 
-/** Room for one more run in this web process, until disposed of. A lease that is still on its way counts too. */
-export function takeRoom(): Disposable | undefined {
-  if (keeper.held.size + keeper.expected >= RUN_LIMITS.runsPerWebProcess) return undefined;
-  keeper.expected++;
-  return { [Symbol.dispose]: () => keeper.expected-- };
-}
-
 async function renew(): Promise<void> {
   const leases = [...keeper.held.keys()];
   if (leases.length === 0) return;
   try {
-    const renewed = await renewAll([leases.map(({ runId }) => runId), leases.map(({ epoch }) => epoch)]);
+    const renewed = await renewAll([leases.map(({ runId }) => runId), leases.map(({ epoch }) => epoch)], leasePool());
     const pokes = new Map(renewed.map((row) => [row.id, row.pokes]));
     for (const lease of leases) if (pokes.get(lease.runId) !== lease.pokes) keeper.held.get(lease)?.();
   } catch (err) {

@@ -7,6 +7,7 @@ import { withFirstFaults } from "@/lib/base/first-faults";
 import { isJsonObject, type Json } from "@/lib/base/json";
 import { textNestsDeeperThan, withLargeNumbersQuoted } from "@/lib/base/json-text";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import { inTurnOf } from "@/lib/base/turns";
 import { charsetOf, textDecoder } from "@/lib/base/utf8";
 import { triggerConfigOf, type WebhookConfig } from "@/lib/catalog/triggers/trigger-config";
 import { db } from "@/lib/db/client";
@@ -118,5 +119,5 @@ export async function receiveWebhook(triggerId: string, delivery: Delivery, sche
   }
   if (config.paused) throw new AppError("conflict", "This trigger is paused.");
   await limitApiRequest(trigger.id);
-  return fire(trigger, () => firingOf(config, delivery), scheduler);
+  return inTurnOf(trigger.workspaceId, () => fire(trigger, () => firingOf(config, delivery), scheduler));
 }

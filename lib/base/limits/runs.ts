@@ -56,9 +56,9 @@ export const RUN_LIMITS = {
   runsCountedAtOnce: 20,
   /** Changes of other runs that a verdict names as those which its call would repeat. */
   namedRepeats: 20,
-  /** Runs that one worker advances at once. */
+  /** Runs that one worker advances at once. Half as many again are kept for workspaces that have few among them. */
   runsPerWorker: 500,
-  // Runs that one web process advances at once. It leaves any more to workers.
+  // Runs that one web process advances at once, with a reserve like a worker's. It leaves any more to workers.
   runsPerWebProcess: 64,
   /** How long after its holder's last sign of life a run is taken over. */
   leaseMs: 10_000,

@@ -1,5 +1,7 @@
 import { isAppError, messageOf } from "@/lib/base/errors";
+import { inShareOf } from "@/lib/base/fair-share";
 import { log } from "@/lib/base/log";
+import { takeTurn } from "@/lib/base/turns";
 import { publish, subscribe } from "@/lib/db/live";
 import { isStorageFault, pauseAfter, untilWritten, willPass } from "@/lib/db/outage";
 import { openCalls } from "@/lib/gate/gate";
@@ -43,7 +45,11 @@ const MAX_RETRIES = 80;
 const FAULTS_BEFORE_ENDING = 5;
 
 /** Advances a run until it waits, ends, or its time slice is over. Never throws. */
-export async function advance(lease: Lease, slice: Slice): Promise<void> {
+export function advance(lease: Lease, slice: Slice): Promise<void> {
+  return inShareOf(lease.workspaceId, () => holdLease(lease, slice));
+}
+
+async function holdLease(lease: Lease, slice: Slice): Promise<void> {
   const work = new Work(slice);
   const giveUpStep = (): void => work.abort("planner");
   const unsubscribe = subscribe(`run:${lease.runId}`, (hint) => "poked" in hint && work.markOutdated());
@@ -73,6 +79,7 @@ export async function advance(lease: Lease, slice: Slice): Promise<void> {
 async function loop(lease: Lease, work: Work, mayPlan: () => boolean, opened: OpenRun): Promise<void> {
   let run = opened;
   for (;;) {
+    await takeTurn();
     const committed = await decideAndCommit(lease, work, mayPlan(), run);
     if (committed.result === "lease") return handOver(lease, work);
     if (committed.result === "ok") {

@@ -1,9 +1,11 @@
 import { setMaxListeners } from "node:events";
+import { currentShare } from "@/lib/base/fair-share";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { log } from "@/lib/base/log";
 import { Wakeup } from "@/lib/base/wakeup";
 import { subscribe } from "@/lib/db/live";
-import { claimDueRuns, claimRun, type Lease, takeRoom } from "../lease";
+import { claimDueRuns, claimRun, type Lease } from "../lease";
+import { RunSlots, takeRoom, webSlots } from "../run-slots";
 import { type Scheduler, wakeWorkers, type Woken } from "../wake";
 import { advance, type Slice } from "./advance";
 
@@ -23,20 +25,25 @@ export function startWorker(): Worker {
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const active = new Set<Promise<void>>();
+  const slots = new RunSlots(RUN_LIMITS.runsPerWorker);
   const wakeup = new Wakeup();
 
+  async function advanceInSlot(lease: Lease): Promise<void> {
+    using _slot = slots.take(lease.workspaceId);
+    await advance(lease, { ms: WORKER_SLICE_MS, stop: stopping.signal });
+    if (slots.open === 0) wakeup.notify();
+  }
+
   async function claim(): Promise<void> {
-    const room = Math.min(CLAIM_BATCH, RUN_LIMITS.runsPerWorker - active.size);
-    if (room <= 0) return;
-    const leases = await claimDueRuns(room);
+    const fromReserve = slots.open === 0;
+    const room = Math.min(CLAIM_BATCH, fromReserve ? slots.reserved : slots.open);
+    if (room === 0) return;
+    const leases = await claimDueRuns(room, fromReserve ? { each: 1, except: slots.sated() } : {});
     for (const lease of leases) {
-      const advancing: Promise<void> = advance(lease, { ms: WORKER_SLICE_MS, stop: stopping.signal }).then(() => {
-        if (active.size >= RUN_LIMITS.runsPerWorker) wakeup.notify();
-        active.delete(advancing);
-      });
+      const advancing: Promise<void> = advanceInSlot(lease).then(() => void active.delete(advancing));
       active.add(advancing);
     }
-    if (leases.length === room) wakeup.notify();
+    if (leases.length >= (fromReserve ? 1 : room)) wakeup.notify();
   }
 
   async function keepClaiming(): Promise<void> {
@@ -63,7 +70,7 @@ async function claimHere(
   runId: string,
   { stop, piggyback }: Pick<Slice, "stop" | "piggyback">,
 ): Promise<Lease | undefined> {
-  using room = stop?.aborted ? undefined : takeRoom();
+  using room = stop?.aborted ? undefined : takeRoom(currentShare());
   try {
     if (room) return await claimRun(runId);
     if (!piggyback) wakeWorkers();
@@ -80,6 +87,7 @@ export async function advanceAfterRequest(
   stop?: AbortSignal,
 ): Promise<void> {
   const lease = given ?? (await claimHere(runId, { stop, piggyback }));
+  using _slot = lease && webSlots.take(lease.workspaceId);
   if (lease) await advance(lease, { ms: WEB_SLICE_MS, stop, piggyback, scheduler });
   piggyback?.done();
 }
