@@ -92,7 +92,8 @@ export async function deploy({ envOf, serverSettings = [], ...size }: Layout) {
     several(size.workers, async (i) => add(["worker"], /A worker is ready/, await envOf?.(`worker ${i}`, place))),
   ]);
   const webs = [web, ...others];
-  const token = await addMember({ url: web.url, operatorToken: env.REINS_OPERATOR_TOKEN }, OWNER);
+  const install = { url: web.url, operatorToken: env.REINS_OPERATOR_TOKEN };
+  const token = await addMember(install, OWNER);
 
   resources = stack.move();
   return {
@@ -102,6 +103,9 @@ export async function deploy({ envOf, serverSettings = [], ...size }: Layout) {
     workers,
     token,
     add,
+    /** Gives its owner's token. */
+    addWorkspace: (workspace: string) =>
+      addMember(install, { workspace, email: `${workspace}@example.com`, role: "owner" }),
     api: apiOf(
       webs.map(({ url }) => url),
       token,

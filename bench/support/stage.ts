@@ -46,7 +46,7 @@ export interface Setting {
 
 /** A shop, and a model that answers every run whose own input has `Job NAME.` with `play`. */
 export async function setStage(
-  { api }: Deployment,
+  { api }: Pick<Deployment, "api">,
   play: (job: string, request: ModelRequest) => Turn | Promise<Turn>,
   { agents = [AGENT], workflows, connections = [], rules = [], limits, channels, shopLink }: Setting = {},
 ) {
