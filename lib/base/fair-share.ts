@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { processWide } from "./process-wide";
 
 /** For work that is no workspace's, such as claiming runs or finding out who is asking. It has a share of its own. */
-const INSTALL = "";
+export const INSTALL = "";
 
 const payer = processWide("fairShare", () => new AsyncLocalStorage<{ workspaceId: string }>());
 

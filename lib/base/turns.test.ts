@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { currentShare, enterShare } from "./fair-share";
-import { flatMapInTurns, inTurnOf } from "./turns";
+import { flatMapInTurns, inTurnOf, takeTurn } from "./turns";
 
 /** Work that takes a millisecond, on a clock that nothing else moves. */
 function fakeWork() {
@@ -27,6 +27,16 @@ test("a neighbour's steps do not wait for a workspace's backlog", async () => {
   for (let step = 0; step < 10; step++) await nextRound().then(() => inTurnOf("neighbour", async () => work()));
   expect(done.length).toBeLessThan(100);
   expect((await Promise.all(backlog)).flat()).toHaveLength(500);
+});
+
+test("urgent work goes ahead of its workspace's backlog, in order", async () => {
+  const { work } = fakeWork();
+  await takeTurn();
+  for (let i = 0; i < 10; i++) work();
+  const order: string[] = [];
+  const ask = (name: string, urgent: boolean) => takeTurn({ urgent }).then(() => order.push(name));
+  await Promise.all([ask("c", false), ask("a", true), ask("d", false), ask("b", true)]);
+  expect(order).toEqual(["a", "b", "c", "d"]);
 });
 
 test("a page's work counts against the workspace that it has found, and no other page's does", async () => {

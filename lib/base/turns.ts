@@ -12,7 +12,9 @@ const AT_WORK_MS = 1000;
 
 interface Slice {
   began: number;
-  waiting: Set<() => void>;
+  /** In order, the urgent ones first. */
+  waiting: (() => void)[];
+  urgent: number;
 }
 
 const turns = processWide("turns", () => ({
@@ -35,18 +37,17 @@ const untilSettled = (): Promise<void> => new Promise((resolve) => process.nextT
 async function nextRound(): Promise<void> {
   turns.roundWillEnd = false;
   for (const [share, slice] of Array.from(turns.slices)) {
-    if (slice.waiting.size === 0) {
+    if (slice.waiting.length === 0) {
       turns.slices.delete(share);
       continue;
     }
     endRoundSoon();
     slice.began = performance.now();
-    for (const resume of slice.waiting) {
-      slice.waiting.delete(resume);
-      resume();
+    do {
+      slice.urgent = Math.max(0, slice.urgent - 1);
+      slice.waiting.shift()?.();
       await untilSettled();
-      if (!hasTimeLeft(slice)) break;
-    }
+    } while (slice.waiting.length > 0 && hasTimeLeft(slice));
   }
 }
 
@@ -58,18 +59,18 @@ function endRoundSoon(): void {
 
 /**
  * Await it before a piece of work of which a workspace may have many, and in each pass of a long loop. It waits only
- * if the workspace has used up its slice.
+ * if the workspace has used up its slice. What is `urgent` goes ahead of the workspace's other work.
  */
-export async function takeTurn(): Promise<void> {
+export async function takeTurn({ urgent = false } = {}): Promise<void> {
   const [share, now] = [currentShare(), performance.now()];
   if (share !== turns.lastShare) turns.sharedUntil = turns.lastTurnAt + AT_WORK_MS;
   turns.lastShare = share;
   turns.lastTurnAt = now;
   endRoundSoon();
   const slice = turns.slices.get(share);
-  if (!slice) turns.slices.set(share, { began: now, waiting: new Set() });
-  else if (slice.waiting.size > 0 || !hasTimeLeft(slice))
-    await new Promise<void>((resume) => slice.waiting.add(resume));
+  if (!slice) return void turns.slices.set(share, { began: now, waiting: [], urgent: 0 });
+  if (slice.waiting.length === 0 && hasTimeLeft(slice)) return;
+  await new Promise<void>((resume) => slice.waiting.splice(urgent ? slice.urgent++ : slice.waiting.length, 0, resume));
 }
 
 /** Does a request's work in its workspace's share, when that has its turn. */

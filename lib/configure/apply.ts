@@ -1,19 +1,22 @@
+import { createHash } from "node:crypto";
 import { z } from "zod";
 import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
 import { AppError, invalidInput, isAppError } from "@/lib/base/errors";
 import { hashJson } from "@/lib/base/hash";
 import { db, type Transaction } from "@/lib/db/client";
 import type { Connection } from "@/lib/db/generated/client";
+import { flatMapInTurns, takeTurn } from "@/lib/base/turns";
 import { changeWorkspace, type WorkspaceChange } from "@/lib/journal/change-workspace";
 import { type Change, changeSchema } from "@/lib/catalog/change";
 import { connectionConfigOf } from "@/lib/catalog/connections/connection-config";
 import { discoverListings, type Listings } from "@/lib/catalog/connections/discover";
+import { checkToolSchemas } from "./check-tool-schemas";
 import type { ConfigEdit } from "./write/edit";
 import { type Manifest, manifestSchema, parseConfig } from "@/lib/manifest/manifest";
 import { findUnlisted } from "@/lib/manifest/unlisted";
 import { askBriefly, discoverChanged, findSettled, requireStillSettled, wouldHold } from "./ask-servers";
 import { refreshPins } from "./write/refresh-pins";
-import { holdIfLooser, putEdit, tryEdit } from "./review/put-edit";
+import { holdIfLooser, putEdit, type Reviewed, tryEdit } from "./review/put-edit";
 
 export const appliedSchema = z.object({
   dryRun: z.boolean(),
@@ -46,6 +49,17 @@ class DryRunOver extends Error {
   }
 }
 
+/** Of each part, and then of those hashes, since the whole may be many megabytes. */
+async function hashOf({ changes, loosenings }: Reviewed): Promise<string> {
+  const hashes = await flatMapInTurns(changes, (change) => [hashJson(change)]);
+  const whole = createHash("sha256").update(hashes.join());
+  for (const sentence of loosenings) {
+    await takeTurn();
+    whole.update(JSON.stringify(sentence));
+  }
+  return whole.digest("hex");
+}
+
 async function heldTools(tx: Transaction, workspaceId: string, { connections }: Manifest): Promise<string[]> {
   const connection = { workspaceId, name: { in: connections.map(({ name }) => name) } };
   const pins = await tx.toolPin.findMany({
@@ -67,6 +81,7 @@ interface ApplyOptions {
 export async function applyManifest(actor: Actor, input: unknown, options: ApplyOptions = {}): Promise<Applied> {
   requirePermission(actor, "configure");
   const { workspaceId } = actor;
+  await checkToolSchemas(input);
   const manifest = parseConfig(manifestSchema, input);
   const settled = await findSettled(workspaceId, manifest);
   const listings = await discoverChanged(workspaceId, manifest, settled);
@@ -93,7 +108,7 @@ function write(
   return changeWorkspace(workspaceId, async (change) => {
     await requireStillSettled(change.tx, settled);
     const reviewed = await tryEdit(change, actor, edit);
-    const hash = hashJson(reviewed);
+    const hash = await hashOf(reviewed);
     if (previewed !== undefined && previewed !== hash) {
       throw new AppError(
         "conflict",

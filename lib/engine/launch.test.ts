@@ -24,7 +24,7 @@ test("a run that its web process will advance is kept from workers, unless that 
   expect(await w.get(orphan)).toMatchObject({ status: "completed", output: "Two." });
 });
 
-test("a burst gives one web process no more runs than its limit, and workers the rest", async () => {
+test("a burst gives one web process no more runs than its limit and workers the rest, and leaves a neighbour room", async () => {
   const w = await scene();
   const { promise: released, resolve: release } = Promise.withResolvers<string>();
   const input = w.model.always(() => released);
@@ -35,6 +35,13 @@ test("a burst gives one web process no more runs than its limit, and workers the
   );
   await Promise.all(burst);
   expect(await claimDueRuns(100)).toHaveLength(10);
+  const neighbour = await scene();
+  const run = await startRun(
+    { ...neighbour.owner, scheduler },
+    { agent: "main", input: neighbour.model.script("Hi.") },
+  );
+  await slices.at(-1);
+  expect((await neighbour.get(run)).status).toBe("completed");
   release("Done.");
   await Promise.all(slices);
 });

@@ -43,24 +43,29 @@ const claimOne = statement<Lease>(
 /** Due runs that a claim reads in order of time. With more than that, it goes from one workspace's queue to the next. */
 const FRONT = 200;
 
+// As the index `Run_due` has them.
+const DUE_AT = `("wakeAt" AT TIME ZONE 'UTC')`;
+const IS_DUE = `"wakeAt" IS NOT NULL AND ${DUE_AT} <= ($1::timestamptz AT TIME ZONE 'UTC')`;
+
 // Workspaces take turns, so that one's backlog cannot starve another. A run stays in its workspace's queue while it is
-// leased, so its place there counts those in hand. Nothing behind the places that could be chosen is read: the
-// `coalesce` keeps the planner from checking the chosen ones through an index on time.
+// leased, so its place there counts those in hand. Nothing behind the places that could be chosen is read: a limit
+// that the planner cannot know makes it walk the index, and not sort a queue that it believes to be short.
 const claimDue = statement<Lease>(`
   WITH RECURSIVE front AS (SELECT "workspaceId" FROM "Run" WHERE "wakeAt" <= $1 ORDER BY "wakeAt" LIMIT ${FRONT}),
   beyond(workspace) AS (
     SELECT '' FROM front HAVING count(*) = ${FRONT}
     UNION ALL SELECT (
-      SELECT "workspaceId" FROM "Run" WHERE "workspaceId" > workspace AND "wakeAt" <= $1 ORDER BY "workspaceId", "wakeAt" LIMIT 1)
+      SELECT "workspaceId" FROM "Run" WHERE "workspaceId" > workspace AND ${IS_DUE} ORDER BY "workspaceId", ${DUE_AT} LIMIT 1)
     FROM beyond WHERE workspace IS NOT NULL),
   chosen AS MATERIALIZED (
     SELECT id FROM "Run" WHERE coalesce("wakeAt" <= $1, false) AND ${takeable("$5")} AND id = ANY (ARRAY(
       SELECT id FROM (SELECT workspace FROM beyond UNION SELECT "workspaceId" FROM front) wanting, LATERAL (
         SELECT * FROM (
-          SELECT id, "wakeAt", ${takeable("$5")} AS free, row_number() OVER (ORDER BY "wakeAt" ROWS UNBOUNDED PRECEDING) AS place
-          FROM "Run" WHERE "workspaceId" = workspace AND "wakeAt" <= $1) queue
+          SELECT *, row_number() OVER (ORDER BY at ROWS UNBOUNDED PRECEDING) AS place FROM (
+            SELECT id, ${DUE_AT} AS at, ${takeable("$5")} AS free FROM "Run"
+            WHERE "workspaceId" = workspace AND ${IS_DUE} ORDER BY at LIMIT (SELECT NULL::int)) queue) placed
         WHERE free LIMIT $3) next
-      WHERE workspace <> ALL ($4) ORDER BY place, "wakeAt" LIMIT $2))
+      WHERE workspace <> ALL ($4) ORDER BY place, at LIMIT $2))
     FOR UPDATE SKIP LOCKED)
   ${TAKE} FROM chosen WHERE r.id = chosen.id RETURNING ${LEASE}`);
 

@@ -1,3 +1,4 @@
+import { INSTALL } from "@/lib/base/fair-share";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { processWide } from "@/lib/base/process-wide";
 
@@ -29,7 +30,9 @@ export class RunSlots {
   }
 
   hasRoomFor(workspaceId: string): boolean {
-    return this.open > 0 || (this.held.get(workspaceId) ?? 0) < this.reserved * PART_OF_RESERVE;
+    if (this.open > 0) return true;
+    // A run whose workspace is not known yet may well be a greedy one's.
+    return workspaceId !== INSTALL && (this.held.get(workspaceId) ?? 0) < this.reserved * PART_OF_RESERVE;
   }
 
   /** The workspaces that have their share. */

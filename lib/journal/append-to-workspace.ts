@@ -4,6 +4,9 @@ import { type SqlConnection, statement } from "@/lib/db/sql";
 import { GENESIS_HASH, chain } from "./chain";
 import { bearingOf, type WorkspaceEvent } from "./events/workspace";
 
+/** Events hashed and sent at a time, so that a large manifest's do not keep the event loop. */
+const BATCH = 16;
+
 const selectLast = statement<{ seq: number; hash: string }>(
   `SELECT seq, encode(hash, 'hex') AS hash FROM "Event" WHERE "journalId" = $1 ORDER BY seq DESC LIMIT 1`,
 );
@@ -35,13 +38,14 @@ export async function appendToWorkspace(
   events: WorkspaceEvent[],
 ): Promise<void> {
   const at = clock.date();
-  const [last = { seq: 0, hash: GENESIS_HASH }] = await selectLast([workspaceId], on);
-  const stored = chain(
-    { workspaceId, journalId: workspaceId, ...last },
-    events.map((event) => ({ ...event, at: at.getTime() })),
-  );
-  await insertEvents([workspaceId, JSON.stringify(stored)], on);
+  let [last = { seq: 0, hash: GENESIS_HASH }] = await selectLast([workspaceId], on);
+  for (let from = 0; from < events.length; from += BATCH) {
+    const batch = events.slice(from, from + BATCH).map((event) => ({ ...event, at: at.getTime() }));
+    const stored = chain({ workspaceId, journalId: workspaceId, seq: last.seq, hash: last.hash }, batch);
+    await insertEvents([workspaceId, JSON.stringify(stored)], on);
+    last = stored.at(-1) ?? last;
+  }
   const versions = events.some(({ type }) => bearingOf(type) !== "none") ? 1 : 0;
-  await advanceWorkspace([workspaceId, stored.length, versions], on);
+  await advanceWorkspace([workspaceId, events.length, versions], on);
   if (events.some(changesAuthority)) await wakeWaitingRuns([workspaceId, at, RUN_LIMITS.wokenPerSecond], on);
 }

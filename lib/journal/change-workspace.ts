@@ -1,3 +1,4 @@
+import { flatMapInTurns } from "@/lib/base/turns";
 import { type Transaction, db } from "@/lib/db/client";
 import { publish } from "@/lib/db/live";
 import { keepTrying, queueFor } from "@/lib/db/lock-queue";
@@ -79,7 +80,7 @@ async function commitChange<Result>(
     const changed = await change({ tx, record: (event) => events.push(event) });
     if (events.length === 0) return changed;
     const mask = await readMasker(tx, workspaceId);
-    const masked = events.map((event) => maskChange(event, mask));
+    const masked = await flatMapInTurns(events, (event) => [maskChange(event, mask)]);
     await appendToWorkspace(connectionOf(tx), workspaceId, masked);
     return changed;
   });

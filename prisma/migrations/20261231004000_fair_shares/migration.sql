@@ -11,5 +11,6 @@ BEGIN
   END;
 END $$;
 
--- Each workspace's own queue, so that a claim need not read past another's backlog.
-CREATE INDEX "Run_due" ON "Run" ("workspaceId", "wakeAt") WHERE "wakeAt" IS NOT NULL;
+-- Each workspace's own queue, so that a claim need not read past another's backlog. It is on an expression, so
+-- that the planner never takes the index of all workspaces' times in its place.
+CREATE INDEX "Run_due" ON "Run" ("workspaceId", ("wakeAt" AT TIME ZONE 'UTC')) WHERE "wakeAt" IS NOT NULL;
