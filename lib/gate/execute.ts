@@ -1,5 +1,6 @@
 import { messageOf } from "@/lib/base/errors";
 import { callUnderWay } from "@/lib/base/shutdown";
+import { takeTurn } from "@/lib/base/turns";
 import type { LiveTool } from "@/lib/catalog/authority-types";
 import { untilWritten } from "@/lib/db/outage";
 import { execute } from "@/lib/environments/execute";
@@ -25,6 +26,8 @@ export async function executeCall(call: FrozenCall, tool: LiveTool, execution: E
   const { route } = tool;
   if (!call.dispatch) throw new Error(`${call.id} was not dispatched.`);
   using _call = callUnderWay();
+  // Ahead of new decisions, so that what is committed is never long in being sent.
+  await takeTurn({ urgent: true });
   const attempt = { invocationId: call.id, attempt: call.dispatch.attempt };
   const files = await readFilesOf({ workspaceId, sessionIds }, route, call.frozen.arguments).catch(messageOf);
   if (typeof files === "string")
