@@ -4,6 +4,7 @@ import type { Spend, Usage } from "@/lib/journal/events/planner";
 import { describeFailure, type PlannerFailure } from "../failure";
 import { redactorFor, redactPart } from "../filters";
 import { costOf } from "../prices";
+import { believedUsage } from "../reported-usage";
 import type { PlanRequest, PlanResult, ProposedPart } from "../types";
 import { type Binding, retire, type Step } from "./binding";
 import { type Ending, type Observation, type OpenCall, statusOfError } from "./harness";
@@ -31,17 +32,14 @@ function journalled({ transcript }: PlanRequest, session: string): { mark: Mark;
 
 /** A provider's totals can be revised downwards. What was counted stays counted, and unknown is not free. */
 function spentSince({ usage: before }: Mark, { usage: now }: Observation, { target }: Step): Spend & { total: Usage } {
-  const added = (kind: keyof Usage): number =>
-    Math.min(Math.max(0, Math.round((now?.[kind] ?? 0) - (before[kind] ?? 0))) || 0, PLANNER_LIMITS.reportedTokens);
-  const input = added("input");
-  const cacheRead = Math.min(added("cacheRead"), input);
-  const usage = {
-    input,
+  const added = (kind: keyof Usage): number => (now?.[kind] ?? 0) - (before[kind] ?? 0);
+  const usage = believedUsage({
+    input: added("input"),
     output: added("output"),
-    cacheRead,
-    cacheWrite: Math.min(added("cacheWrite"), input - cacheRead),
-  };
-  const sum = (kind: keyof Usage): number => (before[kind] ?? 0) + usage[kind];
+    cacheRead: added("cacheRead"),
+    cacheWrite: added("cacheWrite"),
+  });
+  const sum = (kind: keyof Usage): number => (before[kind] ?? 0) + (usage[kind] ?? 0);
   const total = {
     input: sum("input"),
     output: sum("output"),

@@ -2,11 +2,12 @@ import type { LanguageModelV4StreamPart } from "@ai-sdk/provider";
 import { MEMORY_LIMITS } from "@/lib/base/limits/memory";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 import type { ModelOptions } from "@/lib/catalog/planner-config";
-import type { Spend, Usage } from "@/lib/journal/events/planner";
+import type { Spend } from "@/lib/journal/events/planner";
 import { BYTES_PER_TOKEN, likelyTokens } from "../context/size";
 import { describeFailure, isUnreadable, type PlannerFailure } from "../failure";
 import { type Redactor, redactPart, redactStream } from "../filters";
 import { costOf } from "../prices";
+import { believedUsage } from "../reported-usage";
 import type { PlanFailure, PlanHooks, PlanTurn } from "../types";
 import type { ModelTarget } from "./clients";
 import { shortfallIn } from "./compatible/shortfall";
@@ -24,22 +25,16 @@ export interface Question {
   mask: (text: string) => string;
 }
 
-function counted(tokens: number | undefined): number {
-  return Number.isFinite(tokens) ? Math.min(Math.max(0, Math.round(tokens ?? 0)), PLANNER_LIMITS.reportedTokens) : 0;
-}
-
 /** What the provider reported. A stream that broke off, or a server that reports nothing, is estimated instead. */
 function spendOf({ usage: reported, chars, cut }: TurnReader, { target, prompt }: Question): Spend {
   const estimate = Math.min(Math.ceil(chars / BYTES_PER_TOKEN), prompt.maxOutputTokens);
   const output = reported?.outputTokens.total;
-  const usage: Usage = {
-    input: counted(reported?.inputTokens.total ?? likelyTokens(prompt.size)),
-    output: counted(output) || (output === undefined || cut ? estimate : 0),
-  };
-  const cacheRead = Math.min(counted(reported?.inputTokens.cacheRead), usage.input);
-  const cacheWrite = Math.min(counted(reported?.inputTokens.cacheWrite), usage.input - cacheRead);
-  if (cacheRead) usage.cacheRead = cacheRead;
-  if (cacheWrite) usage.cacheWrite = cacheWrite;
+  const usage = believedUsage({
+    ...reported?.inputTokens,
+    input: reported?.inputTokens.total ?? likelyTokens(prompt.size),
+    output,
+  });
+  if (output === undefined || cut) usage.output ||= estimate;
   return { usage, costUsd: costOf(target, usage) };
 }
 
