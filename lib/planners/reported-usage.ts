@@ -10,5 +10,10 @@ export function believedUsage(reported: Partial<Usage>): Usage {
   const input = counted(reported.input);
   const cacheRead = Math.min(counted(reported.cacheRead), input);
   const cacheWrite = Math.min(counted(reported.cacheWrite), input - cacheRead);
-  return { input, output: counted(reported.output), ...(cacheRead && { cacheRead }), ...(cacheWrite && { cacheWrite }) };
+  return {
+    input,
+    output: counted(reported.output),
+    ...(cacheRead && { cacheRead }),
+    ...(cacheWrite && { cacheWrite }),
+  };
 }

@@ -4,10 +4,13 @@ import { auditWorkspace } from "@/testing/audit";
 import { call } from "@/testing/model-server";
 import { drain, rule, type Scene, useWorld, type World } from "@/testing/world";
 import { updateWorkspace } from "@/lib/access/workspaces";
+import { clock } from "@/lib/base/clock";
 import { newId } from "@/lib/base/ids";
 import { processWide } from "@/lib/base/process-wide";
+import { WHOLE_WORKSPACE } from "@/lib/budgets/scope";
+import { readBudgetUse } from "@/lib/budgets/use";
 import { pool } from "@/lib/db/pool";
-import { inTransaction } from "@/lib/db/sql";
+import { inTransaction, type SqlConnection } from "@/lib/db/sql";
 import { findingsFor } from "@/lib/policy/judge";
 import { nextReads } from "@/lib/policy/facts";
 import { readStoredTotals } from "./totals";
@@ -98,18 +101,39 @@ test("a kept total is the sum of its window's charges, however they and the wind
   await fc.assert(property, { seed: 21, numRuns: 12 });
 });
 
+const rowsReadBy = (read: (on: SqlConnection) => Promise<unknown>, tables: string[]) =>
+  inTransaction(async (on) => {
+    const sql =
+      "SELECT sum(seq_tup_read + idx_tup_fetch) AS read FROM pg_stat_xact_user_tables WHERE relname = ANY ($1)";
+    const soFar = async () => Number((await on.query(sql, [tables])).rows[0].read);
+    const before = await soFar();
+    await read(on);
+    return (await soFar()) - before;
+  });
+
 test.each([undefined, 3600])("with a window of %s, a total does not read its charges again", async (window) => {
   const id = newId("wks");
   await addCharges(id, "new", 2000, 0, 1);
   await readStoredTotals(id, [chargeIn(window)], START + 60_000);
   await addCharges(id, "new", 2000, 60, 1);
-  await inTransaction(async (on) => {
-    const sql = `SELECT seq_tup_read + idx_tup_fetch AS read FROM pg_stat_xact_user_tables WHERE relname = 'Charge'`;
-    const rowsRead = async () => Number((await on.query(sql)).rows[0].read);
-    const before = await rowsRead();
-    const [total] = await readStoredTotals(id, [chargeIn(window)], START + 120_000, on);
-    expect([total.used, (await rowsRead()) - before]).toEqual(["4000", 0]);
-  });
+  const total = (on) => readStoredTotals(id, [chargeIn(window)], START + 120_000, on);
+  expect([(await total(undefined))[0].used, await rowsReadBy(total, ["Charge"])]).toEqual(["4000", 0]);
+});
+
+test("a budget's use is read without the runs that have ended, also those of its own session", async () => {
+  const w = await scene();
+  const [{ id }, { workspaceId }] = [await w.play(), w.owner];
+  await pool().query(
+    `WITH runs AS (
+       INSERT INTO "Run" SELECT (jsonb_populate_record(r, jsonb_build_object('id', id || i, 'position', i + 1))).*
+       FROM "Run" r, generate_series(1, 500) i WHERE id = $1 RETURNING id)
+     INSERT INTO "Spend" ("runId", day, "workspaceId", usd, "totaledUsd") SELECT id, current_date, $2, 1, 1 FROM runs`,
+    [id, workspaceId],
+  );
+  for (const budget of [WHOLE_WORKSPACE, { agentId: "agt_1", endUserId: "mia" }, { runId: id }]) {
+    const read = (on) => readBudgetUse(workspaceId, budget, clock.now(), "", on);
+    expect(await rowsReadBy(read, ["Run", "Spend"])).toBeLessThan(10);
+  }
 });
 
 const FACTS = [{ id: "order", tools: ["shop.refund"], read: "shop.get_order", args: { id: "args.order" } }];
@@ -142,9 +166,9 @@ test.each<[string, Scene, typeof read]>([
     const evaluated = vi.mocked(findingsFor).mock.calls.length + vi.mocked(nextReads).mock.calls.length;
     return [reads.length, JSON.stringify(reads).length, evaluated].map((amount) => amount / count);
   }
-  const [small, large] = [await workFor(0, 10), await workFor(100, 50)];
-  // Reads that end together share a commit, so their counts vary. Work that grows with the turn would be fivefold.
-  for (const [i, amount] of large.entries()) expect(amount).toBeLessThan(2.5 * small[i]);
+  const [small, large] = [await workFor(0, 1), await workFor(100, 50)];
+  // Reads that end together share a commit, so their counts vary. Work that grows with the turn would be 25-fold.
+  for (const [i, amount] of large.entries()) expect(amount).toBeLessThan(8 * small[i]);
 });
 
 test("a waiting request is closed once another call of its turn has used up its limit", async () => {
