@@ -12,11 +12,12 @@ import { endRun } from "@/lib/engine/end";
 import { isBudgeted } from "@/lib/engine/loop/budget";
 import { storePromptPrefix } from "@/lib/engine/prompt-prefix";
 import type { UnitOfWork } from "@/lib/engine/unit-of-work";
-import type { Spend, Usage } from "@/lib/journal/events/planner";
+import type { Spend } from "@/lib/journal/events/planner";
 import { BYTES_PER_TOKEN, likelyTokens, mostTokens, type Size } from "@/lib/planners/context/size";
 import { messageIn } from "@/lib/planners/error-body";
 import { outputLimitOf } from "@/lib/planners/model/output-limit";
 import { contextWindowOf, costOf, maxCostOf } from "@/lib/planners/prices";
+import { believedUsage } from "@/lib/planners/reported-usage";
 import type { RunState } from "@/lib/state/run-state";
 import { scopeIn } from "../client";
 import { connectionFor, type Place, projectIn } from "./client-tools";
@@ -42,19 +43,6 @@ export function sizeOf(value: Json | undefined, size: Size = { bytes: 0, images:
     size.documentBytes += JSON.stringify(value).length;
   else sizeOf(Object.entries(value), size);
   return size;
-}
-
-function believable({ input, output, cacheRead, cacheWrite }: Usage): Usage {
-  const most = (tokens: number): number => Math.min(tokens, PLANNER_LIMITS.reportedTokens);
-  const cached = {
-    ...(cacheRead && { cacheRead: most(cacheRead) }),
-    ...(cacheWrite && { cacheWrite: most(cacheWrite) }),
-  };
-  return {
-    input: Math.max(most(input), (cached.cacheRead ?? 0) + (cached.cacheWrite ?? 0)),
-    output: most(output),
-    ...cached,
-  };
 }
 
 /** Holds the output to the agent's limit. Under a budget, a request with no limit gets one, so that its cost has one. */
@@ -104,7 +92,7 @@ export class Relay {
     const { usage: reported, finished, items, calls } = reply.heard;
     const written = Math.ceil(JSON.stringify([items, calls]).length / BYTES_PER_TOKEN);
     const known = reported ?? { input: likelyTokens(this.#size), output: 0 };
-    const usage = believable(reported && finished ? reported : { ...known, output: Math.max(known.output, written) });
+    const usage = believedUsage(reported && finished ? reported : { ...known, output: Math.max(known.output, written) });
     return { usage, costUsd: costOf(target, usage) };
   }
 
