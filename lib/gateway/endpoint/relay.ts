@@ -92,7 +92,9 @@ export class Relay {
     const { usage: reported, finished, items, calls } = reply.heard;
     const written = Math.ceil(JSON.stringify([items, calls]).length / BYTES_PER_TOKEN);
     const known = reported ?? { input: likelyTokens(this.#size), output: 0 };
-    const usage = believedUsage(reported && finished ? reported : { ...known, output: Math.max(known.output, written) });
+    const usage = believedUsage(
+      reported && finished ? reported : { ...known, output: Math.max(known.output, written) },
+    );
     return { usage, costUsd: costOf(target, usage) };
   }
 
