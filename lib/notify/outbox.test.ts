@@ -15,6 +15,7 @@ import { fireDueSchedules } from "@/lib/triggers/schedule";
 import { receiveWebhook } from "@/lib/triggers/webhook";
 import { clock } from "@/lib/base/clock";
 import { db } from "@/lib/db/client";
+import { inTransaction } from "@/lib/db/sql";
 import { channelInputSchema } from "@/lib/catalog/channels/channel-config";
 import { deleteChannel, listChannels, saveChannel } from "./channels";
 import { listDeliveries, retryDelivery, testChannel } from "./deliveries";
@@ -176,6 +177,29 @@ test("a running outbox picks a notice up by itself", async () => {
   onTestFinished(() => outbox.stop());
   await world.play(refund);
   await expect.poll(() => deliveries(world), { timeout: 20_000 }).toHaveLength(1);
+});
+
+test("a workspace whose notices and channels all hang holds up no other", async () => {
+  const [stuck, neighbour] = [await scene(), await scene()];
+  const answered = Promise.withResolvers<undefined>();
+  hooks.on("/hanging", () => answered.promise);
+  const hanging = { kind: "webhook", url: `${hooks.url}/hanging` };
+  await stuck.apply({ channels: Array.from({ length: 20 }, (_, i) => ({ ...hanging, name: `hook-${i}` })) });
+  await addHook(neighbour, "webhook");
+  await stuck.play(refund);
+  await drainNotices();
+  await stuck.play(refund);
+  await inTransaction(async (holder) => {
+    await holder.query(`SELECT FROM "Notice" FOR UPDATE`);
+    const outbox = startOutbox();
+    onTestFinished(() => (answered.resolve(undefined), outbox.stop()));
+    await hooks.arrived("/hanging", 20);
+    await neighbour.play(refund);
+    await hooks.arrived("/webhook");
+  });
+  answered.resolve(undefined);
+  await hooks.arrived("/hanging", 40);
+  await expect.poll(() => db().delivery.count({ where: { dueAt: { not: null } } }), { timeout: 20_000 }).toBe(0);
 });
 
 test("mail is retried after 4xx, given up after 5xx, and dropped once the request is decided", async () => {

@@ -121,11 +121,19 @@ async function fanOut(notice: Notice): Promise<void> {
   });
 }
 
-/** Turns every waiting notice into deliveries. One that fails stays for next time, and holds up no other. */
-export async function drainNotices(): Promise<void> {
+export async function workspacesWithNotices(): Promise<string[]> {
+  const groups = await db().notice.groupBy({ by: ["workspaceId"], where: { kind: { not: HALT_NOTICE } } });
+  return groups.map(({ workspaceId }) => workspaceId);
+}
+
+/**
+ * Turns the waiting notices of one workspace, or of all, into deliveries. One that fails stays for next time, and holds
+ * up no other. It stops early if `afterBatch` gives false.
+ */
+export async function drainNotices(workspaceId?: string, afterBatch?: () => Promise<boolean>): Promise<void> {
   for (let after = ""; ; ) {
     const notices = await db().notice.findMany({
-      where: { id: { gt: after }, kind: { not: HALT_NOTICE } },
+      where: { workspaceId, id: { gt: after }, kind: { not: HALT_NOTICE } },
       orderBy: { id: "asc" },
       take: NOTIFY_LIMITS.noticeBatch,
     });
@@ -135,6 +143,6 @@ export async function drainNotices(): Promise<void> {
       );
       after = notice.id;
     }
-    if (notices.length < NOTIFY_LIMITS.noticeBatch) return;
+    if ((await afterBatch?.()) === false || notices.length < NOTIFY_LIMITS.noticeBatch) return;
   }
 }

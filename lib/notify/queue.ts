@@ -6,7 +6,7 @@ import { subscribe } from "@/lib/db/live";
 import { statement } from "@/lib/db/sql";
 import { deliver, type Transmit } from "./deliver";
 import { keepLooking, type Lanes } from "./lanes";
-import { drainNotices } from "./outbox";
+import { drainNotices, workspacesWithNotices } from "./outbox";
 import { transmit } from "./transmit";
 import { watchBudgets } from "./watch-budgets";
 
@@ -38,14 +38,20 @@ export async function sendDue(lanes: Lanes, send: Transmit): Promise<void> {
 
 /** Turns notices and budgets' warnings into deliveries, and sends those. */
 export function startOutbox(send: Transmit = transmit): { stop(): Promise<void> } {
-  const looking = keepLooking(async (lanes) => {
+  let running = true;
+  const looking = keepLooking(async (lanes, lookAgain) => {
     await watchBudgets().catch((err: unknown) => log.warn({ err }, "Spend could not be added to the budgets"));
-    await drainNotices();
+    for (const workspaceId of await workspacesWithNotices()) {
+      // A lane for each workspace, so that one's backlog of notices delays no other's.
+      const drain = (): Promise<void> => drainNotices(workspaceId, () => sendDue(lanes, send).then(() => running));
+      if (!lanes.start(`${workspaceId} notices`, () => inTurnOf(workspaceId, drain).then(() => false))) lookAgain();
+    }
     await sendDue(lanes, send);
   });
   const unsubscribe = subscribe("wake", looking.hint);
   return {
     stop() {
+      running = false;
       unsubscribe();
       return looking.stop();
     },
