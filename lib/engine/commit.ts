@@ -19,10 +19,11 @@ import { DatabaseQueries } from "./database-queries";
 import { haltNotice } from "./halt-notice";
 import type { Lease } from "./lease";
 import { countEarlierCalls } from "./limits/count-earlier-calls";
-import { charsOf, type LoadedRun, remember } from "./load";
+import { type LoadedRun, remember } from "./load";
 import type { OpenRun } from "./open";
 import { lacksDigests } from "./related-runs";
 import { rowsOf } from "./rows";
+import { growBy } from "./run-size";
 import { UnitOfWork } from "./unit-of-work";
 import { type Scheduler, wakeRun } from "./wake";
 
@@ -119,12 +120,12 @@ async function write(
   leaseEpoch: number | undefined,
   sleep: RunChange["sleep"],
 ): Promise<Written | Refused> {
-  const { workspaceId, hash, chars } = run;
+  const { workspaceId, hash, chars, journalChars } = run;
   const { id, seq } = run.state;
   const { transaction } = queries;
   const { state, events, reservedUsd, newRuns } = unit;
   if (events.length === 0 && !sleep && reservedUsd === undefined) {
-    return { result: "ok", run: { workspaceId, state: run.state, hash, chars }, events, created: [] };
+    return { result: "ok", run: { workspaceId, state: run.state, hash, chars, journalChars }, events, created: [] };
   }
   const stored = chain({ workspaceId, journalId: id, seq, hash }, events);
   const rows = rowsOf(workspaceId, state, events, run.authority.announcesCompletions);
@@ -159,7 +160,7 @@ async function write(
   }
   return {
     result,
-    run: { workspaceId, state, hash: stored.at(-1)?.hash ?? hash, chars: chars + charsOf(stored) },
+    run: { workspaceId, state, hash: stored.at(-1)?.hash ?? hash, ...growBy(run, state, events, stored) },
     change,
     events,
     created,

@@ -7,7 +7,8 @@ import type { RunEvent } from "@/lib/journal/events";
 import type { Lineage, RunCreated } from "@/lib/journal/events/run";
 import type { Criterion } from "@/lib/policy/criterion";
 import { foldJournal } from "@/lib/state/fold";
-import { charsOf, type LoadedRun } from "./load";
+import type { LoadedRun } from "./load";
+import { growBy } from "./run-size";
 import { maskPayload } from "./mask-payload";
 import { rowsOf } from "./rows";
 import { agentOf, ancestryOf } from "@/lib/state/run-state";
@@ -104,6 +105,6 @@ export async function createRun(
   const conditions = { seq: 0, leaseEpoch, authorityVersion: authority.version };
   const result = await appendToRun(workspaceId, id, conditions, { at: new Date(now), events, run }, connection);
   return result === "ok"
-    ? { workspaceId, state, hash: events[0]?.hash ?? GENESIS_HASH, chars: charsOf(events) }
+    ? { workspaceId, state, hash: events[0]?.hash ?? GENESIS_HASH, ...growBy(undefined, state, [event], events) }
     : undefined;
 }

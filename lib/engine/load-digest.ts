@@ -120,7 +120,7 @@ async function foldUpTo<Value>(workspaceId: string, digest: PrunedDigest<Value>,
   const { start, heads } = await findStart(workspaceId, digest, last);
   let folded = start;
   for (const head of heads.toReversed()) {
-    const { state, chars } = await readRunAt(workspaceId, head);
+    const { state, journalChars: chars } = await readRunAt(workspaceId, head);
     const around = new Map<string, RunState>();
     await loadHeads(workspaceId, headsAround(state), around);
     // Only a fork from a child's journal continues something that it does not follow.

@@ -3,19 +3,18 @@ import { db } from "@/lib/db/client";
 import type { StoredEvent } from "@/lib/journal/chain";
 import type { RunEvent } from "@/lib/journal/events";
 import type { JournalHead } from "@/lib/journal/events/run";
-import { readJournal } from "@/lib/journal/read";
+import { readJournalInParts } from "@/lib/journal/read-in-parts";
 import { fold, foldJournal } from "@/lib/state/fold";
 import { addRelated, headsAround, keyOf } from "@/lib/state/related";
 import type { RunState } from "@/lib/state/run-state";
 import { runCache, weightOf } from "./run-cache";
+import { growBy, type RunSize } from "./run-size";
 
 /** A run's journal up to some event: folded, and with the hash that the next event links to. */
-export interface LoadedRun {
+export interface LoadedRun extends RunSize {
   workspaceId: string;
   state: RunState;
   hash: string;
-  /** The length of its payloads, as a measure of the memory that it holds. */
-  chars: number;
 }
 
 /** Parsed events take more room than their text. */
@@ -45,24 +44,22 @@ export function parseEvent({ seq, type, at, payload }: StoredEvent): RunEvent {
   return { seq, type, at, data: JSON.parse(payload) as unknown } as RunEvent;
 }
 
-export function charsOf(events: readonly StoredEvent[]): number {
-  return events.reduce((sum, { payload }) => sum + (payload?.length ?? 0), 0);
-}
-
 async function readOn(
   workspaceId: string,
   runId: string,
   from: LoadedRun | undefined,
   through?: number,
 ): Promise<LoadedRun> {
-  const stored = await readJournal(workspaceId, runId, { after: from?.state.seq, through });
-  const last = stored.at(-1);
-  if (!last && from) return from;
   // The workspace's own journal is not a run, although it is stored like one.
-  if (!last || runId === workspaceId) throw notFound("That run");
-  const events = stored.map(parseEvent);
-  const state = from ? fold(from.state, events) : foldJournal(runId, events);
-  return { workspaceId, state, hash: last.hash, chars: (from?.chars ?? 0) + charsOf(stored) };
+  if (runId === workspaceId) throw notFound("That run");
+  let run = from;
+  for await (const stored of readJournalInParts(workspaceId, runId, { after: from?.state.seq, through })) {
+    const events = stored.map(parseEvent);
+    const state = run ? fold(run.state, events) : foldJournal(runId, events);
+    run = { workspaceId, state, hash: stored.at(-1)?.hash ?? "", ...growBy(run, state, events, stored) };
+  }
+  if (!run) throw notFound("That run");
+  return run;
 }
 
 /** The run as it is now. With `atLeast`, the sequence number just read from its row, a cached state may spare the query. */

@@ -17,6 +17,7 @@ import { subjectOf } from "@/lib/state/subject";
 import type { NewRun } from "./create";
 import { maskPayload } from "./mask-payload";
 import type { OpenRun } from "./open";
+import type { RunSize } from "./run-size";
 
 /** One commit in the making: the events added so far, and the run as they would leave it. */
 export class UnitOfWork implements Gate {
@@ -32,6 +33,8 @@ export class UnitOfWork implements Gate {
   readonly budgetNeeds: { budget: SharedBudget; most: number }[] = [];
   readonly recording?: RunState["calls"];
   readonly state: RunState;
+  /** As it was before these events. */
+  readonly size: RunSize;
   readonly events: RunEvent[] = [];
   /** Children and followups, created in the same commit. */
   readonly newRuns: NewRun[] = [];
@@ -46,6 +49,7 @@ export class UnitOfWork implements Gate {
 
   constructor(run: OpenRun, now: number) {
     this.now = now;
+    this.size = run;
     this.authority = run.authority;
     this.scope = run.scope;
     this.related = run.related;

@@ -20,6 +20,7 @@ import { chargeLostRequests } from "../model-requests";
 import { planRequestOf } from "../plan-request";
 import type { PromptPrefix } from "../prompt-prefix";
 import { questionStep, recordAnswer } from "../rule-judge";
+import { sizeStop } from "../run-size";
 import { scriptsReady } from "../scripts/script-calls";
 import { deadlineOf, identicalTurns, limitStop, type Stop, urgentStop } from "../stops";
 import { acceptOutput } from "../structured-output";
@@ -84,7 +85,7 @@ export function* decide(unit: UnitOfWork, context: LoopContext): Querying<Next> 
   if (context.stageNews) return moveStagesOn(unit, context, context.stageNews);
   recoverLostCalls(unit, context.inHand);
   chargeLostRequests(unit, now, LOST_STEP);
-  const stop = urgentStop(state, unit.scope.agent.config.limits, now);
+  const stop = urgentStop(state, unit.scope.agent.config.limits, now) ?? sizeStop(unit.size);
   if (stop) return yield* windDown(unit, context, stop);
 
   const interrupted = isInterrupted(state);

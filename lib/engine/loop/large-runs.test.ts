@@ -1,17 +1,56 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { auditWorkspace } from "@/testing/audit";
 import { call, hold } from "@/testing/model-server";
 import { drain, rule, useWorld } from "@/testing/world";
+import { MEMORY_LIMITS } from "@/lib/base/limits/memory";
 import { TAKEOVER_LIMITS } from "@/lib/base/limits/takeovers";
 import { db } from "@/lib/db/client";
+import { readJournalInParts } from "@/lib/journal/read-in-parts";
 import { cancelRun } from "@/lib/runs/actions/control-run";
 import { claimRun, type Lease } from "../lease";
-import { forgetRuns } from "../load";
+import { forgetRuns, loadRun } from "../load";
 import { advance } from "./advance";
 import { isSuspect, trySuspect } from "./suspect";
 
 const scene = useWorld();
+const read = (id: number) => call("shop.get_order", { id: `${id}` });
+const reads = (count: number) => ({ calls: Array.from({ length: count }, (_, i) => read(i)) });
 const refund = call("shop.refund", { order: "1", amount: 5 });
+
+function lower(limits: Partial<Record<keyof typeof MEMORY_LIMITS, number>>) {
+  const before = { ...MEMORY_LIMITS };
+  Object.assign(MEMORY_LIMITS, limits);
+  onTestFinished(() => void Object.assign(MEMORY_LIMITS, before));
+}
+
+test("large results are committed a few at a time and leave memory, and rules and the model still read them", async () => {
+  lower({ commitChars: 2_000_000 });
+  const w = await scene({ rules: [rule("allow", "shop.refund", `history.exists(h, h.result.id == "/orders/3")`)] });
+  w.shop.on("/orders", ({ path }) => ({ body: { filler: "e".repeat(900_000), id: path } }));
+  const run = await w.play(reads(6), refund);
+  expect([run.status, w.shop.hits("/orders").length, w.shop.hits("/refunds").length]).toEqual(["completed", 6, 1]);
+  expect(w.model.last(run.input).results[5]?.text).toContain('"id":"/orders/5"');
+
+  const held = await loadRun(w.owner.workspaceId, run.id);
+  forgetRuns();
+  const loaded = await loadRun(w.owner.workspaceId, run.id);
+  for (const { chars, journalChars } of [held, loaded])
+    expect([chars < 50_000, journalChars > 5.4e6]).toEqual([true, true]);
+  expect(JSON.stringify([...loaded.state.calls]) === JSON.stringify([...held.state.calls])).toBe(true);
+  expect((await Array.fromAsync(readJournalInParts(w.owner.workspaceId, run.id))).length).toBe(2);
+  expect(await auditWorkspace(w.owner)).toMatchObject({ holds: true });
+});
+
+test("a run past its bound stops with the limit's name, and keeps the answers to its changes", async () => {
+  lower({ journalChars: 500_000 });
+  const w = await scene({ rules: [rule("allow", "shop.*")] });
+  w.shop.on("/refunds", () => ({ body: "r".repeat(600_000) }));
+  const run = await w.play({ calls: [refund, call("shop.send", { to: "a" }), call("shop.send", { to: "b" })] });
+  expect(run).toMatchObject({ status: "failed", reason: expect.stringContaining("journalChars") });
+  // The second was dispatched in the commit that crossed the bound.
+  expect([await w.statuses(run), w.bodies("/mail")]).toEqual([["succeeded", "succeeded", "withdrawn"], [{ to: "a" }]]);
+  expect([...(await w.state(run)).calls.values()][0]?.evidence?.text).toHaveLength(600_000);
+});
 
 /** Claims a run as if its holder had died. */
 async function takeOver({ id }: { id: string }) {

@@ -1,6 +1,9 @@
 import { clock } from "@/lib/base/clock";
 import { messageOf } from "@/lib/base/errors";
+import { MEMORY_LIMITS } from "@/lib/base/limits/memory";
 import { log } from "@/lib/base/log";
+import { processWide } from "@/lib/base/process-wide";
+import { Room } from "@/lib/base/room";
 import { Wakeup } from "@/lib/base/wakeup";
 import { MAX_HINT_TEXT_CHARS, publish } from "@/lib/db/live";
 import { executeCall } from "@/lib/gate/execute";
@@ -24,6 +27,7 @@ import { runBuiltin } from "../tools/run-builtin";
 import type { UnitOfWork } from "../unit-of-work";
 import type { Piggyback, Scheduler } from "../wake";
 import type { LoopContext, Next } from "./decide";
+import { setAside } from "./result-sizes";
 
 /** A model's answer, with the length of the timeline and the run's model at the time when it was asked for. */
 interface Planned {
@@ -132,7 +136,7 @@ export class Work {
   }
 
   private finish(result: WorkResult): void {
-    this.results.push(result);
+    this.results.push(setAside(result));
     this.wakeup.notify();
   }
 
@@ -192,6 +196,8 @@ export class Work {
   }
 }
 
+const promptFiles = processWide("prompt-files", () => new Room(MEMORY_LIMITS.promptFilesBytes, { oneEach: true }));
+
 function hooksFor({ workspaceId, state, related }: OpenRun, signal: AbortSignal): PlanHooks {
   const step = state.steps + 1;
   const repliesToEndUser = state.endUser !== undefined && state.created.lineage.length === 1;
@@ -207,6 +213,7 @@ function hooksFor({ workspaceId, state, related }: OpenRun, signal: AbortSignal)
         offset += piece.length;
       }
     },
+    roomForFiles: (bytes) => promptFiles.take(workspaceId, bytes, signal),
     async readBlob({ sha256 }) {
       return (await readBlob(workspaceId, sessionIdsOf(state, related), sha256)).data;
     },

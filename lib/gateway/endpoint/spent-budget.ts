@@ -19,7 +19,16 @@ function nextRun(authority: Authority, client: Client): OpenRun {
   const { id, created } = newRun(agentIn(authority, client), details);
   const state = foldJournal(id, [{ seq: 1, at: clock.now(), type: "run.created", data: created }]);
   const related = new RelatedRuns(workspaceId);
-  return { workspaceId, state, hash: "", chars: 0, authority, scope: scopeIn(authority, client), related };
+  return {
+    workspaceId,
+    state,
+    hash: "",
+    chars: 0,
+    journalChars: 0,
+    authority,
+    scope: scopeIn(authority, client),
+    related,
+  };
 }
 
 /** Refuses a free request while a budget has no room for one that costs this much. It records and reserves nothing. */
