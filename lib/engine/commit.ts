@@ -37,7 +37,7 @@ export interface Committed<Decision> {
 /** Adds to one commit. It is called again if the commit is refused, so it must do nothing else. */
 export type Action<Result> = (unit: UnitOfWork, queries: DatabaseQueries) => Result | Promise<Result>;
 
-type Refused = { result: Exclude<AppendResult, "ok"> };
+type Refused = { result: Exclude<AppendResult, "ok" | "doubt"> };
 
 export interface Holder<Decision> {
   leaseEpoch: number;
@@ -135,10 +135,17 @@ async function write(
   const change = {
     ...rows,
     ...(halt && { notices: [...(rows.notices ?? []), halt] }),
-    run: { ...rows.run, reservedUsd: forStep === undefined ? undefined : forStep + reservedBy(state) },
+    run: {
+      ...rows.run,
+      ...(forStep !== undefined && {
+        reservedUsd: forStep + reservedBy(state),
+        askingModel: unit.askingModel && !sleep,
+      }),
+    },
     at: new Date(unit.now),
     events: stored,
     room: queries.roomNeeded(),
+    unlessInDoubt: queries.inDoubt.assumptions(),
     sleep,
   };
   const untried = untriedStatements(state, events);
@@ -148,7 +155,8 @@ async function write(
   const result = await (unit.workspaceChange
     ? appendWith(workspaceId, unit.workspaceChange, append)
     : append(connection));
-  if (result !== "ok") return { result };
+  if (result === "doubt") queries.inDoubt.stopAssuming();
+  if (result !== "ok") return { result: result === "doubt" ? "conflict" : result };
   if (untried.length > 0) await markDestructive([untried], connection);
   const created: LoadedRun[] = [];
   for (const other of newRuns) {

@@ -9,17 +9,12 @@ import {
   type SharedBudget,
 } from "@/lib/budgets/use";
 import { type LateTransaction, statement } from "@/lib/db/sql";
-import { type Ahead, type Answers, type Presence, readAhead } from "@/lib/gate/queries";
+import type { Ahead, Answers, Presence } from "@/lib/gate/queries";
 import type { Room } from "@/lib/journal/room";
 import type { Charge, Totals } from "@/lib/policy/types";
+import { Doubts } from "./doubts";
 import { CommitTotals } from "./limits/commit-totals";
 import type { UnitOfWork } from "./unit-of-work";
-
-const selectDoubts = statement<{ key: string; ids: string[] }>(`
-  SELECT wanted.key, ARRAY(
-    SELECT "invocationId" FROM "Doubt" d WHERE "workspaceId" = $1 AND d.key = wanted.key AND "runId" <> $3
-    ORDER BY "invocationId" DESC LIMIT ${RUN_LIMITS.namedRepeats}) AS ids
-  FROM unnest($2::text[]) AS wanted(key)`);
 
 const selectGrant = statement<{ usesLeft: number | null }>(`SELECT "usesLeft" FROM "Grant" WHERE id = $1`);
 const selectUnrevoked = statement(`SELECT FROM "Grant" WHERE id = $1 AND "revokedAt" IS NULL`);
@@ -37,16 +32,17 @@ const selectOthersTokens = statement<{ tokens: number }>(
  */
 export class DatabaseQueries implements Answers {
   readonly transaction: LateTransaction;
+  readonly inDoubt: Doubts;
   private readonly unit: UnitOfWork;
   private readonly workspaceId: string;
   private readonly limits: CommitTotals;
-  private readonly knownDoubts = new Map<string, string[]>();
   private readonly known = new Map<string, Promise<unknown>>();
 
   constructor(unit: UnitOfWork, transaction: LateTransaction) {
     this.unit = unit;
     this.workspaceId = unit.authority.workspaceId;
     this.transaction = transaction;
+    this.inDoubt = new Doubts(unit, transaction);
     this.limits = new CommitTotals(unit, transaction);
   }
 
@@ -70,13 +66,8 @@ export class DatabaseQueries implements Answers {
     return this.limits.totals(charges, ahead);
   }
 
-  async doubts(key: string, ahead: Ahead<string>): Promise<string[]> {
-    if (!this.knownDoubts.has(key)) {
-      const keys = [...new Set([key, ...ahead(readAhead(this.knownDoubts.size))])];
-      for (const row of await selectDoubts([this.workspaceId, keys, this.unit.state.id], this.transaction.current()))
-        this.knownDoubts.set(row.key, row.ids);
-    }
-    return this.knownDoubts.get(key) ?? [];
+  doubts(key: string, ahead: Ahead<string>): Promise<string[]> {
+    return this.inDoubt.about(key, ahead);
   }
 
   async grantUsesLeft(grantId: string): Promise<number> {

@@ -33,7 +33,7 @@ const takeable = (lapsedBy: string): string => `("leaseUntil" IS NULL OR "leaseU
 const RENEWED = `now() + interval '${RUN_LIMITS.leaseMs} milliseconds'`;
 const TAKE = `UPDATE "Run" r SET "leaseEpoch" = "leaseEpoch" + 1, "leaseUntil" = ${RENEWED}, ${COUNT_STRIKES}`;
 const LEASE = `r.id AS "runId", r."workspaceId", r."leaseEpoch" AS epoch, r.pokes, r.seq, r.position,
-  r."reservedUsd" > 0 AS "lostStep", r.strikes, r.steps,
+  r."askingModel" OR r."reservedUsd" > 0 AS "lostStep", r.strikes, r.steps,
   (SELECT "authorityVersion" FROM "Workspace" w WHERE w.id = r."workspaceId") AS "authorityVersion"`;
 
 const claimOne = statement<Lease>(

@@ -42,6 +42,8 @@ export class UnitOfWork implements Gate {
   workspaceChange?: (change: WorkspaceChange) => Promise<void>;
   /** Replaces what is set aside for the run's model call. */
   reservedUsd?: number;
+  /** Whether a model call begins after this commit. It is written whenever `reservedUsd` is. */
+  askingModel = false;
   /** The budget that had no room for a step, and the reason that was given. */
   spentBudget?: { scope: BudgetScope; reason: string };
   dispatchBlocker?: Blocker;

@@ -19,6 +19,8 @@ export interface RunChange {
   resolved?: { id: string; counts: boolean }[];
   room?: Room;
   doubts?: Prisma.DoubtCreateManyInput[];
+  /** The append is refused if a change of another run with one of these keys is in doubt. */
+  unlessInDoubt?: string[];
   /** Invocations that are no longer in doubt. */
   undoubted?: string[];
   /** Invocations in doubt whose repeat people have approved. */

@@ -14,7 +14,7 @@ const APPENDS_PER_TURN = 16;
 /** An append that is larger commits alone. */
 const GROUPED_APPEND_CHARS = 100_000;
 
-export type AppendResult = "ok" | "conflict" | "lease" | "authority";
+export type AppendResult = "ok" | "conflict" | "lease" | "authority" | "doubt";
 
 /** The arguments of `append_to_run`. */
 export interface Append {

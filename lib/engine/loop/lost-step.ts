@@ -15,12 +15,11 @@ import type { UnitOfWork } from "../unit-of-work";
 
 export const LOST_STEP = "The Reins process that was asking the model stopped. The step is charged at an estimate.";
 
-/** Too little to weigh on any budget. */
-const LEAST_RESERVE_USD = 1e-15;
-
-/** Every model call sets something aside, even under no budget: that is how the next holder knows that one was lost. */
+/** That is how the next holder knows that a model call was lost. */
 export function markInFlight(unit: UnitOfWork, step: PlannedStep): void {
-  if (step.estimate) unit.reservedUsd ||= LEAST_RESERVE_USD;
+  if (!step.estimate) return;
+  unit.askingModel = true;
+  unit.reservedUsd ??= 0;
 }
 
 /** The journal has not gained a turn since, so the same request follows from it again. */

@@ -14,6 +14,12 @@ BEGIN
     IF NOT FOUND THEN RETURN 'authority'; END IF;
   END IF;
 
+  IF change ? 'unlessInDoubt' THEN
+    PERFORM FROM "Doubt" WHERE "workspaceId" = workspace AND "runId" <> run_id
+      AND key = ANY (ARRAY(SELECT jsonb_array_elements_text(change->'unlessInDoubt'))) LIMIT 1;
+    IF FOUND THEN RETURN 'doubt'; END IF;
+  END IF;
+
   IF expected_seq = 0 THEN
     IF given."parentId" IS NULL THEN
       INSERT INTO "Session" AS s (id, "workspaceId", runs, "createdAt", "endUserId")
@@ -37,7 +43,7 @@ BEGIN
       "stopReason" = given."stopReason", verification = given.verification, "outputSeq" = given."outputSeq",
       steps = given.steps, "inputTokens" = given."inputTokens", "outputTokens" = given."outputTokens",
       "costUsd" = given."costUsd", unpriced = given.unpriced, "endedAt" = given."endedAt",
-      "reservedUsd" = coalesce(given."reservedUsd", "reservedUsd"),
+      "reservedUsd" = coalesce(given."reservedUsd", "reservedUsd"), "askingModel" = coalesce(given."askingModel", "askingModel"),
       pokes = pokes + (lease_epoch IS NULL)::int,
       "wakeAt" = CASE
         WHEN given."endedAt" IS NOT NULL THEN NULL
