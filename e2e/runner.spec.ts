@@ -146,6 +146,11 @@ test("an agent fixes a failing test in a git repository through a paired runner"
 
   const changed = page.getByRole("group", { name: "Files that this run changed" });
   await expect(changed).toContainText(/total.mjs.*report.txt/s);
+  const listed = await page.request.get(`/api/v1${new URL(page.url()).pathname}/files`);
+  expect((await listed.json()).data).toMatchObject([
+    { files: [{ path: "total.mjs" }] },
+    { files: [{ path: "report.txt" }] },
+  ]);
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     changed.getByRole("link", { name: "Download total.mjs" }).click(),

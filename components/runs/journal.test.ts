@@ -5,6 +5,7 @@ import { listAuditLog } from "@/lib/audit/reports/audit-log";
 import { listChanges } from "@/lib/audit/reports/changes";
 import { clock } from "@/lib/base/clock";
 import { type Page, readUntilFull, toPage } from "@/lib/base/page";
+import { pageOfChat } from "@/lib/chat/page";
 import { listApprovals } from "@/lib/inbox/queries/approvals";
 import { pauseRun } from "@/lib/runs/actions/control-run";
 import { sendMessage } from "@/lib/runs/actions/send-message";
@@ -95,6 +96,13 @@ test("lists of large things have short pages, whose cursors lead to everything",
   for (const approval of await w.cards(run)) await w.approve(approval);
   await pauseRun(w.owner, { runId: run.id, paused: true });
   expect(await lengths((query) => listChanges(w.owner, { ...query, unsent: true }))).toEqual([3, 1]);
+});
+
+test("a long chat gives its latest messages first", () => {
+  const messages = ["a", "b", "c"].map((id) => ({ id, at: "", role: "user" as const, text: words(2_400_000) }));
+  const view = { id: "s", status: "waiting" as const, messages, confirmations: [] };
+  expect(pageOfChat(view)).toEqual({ ...view, messages: messages.slice(1), nextCursor: "b" });
+  expect(pageOfChat(view, "b")).toEqual({ ...view, messages: messages.slice(0, 1) });
 });
 
 test("a list of large rows is read little further than its page", async () => {

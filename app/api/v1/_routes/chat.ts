@@ -5,11 +5,12 @@ import { endUserIdSchema } from "@/lib/base/end-user";
 import { parseInput } from "@/lib/base/errors";
 import { pageQuerySchema } from "@/lib/base/page";
 import { followChat } from "@/lib/chat/follow";
+import { chatPageQuerySchema, chatPageSchema, pageOfChat } from "@/lib/chat/page";
 import { chatMessageSchema, sendChatMessage, sentSchema } from "@/lib/chat/send-message";
 import { chatSessionSchema, listChatSessions, requireOwnSession } from "@/lib/chat/sessions";
 import { takeOver, takeOverSchema } from "@/lib/chat/take-over";
 import type { ChatCaller } from "@/lib/chat/tokens";
-import { chatViewSchema, getChat } from "@/lib/chat/view";
+import { getChat } from "@/lib/chat/view";
 import { idempotencyKeySchema } from "@/lib/runs/actions/start-run";
 import { runViewSchema } from "@/lib/runs/queries/run";
 import { defineRoute, pageOf } from "../_rest/route";
@@ -61,9 +62,10 @@ export const chatRoutes = [
     description: AS_STREAM,
     auth: "endUser",
     produces: [STREAM],
-    response: chatViewSchema,
-    async handle({ actor, params, request }) {
-      if (!wantsStream(request)) return getChat(actor, params.id);
+    query: chatPageQuerySchema,
+    response: chatPageSchema,
+    async handle({ actor, params, query, request }) {
+      if (!wantsStream(request)) return pageOfChat(await getChat(actor, params.id), query.cursor);
       await requireOwnSession(actor, params.id);
       return chatStream(actor, params.id, request);
     },
