@@ -40,8 +40,10 @@ function* boundedTokens(text: string, parser: Parser, maxTokens: number): Genera
       yield token;
       if (token.type === "error") return;
     }
-    if (lexeme !== CST.SCALAR && ++tokens > maxTokens) {
-      throw faultAt(parser.offset, "RESOURCE_EXHAUSTION", `There are more than ${maxTokens} words, signs and spaces`);
+    // A list or a map in brackets costs as much as four other tokens.
+    tokens += lexeme === "[" || lexeme === "{" ? 4 : 1;
+    if (tokens > maxTokens) {
+      throw faultAt(parser.offset, "RESOURCE_EXHAUSTION", `This is too long: it has more than ${maxTokens} tokens`);
     }
     if (previous !== CST.SCALAR && /^[&*]/.test(lexeme) && ++references > yamlReferences) {
       throw faultAt(parser.offset, "RESOURCE_EXHAUSTION", `There are more than ${yamlReferences} anchors and aliases`);

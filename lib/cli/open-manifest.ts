@@ -9,7 +9,7 @@ import { skillPathSchema } from "@/lib/catalog/skill-config";
 import { type ManifestFile, readManifestFile } from "@/lib/manifest/manifest-file";
 import { readSkillAt } from "./skill-folder";
 
-const HEAP_BYTES_PER_TOKEN = 700;
+const HEAP_BYTES_PER_TOKEN = 500;
 
 /** Puts each skill that the manifest names by its path in that place. */
 async function fillSkills({ manifest, describe }: ManifestFile, folder: string): Promise<void> {
