@@ -47,7 +47,7 @@ export function foldCall(call: FrozenCall, event: Exclude<CallEvent, FirstEvent>
         ? { ...call, retry: event.data, mayHaveHappened: true }
         : { ...call, retry: event.data, status: "pending" };
     case "call.evidence":
-      return withEvidence(call, { ...event.data, ...stamp });
+      return withEvidence(call, stamped(event.data, stamp));
     case "call.replayed": {
       const { of, headers, ...answer } = event.data;
       const evidence = { ...answer, ...stamp, attempt: 0, source: { kind: "recording", ...(headers && { headers }) } };
@@ -127,6 +127,12 @@ function foldApproval(
     case "approval.reminded":
       return event.data.escalated ? { ...approval, escalated: true } : { ...approval, reminded: true };
   }
+}
+
+/** Spreading would read a text that is kept out of memory behind a getter. */
+function stamped<Data extends { text: string }>(data: Data, stamp: Stamp): Data & Stamp {
+  if (!Object.getOwnPropertyDescriptor(data, "text")?.get) return { ...data, ...stamp };
+  return Object.assign(Object.defineProperties({}, Object.getOwnPropertyDescriptors(data)) as Data, stamp);
 }
 
 function decided(approval: Approval, status: ApprovalStatus, { at }: Stamp): Approval {

@@ -15,6 +15,8 @@ export const MEMORY_LIMITS = {
   // One query's part of a journal that is being loaded. It may end with one larger event.
   loadPageBytes: 4_000_000,
   loadPageEvents: 5_000,
+  // Of whole journals that are read side by side, a larger payload is fetched apart.
+  smallPayloadBytes: 16_000,
   /** What a read receives before it needs room for a whole answer. */
   smallAnswerBytes: 256_000,
   /** Room for larger answers to reads. A workspace gets up to half, and always enough for one. Others wait. */

@@ -3,7 +3,7 @@ import { toAgentVersion } from "@/lib/catalog/agents/agent-version";
 import { db } from "@/lib/db/client";
 import { statement } from "@/lib/db/sql";
 import type { RunEvent } from "@/lib/journal/events";
-import { eventOfRow } from "@/lib/journal/read";
+import { type EventStub, eventsOfStubs, STUB_COLUMNS } from "@/lib/journal/large-payloads";
 import { chargesFor, measureOf } from "@/lib/policy/charges";
 import { covers, namesBuiltins } from "@/lib/policy/coverage";
 import { readsConversation, type Resolved } from "@/lib/policy/resolve";
@@ -62,8 +62,8 @@ const selectUncounted = statement<Uncounted>(`
   ORDER BY r."sessionId", i."runId"`);
 
 // Only what a charge can depend on: a model's turns are most of a journal.
-const selectEvents = statement<{ runId: string; seq: number; type: string; at: Date; payload: string | null }>(`
-  SELECT "journalId" AS "runId", seq, type, at, payload FROM "Event"
+const selectEvents = statement<EventStub & { runId: string }>(`
+  SELECT "journalId" AS "runId", ${STUB_COLUMNS} FROM "Event"
   WHERE "journalId" = ANY ($1) AND ($2 OR type LIKE 'call.%' OR type IN ('run.created', 'run.started')) ORDER BY "journalId", seq`);
 
 /** What an agent did under a policy still counts when the agent has left it. */
@@ -165,12 +165,12 @@ export async function* earlierCharges(bound: BoundLimit, now: number): AsyncGene
     );
     const charges: EarlierCharge[][] = [];
     for (const [runId, calls] of batch) {
-      const rows = journals.get(runId) ?? [];
-      if (rows.some(({ payload }) => payload === null)) {
+      const events = await eventsOfStubs(bound.workspaceId, runId, journals.get(runId) ?? []);
+      if (!events) {
         charges.push(calls.flatMap((call) => chargesOfErased(bound, call)));
         continue;
       }
-      charges.push(await chargesInRun(bound, runId, calls, rows.map(eventOfRow)));
+      charges.push(await chargesInRun(bound, runId, calls, events));
     }
     yield charges.flat().filter(({ at }) => at > since);
   }

@@ -5,8 +5,11 @@ import { drain, rule, useWorld } from "@/testing/world";
 import { MEMORY_LIMITS } from "@/lib/base/limits/memory";
 import { TAKEOVER_LIMITS } from "@/lib/base/limits/takeovers";
 import { db } from "@/lib/db/client";
+import { statement } from "@/lib/db/sql";
+import { type EventStub, eventsOfStubs, STUB_COLUMNS } from "@/lib/journal/large-payloads";
 import { readJournalInParts } from "@/lib/journal/read-in-parts";
 import { cancelRun } from "@/lib/runs/actions/control-run";
+import { foldJournal } from "@/lib/state/fold";
 import { claimRun, type Lease } from "../lease";
 import { forgetRuns, loadRun } from "../load";
 import { advance } from "./advance";
@@ -39,6 +42,15 @@ test("large results are committed a few at a time and leave memory, and rules an
   expect(JSON.stringify([...loaded.state.calls]) === JSON.stringify([...held.state.calls])).toBe(true);
   expect((await Array.fromAsync(readJournalInParts(w.owner.workspaceId, run.id))).length).toBe(2);
   expect(await auditWorkspace(w.owner)).toMatchObject({ holds: true });
+
+  // As the backtest, the traces and a new limit read it.
+  const stubs = await statement<EventStub>(`SELECT ${STUB_COLUMNS} FROM "Event" WHERE "journalId" = $1 ORDER BY seq`)([
+    run.id,
+  ]);
+  const { calls } = foldJournal(run.id, (await eventsOfStubs(w.owner.workspaceId, run.id, stubs)) ?? []);
+  expect(JSON.stringify([...calls]) === JSON.stringify([...held.state.calls])).toBe(true);
+  for (const { evidence } of [...calls.values()].slice(0, 6))
+    expect(Object.getOwnPropertyDescriptor(evidence, "text")).toHaveProperty("get");
 });
 
 test("a run past its bound stops with the limit's name, and keeps the answers to its changes", async () => {

@@ -3,7 +3,7 @@ import { ignoreAppError } from "@/lib/base/errors";
 import { loadRunAt } from "@/lib/engine/load";
 import type { RunEvent } from "@/lib/journal/events";
 import type { JournalHead } from "@/lib/journal/events/run";
-import { eventOfRow } from "@/lib/journal/read";
+import { eventsOfStubs } from "@/lib/journal/large-payloads";
 import type { Subject } from "@/lib/policy/types";
 import { type Call, type FrozenCall, isFrozen, isPreflight } from "@/lib/state/call";
 import { applyEvent, foldJournal } from "@/lib/state/fold";
@@ -26,11 +26,10 @@ interface Journal {
   final: RunState;
 }
 
-function parseJournal(rows: EventRow[]): Journal | undefined {
+async function parseJournal(workspaceId: string, rows: EventRow[]): Promise<Journal | undefined> {
   const [first] = rows;
-  if (!first || rows.some(({ payload }) => payload === null)) return undefined;
-  const events = rows.map((row) => eventOfRow({ ...row, at: Math.round(row.at) }));
-  return { events, final: foldJournal(first.runId, events) };
+  const events = first && (await eventsOfStubs(workspaceId, first.runId, rows));
+  return events && { events, final: foldJournal(first.runId, events) };
 }
 
 /** A run as it stood at one event, unless it was erased. A fork names a run that is not among its session's journals. */
@@ -72,7 +71,7 @@ export async function* pastCalls(
 ): AsyncGenerator<PastCall> {
   const journals = new Map<string, Journal>();
   for (const rows of batch) {
-    const journal = parseJournal(rows);
+    const journal = await parseJournal(workspaceId, rows);
     if (journal) journals.set(journal.final.id, journal);
     else onSkipped(rows.filter(({ type }) => type === "call.frozen").length);
   }

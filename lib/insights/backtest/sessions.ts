@@ -1,9 +1,9 @@
 import { POLICY_LIMITS } from "@/lib/base/limits/policy";
 import { statement } from "@/lib/db/sql";
-import type { StoredEvent } from "@/lib/journal/chain";
+import { type EventStub, STUB_COLUMNS } from "@/lib/journal/large-payloads";
 import { noRehearsals } from "@/lib/state/origins";
 
-export interface EventRow extends Pick<StoredEvent, "seq" | "type" | "at" | "payload"> {
+export interface EventRow extends EventStub {
   runId: string;
 }
 
@@ -15,9 +15,9 @@ const selectSessions = statement<{ id: string; events: number }>(`
 
 // Only what a verdict can depend on: a model's turns are most of a journal, and few policies read them.
 const selectEvents = statement<EventRow>(`
-  SELECT r.id AS "runId", e.seq, e.type, date_part('epoch', e.at) * 1000 AS at, e.payload
+  SELECT r.id AS "runId", e.seq, e.type, round(date_part('epoch', e.at) * 1000) AS at, e.bytes, e.payload
   FROM "Run" r, LATERAL (
-    SELECT seq, type, at, payload FROM "Event"
+    SELECT ${STUB_COLUMNS} FROM "Event"
     WHERE "journalId" = r.id AND ($3 OR type LIKE 'call.%' OR type IN ('run.created', 'run.started')) ORDER BY seq
   ) e
   WHERE r."workspaceId" = $1 AND r."sessionId" = ANY ($2)`);

@@ -3,10 +3,12 @@ import { currentAuthority } from "@/lib/authority/authority";
 import { setting } from "@/lib/base/settings";
 import { db } from "@/lib/db/client";
 import type { Job } from "@/lib/db/jobs";
-import { readJournal } from "@/lib/journal/read";
+import { statement } from "@/lib/db/sql";
+import { type EventStub, eventsOfStubs, STUB_COLUMNS } from "@/lib/journal/large-payloads";
 import { foldJournal } from "@/lib/state/fold";
-import { parseEvent } from "@/lib/engine/load";
 import { spansOf } from "./spans";
+
+const selectStubs = statement<EventStub>(`SELECT ${STUB_COLUMNS} FROM "Event" WHERE "journalId" = $1 ORDER BY seq`);
 
 /** Spans are made from the journals of ended runs, so they cost a run nothing and no restart leaves a hole in them. */
 export const traceRunsJob: Job<{ runIds: string[] }> = {
@@ -21,9 +23,8 @@ export const traceRunsJob: Job<{ runIds: string[] }> = {
     });
     for (const { id, workspaceId, lineage } of runs) {
       signal.throwIfAborted();
-      const stored = await readJournal(workspaceId, id);
-      if (stored.some(({ payload }) => payload === null)) continue;
-      const events = stored.map(parseEvent);
+      const events = await eventsOfStubs(workspaceId, id, await selectStubs([id]));
+      if (!events) continue;
       const { providers } = await currentAuthority(workspaceId);
       await sender.add(
         lineage[0] ?? id,
