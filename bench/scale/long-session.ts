@@ -15,7 +15,7 @@ const { api, webs } = deployment;
 await using stage = await setStage(deployment, () => "done", {
   agents: [AGENT, { name: "book", playbook: [{ say: "Done." }] }],
 });
-stage.shop.on("/orders", () => RESULT);
+stage.shop.on("/orders", { body: RESULT });
 
 /** The CPU time of one act, in all processes and the database, and the median time that it takes. */
 async function costOf(act: () => Promise<unknown>, count: number) {

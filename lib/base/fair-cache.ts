@@ -23,7 +23,7 @@ export class FairCache {
   readonly #maxWeight: number;
   readonly #idleMs: number;
   #weight = 0;
-  #sweep?: NodeJS.Timeout;
+  #sweeping = false;
 
   constructor(maxWeight: number, idleMs: number) {
     this.#maxWeight = maxWeight;
@@ -47,7 +47,7 @@ export class FairCache {
     share.weight += weight;
     this.#weight += weight;
     while (this.#weight > this.#maxWeight && this.#evictFor(share, entry));
-    this.#sweep ??= setTimeout(() => this.#dropIdle(), this.#idleMs / 4).unref();
+    if (!this.#sweeping) this.#sweepSoon();
   }
 
   delete(workspaceId: string, key: string): void {
@@ -86,10 +86,16 @@ export class FairCache {
     return true;
   }
 
+  #sweepSoon(): void {
+    this.#sweeping = true;
+    setTimeout(() => this.#dropIdle(), this.#idleMs / 4).unref();
+  }
+
   #dropIdle(): void {
     const since = performance.now() - this.#idleMs;
     for (const [workspaceId, { byKey }] of this.#shares)
       for (const { key, usedAt } of byKey.values()) if (usedAt < since) this.delete(workspaceId, key);
-    this.#sweep = this.#shares.size > 0 ? setTimeout(() => this.#dropIdle(), this.#idleMs / 4).unref() : undefined;
+    this.#sweeping = false;
+    if (this.#shares.size > 0) this.#sweepSoon();
   }
 }

@@ -9,7 +9,6 @@ import { planStep } from "@/lib/planners/plan";
 import type { PlannedStep, PlanRequest, PlanResult } from "@/lib/planners/types";
 import type { Criterion } from "@/lib/policy/criterion";
 import type { UnitOfWork } from "../unit-of-work";
-import { planRequestOf } from "../plan-request";
 import { recordRetry } from "../record-plan";
 import { proofOf } from "./proof";
 
@@ -58,7 +57,10 @@ export function askAside(
   const { state, authority } = unit;
   const { name, limits, filters } = unit.scope.agent.config;
   const offer: PlanRequest = {
-    ...planRequestOf(unit),
+    runId: state.id,
+    authority,
+    localOnly: unit.scope.localOnly,
+    failures: state.failures,
     agent: {
       name,
       description: "",
@@ -73,8 +75,6 @@ export function askAside(
     model,
     instructions,
     transcript: [{ role: "user", kind: "goal", runId: state.id, text }],
-    skipped: 0,
-    thinkers: [],
     compaction: undefined,
     tools: [],
   };
