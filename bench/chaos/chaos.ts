@@ -1,128 +1,156 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { RUN_LIMITS } from "@/lib/base/limits/runs";
+import type { ApprovalView } from "@/lib/inbox/queries/approvals";
 import type { InvocationView } from "@/lib/runs/queries/invocations";
-import { type Deployment, deploy } from "../support/deployment";
+import { deploy } from "../support/deployment";
 import { countRuns } from "../support/stage";
 import { diceOf } from "./dice";
-import { strike } from "./faults";
+import { type Driver, driverOf } from "./driver";
+import { faultyExports } from "./exports";
+import { CHANCE_FAULTS, chanceOf } from "./faults/chance";
+import { wrongClocksIn } from "./faults/clocks";
+import { prepareDatabaseDisk } from "./faults/full-database";
+import { openHosts } from "./faults/hosts";
+import { type Plan, strike } from "./faults/strike";
+import { type Ledger, openLedger } from "./ledger";
 import { peopleOf } from "./people";
 import * as check from "./requirements";
-import { KINDS, openWorkload, WORKFLOW } from "./workload";
+import { watchTakeovers } from "./takeovers";
+import { openWorkload, type Workload } from "./workload";
 
-export interface ChaosOptions {
+export interface ChaosOptions extends Plan {
   seed: number;
-  /** Runs to start. Their children, stages and hand-offs come on top. */
+  /** Jobs to start. Their children, stages and hand-offs come on top, and so do the jobs that faults need. */
   runs: number;
   webs: number;
   workers: number;
-  /** Between one fault and the next, on average. */
-  gapMs: number;
   /** Between one start and the next, at the least. */
   paceMs: number;
+  /** After this long no job is started, and the run fails, but still checks those that were. */
+  startForMs?: number;
   onProgress?: (line: string) => void;
 }
 
-const RUNS_AT_ONCE = 60;
-const LOOK_MS = 250;
-/** With no run ending for this long, those that remain are stuck. */
-const STUCK_MS = 90_000;
+const LOOK_MS = 400;
+const PROGRESS_MS = 15_000;
+const MOST_TOP_UPS = 12;
+/** A silent link keeps its place on the server beside the one that replaces it. */
+const SERVER_SETTINGS = ["max_connections = 200"];
 
-/** How long the run that has waited longest for a takeover has gone without a sign of life from its holder. */
-async function longestOrphanMs({ sql }: Deployment): Promise<number> {
-  const [row] = await sql<{ ms: number | null }>(`
-    SELECT extract(epoch FROM now() - min("leaseUntil"))::float8 * 1000 + ${RUN_LIMITS.leaseMs} AS ms
-    FROM "Run" WHERE "wakeAt" <= now() AND "leaseUntil" IS NOT NULL`);
-  return row?.ms ?? 0;
+/** The kinds of job that have yet to show what they are for: an effect, or a vote of their own. */
+async function missingKinds(workload: Workload, { votes, messages }: Ledger): Promise<string[]> {
+  const shown = { asked: "api", chat: "chat", slack: "slack" };
+  const unvoted = Object.entries(shown).filter(([, way]) => !votes.some(({ by }) => by === way));
+  const idle = check.idleKinds(workload.kinds, await workload.effects());
+  return [...new Set([...idle, ...unvoted.map(([kind]) => kind), ...(messages.length > 0 ? [] : ["steered"])])];
+}
+
+/** In a short run, rejections and faults can take every job of a kind. */
+async function finish(driver: Driver, workload: Workload, ledger: Ledger): Promise<void> {
+  await driver.untilEnded();
+  for (let i = 0; i < MOST_TOP_UPS && !driver.isStuck(); i++) {
+    for (const kind of await missingKinds(workload, ledger)) driver.provoke(kind);
+    await driver.untilEnded();
+  }
 }
 
 /** Drives runs through the built product while it is broken again and again, and says what was breached. */
-export async function runChaos({ seed, runs, webs, workers, gapMs, paceMs, onProgress }: ChaosOptions) {
+export async function runChaos({ seed, runs, webs, workers, paceMs, startForMs, onProgress, ...plan }: ChaosOptions) {
   const dice = diceOf(seed);
   const faults: Record<string, number> = {};
   function count(fault: string): void {
     faults[fault] = (faults[fault] ?? 0) + 1;
   }
-  await using deployment = await deploy({ webs, workers });
-  await using workload = await openWorkload(deployment, dice, count);
-  const people = peopleOf(deployment, workload, dice);
+  using hosts = openHosts();
+  await using deployment = await deploy({ webs, workers, envOf: hosts.envOf, serverSettings: SERVER_SETTINGS });
+  const [ledger, over] = [openLedger(dice), new AbortController()];
+  const context = { deployment, dice, ledger, over: over.signal };
+  const disk = await prepareDatabaseDisk(deployment);
+  await using workload = await openWorkload(context, hosts, chanceOf(dice, count));
+  const [people, driver, takeovers] = [
+    peopleOf(context, workload),
+    driverOf(context, workload),
+    watchTakeovers(deployment),
+  ];
 
-  const started: string[] = [];
-  let [unfinished, takeoverMs, over] = [0, 0, false];
-  let progress = { ended: 0, at: Date.now() };
-  const stuck = () => Date.now() - progress.at > STUCK_MS;
-
-  async function startRuns(): Promise<void> {
-    const starts: Promise<unknown>[] = [];
-    for (let i = 0; i < runs && !stuck(); await sleep(paceMs)) {
-      if (i - progress.ended >= RUNS_AT_ONCE) continue;
-      const job = `${dice.pick(`kind ${i}`, KINDS)}-${i++}`;
-      const { start } = deployment.api;
-      const run = job.startsWith("workflow") ? start(job, { workflow: WORKFLOW.name }) : start(`Job ${job}.`);
-      starts.push(run.then(({ id }) => started.push(id), String));
-    }
-    await Promise.all(starts);
-  }
-  async function look(): Promise<void> {
-    takeoverMs = Math.max(takeoverMs, await longestOrphanMs(deployment));
-    unfinished = await countRuns(deployment, ["queued", "running", "waiting"]);
-    const ended = started.length - unfinished;
-    if (ended <= progress.ended) return;
-    if (Math.floor(ended / 100) > Math.floor(progress.ended / 100)) onProgress?.(`${ended} runs have ended`);
-    progress = { ended, at: Date.now() };
-  }
   /** An attempt fails while the database is away, and the next one follows. */
   async function repeat(attempt: () => Promise<void>): Promise<void> {
-    for (; !over; await sleep(LOOK_MS)) await attempt().catch(() => undefined);
+    for (; !over.signal.aborted; await sleep(LOOK_MS)) await attempt().catch(() => undefined);
   }
-
-  const background = Promise.all([repeat(look), repeat(() => people.clearInbox())]);
+  const background = Promise.all([driver.look, takeovers.look, people.clearInbox].map(repeat));
+  const progress = setInterval(() => {
+    const { started, unfinished, clients } = driver.status();
+    const struck = Object.values(faults).reduce((sum, times) => sum + times, 0);
+    onProgress?.(`${started} jobs started, ${unfinished} runs and ${clients} clients open, ${struck} faults`);
+  }, PROGRESS_MS);
+  let tried: string[];
   try {
-    const goOn = () => started.length < runs && !stuck();
-    await Promise.all([startRuns(), strike(deployment, workload, { dice, gapMs, goOn, count })]);
-    progress.at = Date.now();
-    for (await look(); unfinished > 0 && !stuck(); ) await sleep(LOOK_MS);
+    const scene = { deployment, workload, hosts, disk, takeovers, dice, provoke: driver.provoke };
+    let starting = true;
+    const starts = driver.startAll(runs, paceMs, startForMs).finally(() => (starting = false));
+    [tried] = await Promise.all([strike(scene, plan, { goOn: () => starting, count }), starts]);
+    await finish(driver, workload, ledger);
   } finally {
-    over = true;
+    over.abort();
+    clearInterval(progress);
     await background;
   }
 
-  const calls = await deployment.api.list<InvocationView>("/invocations");
+  const unfinishedJobs = driver.unfinishedJobs();
+  const allCalls = await deployment.api.list<InvocationView>("/invocations");
+  const accounts: check.Accounts = {
+    effects: await workload.effects(),
+    ledger,
+    calls: allCalls.filter(({ tool }) => workload.targetOf(tool)),
+    approvals: await deployment.api.list<ApprovalView>("/approvals"),
+  };
   const members = [...deployment.webs, ...deployment.workers, workload.runner];
   const output = deployment.output();
+  const clocks = wrongClocksIn(output);
+  Object.assign(faults, clocks);
+  const links = [...Object.entries(workload.links), ...hosts.databaseLinks];
   const countOf = async (origin: string) =>
     (await deployment.sql(`SELECT FROM "Run" WHERE origin = $1`, [origin])).length;
+  const votesBy = (way: string) => ledger.votes.filter(({ by }) => by === way).length;
+  const effectsAt = Map.groupBy(accounts.effects, ({ place }) => `effects at ${place}`);
   return {
     breaches: {
-      "no effect without authority": check.effectsWithoutAuthority(workload, calls),
-      "no effect twice": check.effectsTwice(workload),
-      "the record agrees with the tools": check.untrueRecords(workload, people, calls),
-      "no acknowledged vote or message lost": [
-        ...(await check.lostActs(deployment, workload, people)),
-        ...check.ignoredVotes(people, calls),
+      "no effect without authority": check.effectsWithoutAuthority(accounts),
+      "no effect twice": check.effectsTwice(accounts),
+      "the record agrees with the tools": check.untrueRecords(accounts),
+      "no acknowledged vote, press or message lost": [
+        ...check.lostActs(accounts),
+        ...(await check.undeliveredMessages(deployment, ledger)),
       ],
-      "no run stuck": [
-        ...(started.length < runs ? [`only ${started.length} runs started`] : []),
-        ...(await check.unfinishedRuns(deployment, started)),
-      ],
+      "every run ends": [...unfinishedJobs, ...(await check.unfinishedRuns(deployment, ledger))],
       "each stage and hand-off starts once": await check.miscountedRuns(deployment),
       "every history is valid": workload.model.faults.filter((fault) => !/aborted/.test(fault)),
       "no process ends by itself": [
         ...members.filter((member) => !deployment.isAlive(member)).map(({ command }) => command.output().slice(-2000)),
-        ...(output.match(/.*(is being started again|uncaughtException|unhandledRejection).*/g) ?? []),
+        ...output
+          .split("\n")
+          .filter((line) => /is being started again|uncaughtException|unhandledRejection/.test(line)),
       ],
-      "every export verifies": await check.faultyExports(deployment, started),
+      "every export verifies": await faultyExports(deployment, onProgress),
+      "every kind of job happened": await missingKinds(workload, ledger),
+      "every fault struck": [...tried, ...CHANCE_FAULTS, ...Object.keys(clocks)].filter((fault) => !faults[fault]),
     },
-    takeoverMs,
+    accounts,
+    takeovers: takeovers.slowest,
+    /** By link, the longest that Reins waited on a silent connection. */
+    silentMs: Object.fromEntries(links.map(([name, link]) => [name, link.silences().slowestMs])),
     faults,
     totals: {
+      "jobs beyond the planned": driver.status().extras,
       "runs completed": await countRuns(deployment, ["completed"]),
       stages: await countOf("stage"),
       "hand-offs": await countOf("handoff"),
-      calls: calls.length,
-      effects: new Set(workload.effects().map(({ order }) => order)).size,
-      votes: people.votes.length,
-      messages: people.messages.length,
-      "unknown outcomes resolved": people.resolved.size,
+      calls: allCalls.length,
+      ...Object.fromEntries([...effectsAt].map(([place, all]) => [place, new Set(all.map(({ order }) => order)).size])),
+      "votes through the API": votesBy("api"),
+      "confirmations in chat": votesBy("chat"),
+      "presses in Slack": votesBy("slack"),
+      "messages to runs under way": ledger.notes.size,
+      "unknown outcomes resolved": ledger.resolved.size,
     },
     output,
   };
