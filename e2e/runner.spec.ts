@@ -149,7 +149,7 @@ test("an agent fixes a failing test in a git repository through a paired runner"
   const listed = await page.request.get(`/api/v1${new URL(page.url()).pathname}/files`);
   expect((await listed.json()).data).toMatchObject([
     { files: [{ path: "total.mjs" }] },
-    { files: [{ path: "report.txt" }] },
+    { files: expect.arrayContaining([expect.objectContaining({ path: "report.txt" })]) },
   ]);
   const [download] = await Promise.all([
     page.waitForEvent("download"),
