@@ -12,7 +12,7 @@ let count = 0;
 async function timeRun(): Promise<number> {
   const started = performance.now();
   const { id } = await api.start(`Job short-${++count}.`);
-  await api.text("GET", `/runs/${id}/stream`);
+  await api.text("GET", `/runs/${id}/events`, undefined, { accept: "text/event-stream" });
   const ms = performance.now() - started;
   const { status } = await api.json<{ status: string }>("GET", `/runs/${id}`);
   if (status !== "completed" || shop.hits("/refunds").length !== count) throw new Error(`The run is ${status}.`);
