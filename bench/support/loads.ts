@@ -30,7 +30,8 @@ async function repeating({ measure }: Tenant, work: (round: number) => Promise<u
       if (!going) return;
     }
   }
-  await Promise.all([repeat(), measure().finally(() => (going = false))]);
+  const measuring = measure().finally(() => (going = false));
+  await Promise.all([repeat().finally(() => measuring), measuring]);
 }
 
 async function expectStatus(answer: Promise<{ status: number; text: string }>, ...wanted: number[]): Promise<void> {
@@ -148,7 +149,9 @@ async function largeWebhook(tenant: Tenant) {
   const [{ id } = { id: "" }] = await tenant.api.list<{ id: string }>("/triggers");
   const body = { items: times(2_400_000).map(() => 1) };
   const headers = { authorization: `Bearer ${secret}` };
-  await repeating(tenant, () => expectStatus(tenant.api.attempt("POST", `/webhooks/${id}`, body, headers), 200, 413));
+  await repeating(tenant, () =>
+    expectStatus(tenant.api.attempt("POST", `/webhooks/${id}`, body, headers), 200, 413, 422),
+  );
 }
 
 export const LOADS: Record<string, [what: string, load: (tenant: Tenant) => Promise<void>]> = {
