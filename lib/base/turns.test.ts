@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { currentShare, enterShare } from "./fair-share";
-import { flatMapInTurns, inTurnOf, takeTurn } from "./turns";
+import { flatMapInTurns, inOnePiece, inTurnOf, takeTurn } from "./turns";
 
 /** Work that takes a millisecond, on a clock that nothing else moves. */
 function fakeWork() {
@@ -37,6 +37,18 @@ test("urgent work goes ahead of its workspace's backlog, in order", async () => 
   const ask = (name: string, urgent: boolean) => takeTurn({ urgent }).then(() => order.push(name));
   await Promise.all([ask("c", false), ask("a", true), ask("d", false), ask("b", true)]);
   expect(order).toEqual(["a", "b", "c", "d"]);
+});
+
+test("beside a neighbour, a workspace rests between two pieces of work that cannot pause", async () => {
+  const { done, work } = fakeWork();
+  const piece = () => inTurnOf("busy", () => inOnePiece(() => Array.from({ length: 10 }, work)));
+  const step = () => nextRound().then(() => inTurnOf("neighbour", async () => work()));
+  await step();
+  await piece();
+  const second = piece();
+  for (let i = 0; i < 20; i++) await step();
+  await second;
+  expect(done.slice(11, 31)).toEqual(Array(20).fill("neighbour"));
 });
 
 test("a page's work counts against the workspace that it has found, and no other page's does", async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { currentShare, inShareOf } from "./fair-share";
 import { processWide } from "./process-wide";
 
@@ -9,6 +10,8 @@ const SLICE_MS = 1;
 const LONE_SLICE_MS = 5;
 /** How long after its last turn a workspace counts as being at work. */
 const AT_WORK_MS = 1000;
+/** How many times as long as it has kept the event loop in one piece a workspace leaves it to others. */
+const REST = 2;
 
 interface Slice {
   began: number;
@@ -24,6 +27,7 @@ const turns = processWide("turns", () => ({
   lastShare: "",
   lastTurnAt: -Infinity,
   sharedUntil: 0,
+  restingUntil: new Map<string, number>(),
 }));
 
 function hasTimeLeft({ began }: Slice): boolean {
@@ -71,6 +75,24 @@ export async function takeTurn({ urgent = false } = {}): Promise<void> {
   if (!slice) return void turns.slices.set(share, { began: now, waiting: [], urgent: 0 });
   if (slice.waiting.length === 0 && hasTimeLeft(slice)) return;
   await new Promise<void>((resume) => slice.waiting.splice(urgent ? slice.urgent++ : slice.waiting.length, 0, resume));
+}
+
+/**
+ * For long work that cannot pause, such as parsing a large body. While others are at work, a workspace rests between
+ * two such pieces, so that a stream of them does not meet a neighbour at each of its steps.
+ */
+export async function inOnePiece<Result>(work: () => Result): Promise<Result> {
+  const share = currentShare();
+  const restLeft = (): number => Math.min(turns.restingUntil.get(share) ?? 0, turns.sharedUntil) - performance.now();
+  for (await takeTurn(); restLeft() > 0; await takeTurn()) await sleep(restLeft());
+  const began = performance.now();
+  try {
+    return work();
+  } finally {
+    const now = performance.now();
+    for (const [other, until] of turns.restingUntil) if (until <= now) turns.restingUntil.delete(other);
+    turns.restingUntil.set(share, now + REST * (now - began));
+  }
 }
 
 /** Does a request's work in its workspace's share, when that has its turn. */
