@@ -21,8 +21,6 @@ interface Folded<Value> {
   chars: number;
 }
 
-const HEADS_PER_QUERY = 64;
-
 const IS_STORED = `EXISTS (SELECT FROM "SessionDigest" d WHERE d."runId" = walk.id AND d.seq = walk.seq AND d.name = $4)`;
 
 /** A head and those that it follows, newest first, as far as one whose digest is stored. */
@@ -34,7 +32,7 @@ const selectHeads = statement<JournalHead & { stored: boolean }>(`
       SELECT payload::json->'follows' AS follows FROM "Event" e
       WHERE e."journalId" = walk.id AND e."workspaceId" = $1 AND e.type = 'run.started' AND e.seq <= walk.seq
       ORDER BY e.seq LIMIT 1) started
-    WHERE follows IS NOT NULL AND depth < ${HEADS_PER_QUERY} AND NOT ${IS_STORED})
+    WHERE follows IS NOT NULL AND depth < $5 AND NOT ${IS_STORED})
   SELECT id AS "runId", seq, ${IS_STORED} AS stored FROM walk ORDER BY depth`);
 
 const selectStored = statement<{ value: string }>(
@@ -83,8 +81,8 @@ async function findStart<Value>(
   if (held && (previous ?? !follows)) return { start: previous, heads: [last] };
   const heads: JournalHead[] = [];
   for (let from: JournalHead | undefined = last; from; ) {
-    const rows = await selectHeads([workspaceId, from.runId, from.seq, digest.name]);
-    from = rows.length === HEADS_PER_QUERY ? rows.pop() : undefined;
+    const rows = await selectHeads([workspaceId, from.runId, from.seq, digest.name, SESSION_LIMITS.headsPerQuery]);
+    from = rows.length === SESSION_LIMITS.headsPerQuery ? rows.pop() : undefined;
     for (const { stored, ...head } of rows) {
       const start = cached(workspaceId, digest, head);
       if (start) return { start, heads };

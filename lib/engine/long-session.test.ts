@@ -83,7 +83,7 @@ test("a new process reads as little of a long session as of a short one, and its
 }, 60_000);
 
 test("rules see all earlier runs, from memory, from stored digests and in a fork, as the verifier does", async () => {
-  lower(SESSION_LIMITS, { runsBetweenStores: 2 });
+  lower(SESSION_LIMITS, { runsBetweenStores: 2, headsPerQuery: 2 });
   const rules = [
     rule("allow", "shop.*"),
     rule("deny", "shop.refund", '!history.exists(h, h.tool == "shop.get_order" && h.args.id == args.order)'),

@@ -12,9 +12,11 @@ export const SESSION_LIMITS = {
   cachedChars: 128_000_000,
   // Short, so that an erased session soon leaves every process's memory too.
   cacheIdleMs: 120_000,
-  // A digest is stored when it has taken in this many more runs, or this much more text.
+  // Runs that one query walks back through, looking for a stored digest.
+  headsPerQuery: 64,
+  // A digest is stored when it has taken in this many more runs.
   runsBetweenStores: 16,
-  // See above.
+  // Or this much more text.
   charsBetweenStores: 1_000_000,
   /** A digest that is stored. A larger one is made again by each process that needs it. */
   storedChars: 4_000_000,
