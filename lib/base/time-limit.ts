@@ -15,6 +15,12 @@ export function withinTimeLimit<Result>(work: () => Result, timeout: number): Re
   }
 }
 
+/** Unlike a clock, it stands still while the machine is busy with something else. */
+export function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 /** A time limit for each piece of work, and one for all that follow each other without a pause. */
 export class TimeLimit {
   readonly #eachMs: number;
@@ -27,14 +33,26 @@ export class TimeLimit {
   }
 
   run<Result>(work: () => Result): Result {
+    return this.#spend(
+      () => performance.now(),
+      (left) => withinTimeLimit(work, Math.min(left, this.#eachMs)),
+    );
+  }
+
+  /** For work that is known to end soon, and would cost less than the thread that watches it. It still adds up. */
+  runSmall<Result>(work: () => Result): Result {
+    return this.#spend(cpuMs, work);
+  }
+
+  #spend<Result>(now: () => number, work: (leftMs: number) => Result): Result {
     const left = Math.floor(this.#togetherMs - this.#spentMs);
     if (left < 1) throw new Error("No time is left.");
     if (this.#spentMs === 0) queueMicrotask(() => (this.#spentMs = 0));
-    const start = performance.now();
+    const start = now();
     try {
-      return withinTimeLimit(work, Math.min(left, this.#eachMs));
+      return work(left);
     } finally {
-      this.#spentMs += performance.now() - start;
+      this.#spentMs += now() - start;
     }
   }
 }

@@ -3,7 +3,7 @@ import { PATTERN_LIMITS } from "@/lib/base/limits/patterns";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 import { orUndefined } from "@/lib/base/or-undefined";
 import { compileRe2 } from "@/lib/base/re2";
-import { TimeLimit } from "@/lib/base/time-limit";
+import { cpuMs, TimeLimit } from "@/lib/base/time-limit";
 import type { OutputFilter } from "@/lib/catalog/planner-config";
 import type { PlanRequest, ProposedPart } from "./types";
 
@@ -21,8 +21,11 @@ const filtering = new TimeLimit(PATTERN_LIMITS.patternMs, PATTERN_LIMITS.pattern
 const WITHHELD =
   "[This text is withheld, because the agent's output filters reached a limit on it (instructions, patternMs or filterGrowthChars).]";
 
+/** At its worst, a filter takes about a second for this many. */
+const SMALL_STEPS = 100_000_000;
+
 /** Filtering that takes longer than this is followed by a rest of `REST_TIMES` as long. */
-const SLOW_MS = 20;
+const SLOW_MS = 50;
 const REST_TIMES = 10;
 
 function applyFilter(text: string, filter: OutputFilter, room: number): string {
@@ -30,11 +33,14 @@ function applyFilter(text: string, filter: OutputFilter, room: number): string {
   let { length } = text;
   // One that the time limit cuts off is not used again.
   compiled.delete(filter);
-  const filtered = pattern.matcher(text).replaceAll((match: string) => {
-    length += filter.replacement.length - match.length;
-    if (length > room) throw new RangeError("The text has grown too long.");
-    return filter.replacement;
-  });
+  const replace = (): string =>
+    pattern.matcher(text).replaceAll((match: string) => {
+      length += filter.replacement.length - match.length;
+      if (length > room) throw new RangeError("The text has grown too long.");
+      return filter.replacement;
+    });
+  const isSmall = text.length ** 2 * pattern.programSize() <= SMALL_STEPS;
+  const filtered = isSmall ? filtering.runSmall(replace) : filtering.run(replace);
   compiled.set(filter, pattern);
   return filtered;
 }
@@ -44,7 +50,7 @@ function applyFilters(text: string, filters: readonly OutputFilter[]): string {
   if (filters.length === 0 || text === "") return text;
   const room = text.length + PATTERN_LIMITS.filterGrowthChars;
   const all = (): string => filters.reduce((sofar, filter) => applyFilter(sofar, filter, room), text);
-  return orUndefined(() => filtering.run(all)) ?? WITHHELD;
+  return orUndefined(all) ?? WITHHELD;
 }
 
 export function redactorFor({ agent, authority }: Pick<PlanRequest, "agent" | "authority">): Redactor {
@@ -76,8 +82,8 @@ export function redactStream(
   return {
     write(text) {
       pending += text;
-      const start = performance.now();
-      if (pending.length < nextTry || start < restsUntil) return;
+      if (pending.length < nextTry || (restsUntil > 0 && performance.now() < restsUntil)) return;
+      const start = cpuMs();
       let cut = Math.max(0, pending.length - undecided(pending));
       if (/[\uD800-\uDBFF]/.test(pending.charAt(cut - 1))) cut--;
       const [head, tail] = [redact(pending.slice(0, cut)), pending.slice(cut)];
@@ -87,8 +93,8 @@ export function redactStream(
       }
       // Waiting in proportion to what is held keeps the work linear when one match goes on and on.
       nextTry = pending.length + (pending.length >> 4);
-      const ms = performance.now() - start;
-      if (ms > SLOW_MS) restsUntil = start + REST_TIMES * ms;
+      const ms = cpuMs() - start;
+      if (ms > SLOW_MS) restsUntil = performance.now() + REST_TIMES * ms;
     },
     end() {
       if (pending) emit(redact(pending));

@@ -160,10 +160,11 @@ describe("output filters", () => {
   test.each([[[]], [filters]])("however a text is split, the stream equals the masked whole", async (chosen) => {
     const redactor = redactorFor(talk([], { filters: chosen }).request);
     const piece = fc.constantFrom(API_KEY, "sk-test-0", "4111 1111 1111 1111", "4111 ", "😀", "word ".repeat(30));
-    const property = fc.property(
+    // With a pause between cases, since filters share a time limit until there is one.
+    const property = fc.asyncProperty(
       fc.array(piece, { maxLength: 40, size: "max" }),
       fc.integer({ min: 1, max: 90 }),
-      (pieces, size) => {
+      async (pieces, size) => {
         const text = pieces.join("");
         const emitted: string[] = [];
         const stream = redactStream(redactor, (delta) => emitted.push(delta));
