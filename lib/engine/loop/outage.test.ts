@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { useGateway } from "@/testing/gateway";
+import { nextCard, useGateway } from "@/testing/gateway";
 import { call, hold } from "@/testing/model-server";
 import { loseLeases, rule, useWorld, type World } from "@/testing/world";
 import { clock } from "@/lib/base/clock";
@@ -12,6 +12,8 @@ import { requireReady } from "@/lib/db/health";
 import { isOutage, pauseAfter } from "@/lib/db/outage";
 import { databaseUrl, pool } from "@/lib/db/pool";
 import { appendToRun } from "@/lib/journal/append";
+import type { Scheduler } from "../wake";
+import { advanceAfterRequest } from "./worker";
 
 vi.mock("@/lib/journal/append", { spy: true });
 // A holder's tries follow each other quickly, so that an outage of minutes takes a moment.
@@ -47,20 +49,43 @@ const FULL_DISK = {
   tries: 200,
 };
 
-test("a call whose intent was committed without an answer is known not to have been sent, and is sent once", async () => {
-  const w = await scene({ rules: [rule("allow", "*")] });
+/** The next commit with such an event goes through, and its answer is lost. */
+async function loseAnswerTo(eventType: string) {
   const { appendToRun: append } = await vi.importActual<{ appendToRun: typeof appendToRun }>("@/lib/journal/append");
   onTestFinished(() => void vi.mocked(appendToRun).mockReset());
   vi.mocked(appendToRun).mockImplementation(async (...args) => {
     const result = await append(...args);
-    if (!args[3].events.some(({ type }) => type === "call.dispatched")) return result;
+    if (!args[3].events.some(({ type }) => type === eventType)) return result;
     vi.mocked(appendToRun).mockImplementation(append);
     throw new Error("Connection terminated unexpectedly");
   });
+}
+
+test("a call whose intent was committed without an answer is known not to have been sent, and is sent once", async () => {
+  const w = await scene({ rules: [rule("allow", "*")] });
+  await loseAnswerTo("call.dispatched");
   const run = await w.start(w.model.script(refund));
   await ended(w, run);
   expect([await w.statuses(run), w.bodies().length]).toEqual([["succeeded"], 1]);
   expect(await typesOf(run)).toContain("call.retrying");
+});
+
+test.each([
+  ["approve", "approved", 1],
+  ["reject", "rejected", 0],
+] as const)("a vote to %s that was committed without an answer is reported as counted", async (vote, status, sent) => {
+  const w = await scene({ rules: [rule("ask", "*")] });
+  const run = await w.start(w.model.script(refund));
+  const request = await nextCard(w, PATIENCE.timeout);
+  const slices: Promise<void>[] = [];
+  const scheduler: Scheduler = (woken) => void slices.push(advanceAfterRequest(woken, scheduler));
+  const voter = { ...w.owner, scheduler };
+  await loseAnswerTo("approval.voted");
+  expect(await w[vote](request, voter)).toMatchObject({ status, votes: [{ decision: vote }] });
+  await Promise.all(slices);
+  await ended(w, run);
+  expect(w.bodies()).toHaveLength(sent);
+  await expect(w[vote](request, voter)).rejects.toThrow("Already decided");
 });
 
 test.each([

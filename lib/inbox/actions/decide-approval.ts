@@ -6,7 +6,7 @@ import { actAndAdvance } from "@/lib/engine/act-on-run";
 import type { Waker } from "@/lib/engine/wake";
 import { reviewApproval } from "@/lib/gate/approval";
 import { close, current } from "@/lib/gate/gate";
-import { awaitsPreview } from "@/lib/state/call";
+import { awaitsPreview, type FrozenCall, type Vote } from "@/lib/state/call";
 import { type ApprovalView, viewOfApproval } from "../queries/approvals";
 import { addVote, findApproval, inputHashSchema, noteSchema, openApproval } from "./on-approval";
 
@@ -27,12 +27,19 @@ export async function decideApproval(
   { approvalId, inputHash, decision, note }: z.output<typeof decideApprovalSchema>,
 ): Promise<ApprovalView> {
   const { runId, invocationId } = await findApproval(actor, approvalId);
+  const triedAt = new Set<number>();
   const voted = await actAndAdvance(actor, runId, (unit) => {
+    // An earlier try may have been committed, and only the database's answer lost.
+    const stored = unit.state.calls.get(invocationId) as FrozenCall;
+    const isOwn = (vote: Vote): boolean =>
+      vote.by.memberId === actor.memberId && vote.decision === decision && triedAt.has(vote.at);
+    if (stored.approval?.votes.some(isOwn)) return viewOfApproval(unit, stored);
     const { call, approval } = openApproval(unit, actor, invocationId, inputHash);
     if (approval.votes.some(({ by }) => by.memberId === actor.memberId))
       throw new AppError("conflict", "You have already voted on this request. Withdraw your approval first.");
     if (decision === "approve" && awaitsPreview(call))
       throw new AppError("conflict", "This edit has no preview yet. Approve it once the preview is there.");
+    triedAt.add(unit.now);
     addVote(unit, actor, call, decision, note);
     if (decision === "approve") reviewApproval(unit, call, approval.terms);
     else
