@@ -78,10 +78,14 @@ export function isBudgeted(authority: Authority, agent: AgentVersion): boolean {
 
 const dollars = (usd: number): string => `$${Number(usd.toPrecision(4))}`;
 
-/** Sets aside the most that a step can cost under every budget that covers it, or says which one has no room. */
+/**
+ * Sets aside the most that a step can cost under every budget that covers it, or says which one has no room. With
+ * `dryRun` it only says so.
+ */
 export function* reserveBudget(
   unit: UnitOfWork,
   step: Pick<PlannedStep, "maxCostUsd" | "capAt">,
+  { dryRun = false }: { dryRun?: boolean } = {},
 ): Querying<Blocker | Stop | undefined> {
   const budgets = budgetsOf(unit);
   const cost = budgets.length > 0 ? step.maxCostUsd() : 0;
@@ -92,10 +96,11 @@ export function* reserveBudget(
       reason: "The model has no known price, so no budget can be kept. Give its provider a price for it.",
     };
   }
-  // A harness is told how much is left, so that must be read.
-  const isSafe = !step.capAt && (yield* wereFarFromSpent(unit, budgets, cost));
+  // A harness is told how much is left, and no append checks a dry run, so both must read it.
+  const isSafe = !step.capAt && !dryRun && (yield* wereFarFromSpent(unit, budgets, cost));
   const room = isSafe ? Infinity : yield* findRoom(unit, budgets, cost);
   if (typeof room !== "number") return room;
+  if (dryRun) return undefined;
   step.capAt?.(room);
   for (const { usd, shared } of budgets) {
     if (!shared) continue;

@@ -16,6 +16,7 @@ import { ENDPOINT_LIMITS } from "@/lib/base/limits/endpoint";
 import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
 import { PLANNER_LIMITS } from "@/lib/base/limits/planners";
 import { MASK } from "@/lib/base/secrets/embedded";
+import { periodOf, WHOLE_WORKSPACE } from "@/lib/budgets/scope";
 import { OwnTools } from "@/lib/client/own-tools";
 import { db } from "@/lib/db/client";
 import { forgetRuns } from "@/lib/engine/load";
@@ -401,6 +402,10 @@ test("tokens are not counted at the provider while a budget is spent", async () 
   expect([model.requests, await runsOf(w)]).toEqual([[], []]);
   await budget(100);
   expect((await count()).status).not.toBe(403);
+  // Another process spends what this one last saw untouched.
+  const { since } = periodOf(WHOLE_WORKSPACE, clock.now());
+  await db().budgetTotal.create({ data: { workspaceId: w.owner.workspaceId, ...WHOLE_WORKSPACE, since, usd: 100 } });
+  expect((await count()).status).toBe(403);
 });
 
 test("a key that a stream splits is masked in every protocol, and an endless answer is cut off", async () => {

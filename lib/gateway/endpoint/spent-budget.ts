@@ -42,8 +42,8 @@ export async function refuseIfSpent(
   const run = current ? await openCurrentRun(client.workspaceId, current.id) : nextRun(authority, client);
   const looked = await commit(run, async (unit, queries) => {
     const noRoom =
-      (await answerWith(queries, tokenStop(unit))) ?? (await answerWith(queries, reserveBudget(unit, { maxCostUsd })));
-    unit.reservedUsd = undefined;
+      (await answerWith(queries, tokenStop(unit))) ??
+      (await answerWith(queries, reserveBudget(unit, { maxCostUsd }, { dryRun: true })));
     // What other requests have only set aside is not spent.
     if (noRoom && !("heldBy" in noRoom && noRoom.heldBy === "reserves"))
       throw new AppError("forbidden", noRoom.reason ?? "");
