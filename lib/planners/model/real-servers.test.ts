@@ -59,6 +59,13 @@ describe("a compatible server's stream", () => {
     expect(await it.talk.step()).toMatchObject({ parts: [{ text: "Hi." }] });
   });
 
+  test("a content type that a proxy has repeated is no fault", async () => {
+    const headers = ["content-type", "text/event-stream", "content-type", "text/event-stream"];
+    const event = `data: ${JSON.stringify(delta({ content: "Hi." }, "stop"))}\n\n`;
+    await using it = await serve([(response) => response.writeHead(200, headers).end(event)]);
+    expect(await it.talk.step()).toMatchObject({ parts: [{ text: "Hi." }] });
+  });
+
   test.each([[{}], [{ reasoning: "I should look." }], [{ content: "<think>Hm.</think>\n" }]])(
     "%j alone is no answer",
     async (fields) => {

@@ -79,7 +79,8 @@ export async function* askCompatible(
         responseBody: bytes.toString(),
       });
     }
-    refuseWebPage(response.headers["content-type"]);
+    // A header that came twice is a list, whatever its type says.
+    refuseWebPage(String(response.headers["content-type"]));
     const writer = new PartWriter();
     for await (const events of eventsIn(response.body))
       for (const data of events) for (const part of writer.read(data)) yield part;
