@@ -154,7 +154,12 @@ export function recordIfNew(gate: Gate, call: FrozenCall, { event }: Judged): vo
 function* findRepeats(gate: Gate, call: FrozenCall): Querying<string[] | undefined> {
   if (!isChange(call) || call.status === "running") return undefined;
   if (gate.recording) return counterpartOf(gate, gate.recording, call)?.judgement?.repeats;
-  const next = (count: number): string[] => pendingAfter(gate, call, count).filter(isChange).map(changeKeyOf);
-  const elsewhere = yield* query("doubts", changeKeyOf(call), next);
-  return [...repeatsInRun(gate.state.calls, call), ...elsewhere];
+  return [...repeatsInRun(gate.state.calls, call), ...(yield* repeatsElsewhere(gate, call))];
+}
+
+/** Other runs' changes that this one would repeat. */
+export function repeatsElsewhere(gate: Gate, call: FrozenCall): Querying<string[]> {
+  return query("doubts", changeKeyOf(call), (count) =>
+    pendingAfter(gate, call, count).filter(isChange).map(changeKeyOf),
+  );
 }

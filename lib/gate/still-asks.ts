@@ -3,10 +3,10 @@
 import type { Authority } from "@/lib/catalog/authority-types";
 import { exceeds } from "@/lib/policy/decimal";
 import { isRepeat } from "@/lib/policy/repeats";
-import type { Call, FrozenCall } from "@/lib/state/call";
+import { type Call, type FrozenCall, isChange } from "@/lib/state/call";
 import { isInDoubt } from "@/lib/state/repeats";
 import { type Gate, type LimitNeed, perEvent } from "./gate";
-import { type Judged, totalsFor } from "./judge-call";
+import { type Judged, repeatsElsewhere, totalsFor } from "./judge-call";
 import type { Querying } from "./queries";
 import { ownChangesUnder } from "./sibling-edits";
 
@@ -36,6 +36,7 @@ export function* stillAsks(gate: Gate, call: FrozenCall): Querying<boolean> {
   const noted = asking.get(call);
   if (noted?.authority !== gate.authority || perEvent(gate, hasDoubts)) return false;
   if (ownChangesUnder(call, gate.state.calls).length > 0) return false;
+  if (isChange(call) && (yield* repeatsElsewhere(gate, call)).length > 0) return false;
   // What other runs have charged shows at the call's own vote, as it does when this run sleeps.
   const moved = noted.needs.filter(
     ({ charge, exceeded }) => exceeded || perEvent(gate, countersCharged).has(charge.counter),

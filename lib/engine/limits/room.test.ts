@@ -13,6 +13,7 @@ import { pool } from "@/lib/db/pool";
 import { inTransaction, type SqlConnection } from "@/lib/db/sql";
 import { findingsFor } from "@/lib/policy/judge";
 import { nextReads } from "@/lib/policy/facts";
+import { loadRun } from "../load";
 import { readStoredTotals } from "./totals";
 
 vi.mock("@/lib/policy/judge", { spy: true });
@@ -183,4 +184,17 @@ test("a waiting request is closed once the history that its rule reads forbids i
   const run = await w.play(times(3).map((i) => refund(i)));
   for (const request of (await w.cards(run)).slice(0, 2)) await w.approve(request).then(() => drain());
   expect((await w.statuses(run)).toSorted()).toEqual(["denied", "succeeded", "succeeded"]);
+});
+
+test("a waiting request is shown as a repeat once an equal change of another run is in doubt", async () => {
+  const w = await scene({ rules: [rule("ask", "*")] });
+  const run = await w.play(times(3).map((i) => refund(i)));
+  const requestFor = async (order: string) => (await w.cards(run)).find((it) => it.arguments.order === order);
+  await w.reject(await requestFor("0")).then(() => drain());
+  w.shop.on("/refunds", "cut");
+  const [lost] = await w.cards(await w.play(refund(2)));
+  await w.approve(lost).then(() => drain());
+  await w.reject(await requestFor("1")).then(() => drain());
+  const { state } = await loadRun(w.owner.workspaceId, run.id);
+  expect(state.calls.get((await requestFor("2")).invocationId).judgement.repeats).toEqual([lost.invocationId]);
 });
