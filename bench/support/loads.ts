@@ -146,12 +146,11 @@ async function largeWebhook(tenant: Tenant) {
   const secret = randomUUID();
   const trigger = { name: "alerts", kind: "webhook", agent: "main", secret, filter: "size(body.items) == 0" };
   await tenant.api.text("POST", "/apply", { triggers: [trigger] });
-  const [{ id } = { id: "" }] = await tenant.api.list<{ id: string }>("/triggers");
+  const [made] = await tenant.api.list<{ url: string }>("/triggers");
+  const path = `/webhooks/${made?.url.split("/").at(-1)}`;
   const body = { items: times(2_400_000).map(() => 1) };
   const headers = { authorization: `Bearer ${secret}` };
-  await repeating(tenant, () =>
-    expectStatus(tenant.api.attempt("POST", `/webhooks/${id}`, body, headers), 200, 413, 422),
-  );
+  await repeating(tenant, () => expectStatus(tenant.api.attempt("POST", path, body, headers), 200, 413));
 }
 
 export const LOADS: Record<string, [what: string, load: (tenant: Tenant) => Promise<void>]> = {
