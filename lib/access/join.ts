@@ -11,6 +11,7 @@ import { accessSettings } from "./access-settings";
 import { displayNameSchema, linkTokenSchema, passwordSchema } from "./fields";
 import { findMembership, putMember } from "./membership";
 import { hashPassword } from "./passwords";
+import { recordProvedAddress } from "./proved-address";
 import { createUser } from "./registration";
 import { switchWorkspace } from "./sign-ins";
 import type { Viewer } from "./viewer";
@@ -54,13 +55,15 @@ export async function previewInvitation(token: string): Promise<InvitationPrevie
 }
 
 async function accept(
-  { workspaceId }: Invitation,
+  { workspaceId, email, onlyMailed }: Invitation,
   token: string,
   findUser: (tx: Transaction) => Promise<{ id: string; email: string }>,
 ): Promise<void> {
+  const unproved = { email, verified: false };
+  const provesAddress = onlyMailed && (await db().user.count({ where: unproved })) > 0;
   await changeWorkspace(workspaceId, async (change) => {
     const { tx } = change;
-    const { id, roles, groups, onlyMailed } = await requireOpen(tx, token);
+    const { id, roles, groups } = await requireOpen(tx, token);
     await tx.invitation.delete({ where: { id } });
     const user = await findUser(tx);
     if (onlyMailed) await tx.user.update({ where: { id: user.id }, data: { verified: true } });
@@ -81,6 +84,7 @@ async function accept(
       newId: by.memberId,
     });
   });
+  if (provesAddress) await recordProvedAddress(email);
 }
 
 export async function joinWorkspace(viewer: Viewer, { token }: z.output<typeof joinSchema>): Promise<void> {

@@ -6,10 +6,11 @@ import { useWorld } from "@/testing/world";
 import type { Actor } from "@/lib/access/actor";
 import { authenticateToken } from "@/lib/access/authenticate";
 import { inviteMember } from "@/lib/access/invitations";
-import { joinAsNewcomer } from "@/lib/access/join";
+import { joinAsNewcomer, joinWorkspace } from "@/lib/access/join";
 import { signInWithPassword } from "@/lib/access/sign-ins";
 import { createToken } from "@/lib/access/tokens";
 import { findViewer } from "@/lib/access/viewer";
+import { currentAuthority } from "@/lib/authority/authority";
 import { db } from "@/lib/db/client";
 import { createGrant } from "@/lib/inbox/actions/grants";
 import { listAuditLog } from "./audit-log";
@@ -58,4 +59,18 @@ test("an address is marked as unproved wherever it approves, unless only its mai
     orderBy: { seq: "asc" },
   });
   expect(votes.map(({ payload }) => JSON.parse(payload ?? "").by.unproved)).toEqual([undefined, true, true]);
+});
+
+test("an address that is proved by joining one workspace counts at once in the others", async () => {
+  const [first, second] = [await scene(), await scene()];
+  const { email, memberId } = await invited(first.owner, false);
+  const isUnproved = async () => (await currentAuthority(first.owner.workspaceId)).members.get(memberId)?.unproved;
+  expect(await isUnproved()).toBe(true);
+  let mailed = "";
+  await inviteMember(second.owner, { email, roles: ["approver"], groups: [], send: false }, async ({ text: body }) => {
+    mailed = body;
+  });
+  const viewer = await findViewer(await signInWithPassword({ email, password: "a long password" }, "192.0.2.1"));
+  await joinWorkspace(viewer!, { token: /token=(\S+)/.exec(mailed)?.[1] ?? "" });
+  expect(await isUnproved()).toBeUndefined();
 });
