@@ -50,8 +50,21 @@ async function dryRun(file: File, renewed: boolean): Promise<ActionOutcome<Previ
 function HeldTools({ ids }: { ids: string[] }): ReactNode {
   return (
     ids.length > 0 && (
-      <Callout tone="warning" title="These tools stay held back until someone accepts them on their connection's page">
+      <Callout
+        tone="warning"
+        title="These tools are new or changed. Once checked, they are held back until someone accepts them on their connection's page"
+      >
         <Untrusted text={ids.join(", ")} />
+      </Callout>
+    )
+  );
+}
+
+function Unchecked({ unchecked = [] }: Pick<Applied, "unchecked">): ReactNode {
+  return (
+    unchecked.length > 0 && (
+      <Callout tone="warning" title="These connections could not be checked, and keep the tools that they have">
+        <Untrusted text={unchecked.map(({ connection, reason }) => `${connection}: ${reason}`).join("\n")} />
       </Callout>
     )
   );
@@ -108,6 +121,7 @@ export function ApplyManifest(): ReactNode {
           </Callout>
           <Unlisted unlisted={planned.unlisted} />
           <HeldTools ids={planned.held} />
+          <Unchecked unchecked={planned.unchecked} />
         </>
       )}
       {planned && planned.changes.length > 0 && (
@@ -130,6 +144,7 @@ export function ApplyManifest(): ReactNode {
           )}
           <Loosenings title="This may let more through, so it needs a second person" reasons={planned.loosenings} />
           <HeldTools ids={planned.held} />
+          <Unchecked unchecked={planned.unchecked} />
           <ChangeList changes={planned.changes} />
           <Unlisted unlisted={planned.unlisted} />
         </Confirm>

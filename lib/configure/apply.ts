@@ -8,13 +8,19 @@ import type { Connection } from "@/lib/db/generated/client";
 import { flatMapInTurns, takeTurn } from "@/lib/base/turns";
 import { changeWorkspace, type WorkspaceChange } from "@/lib/journal/change-workspace";
 import { type Change, changeSchema } from "@/lib/catalog/change";
-import { connectionConfigOf } from "@/lib/catalog/connections/connection-config";
-import { discoverListings, type Listings } from "@/lib/catalog/connections/discover";
+import type { Listings } from "@/lib/catalog/connections/discover";
 import { checkToolSchemas } from "./check-tool-schemas";
 import type { ConfigEdit } from "./write/edit";
 import { type Manifest, manifestSchema, parseConfig } from "@/lib/manifest/manifest";
 import { findUnlisted } from "@/lib/manifest/unlisted";
-import { askBriefly, discoverChanged, findSettled, requireStillSettled, wouldHold } from "./ask-servers";
+import {
+  askAboutFaults,
+  askBriefly,
+  discoverChanged,
+  findSettled,
+  requireStillSettled,
+  wouldHold,
+} from "./ask-servers";
 import { refreshPins } from "./write/refresh-pins";
 import { holdIfLooser, putEdit, type Reviewed, tryEdit } from "./review/put-edit";
 
@@ -90,8 +96,7 @@ export async function applyManifest(actor: Actor, input: unknown, options: Apply
     applied = await write(actor, { ...manifest, listings }, settled, options);
   } catch (error) {
     if (!isAppError(error) || error.code !== "invalid") throw error;
-    // It may name a tool that one of those servers has begun to list.
-    const { answers } = await askBriefly(settled, (row) => discoverListings(workspaceId, connectionConfigOf(row)));
+    const answers = await askAboutFaults(settled, error);
     if (answers.length === 0) throw error;
     return write(actor, { ...manifest, listings: [...listings, ...answers] }, settled, options);
   }

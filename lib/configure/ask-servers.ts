@@ -4,6 +4,7 @@ import { readSecrets } from "@/lib/access/secrets";
 import { AppError, type FieldIssue, invalidInput, isAppError } from "@/lib/base/errors";
 import { CATALOG_LIMITS } from "@/lib/base/limits/catalog";
 import { RECHECK_TOOLS_MS } from "@/lib/base/limits/operations";
+import { LINK_LIMITS } from "@/lib/base/limits/runners";
 import { log } from "@/lib/base/log";
 import {
   type ConnectionConfig,
@@ -86,9 +87,10 @@ function leftUndone({ policies, agents, connections }: Manifest, name: string): 
 export async function askBriefly<Answer>(
   settled: Connection[],
   ask: (row: Connection) => Promise<Answer[]>,
+  patienceMs = RECHECK_TOOLS_MS,
 ): Promise<{ answers: Answer[]; unchecked: Unchecked[] }> {
   const answers: Answer[] = [];
-  const silent = `Its server did not answer within ${RECHECK_TOOLS_MS / 1000} s.`;
+  const silent = `Its server did not answer within ${patienceMs / 1000} s.`;
   const reasons = new Map(settled.map(({ name }) => [name, silent]));
   const asking = pLimit(CATALOG_LIMITS.parallelDiscoveries).map(settled, async (row) => {
     try {
@@ -100,10 +102,23 @@ export async function askBriefly<Answer>(
     }
   });
   const patience = Promise.withResolvers<void>();
-  const timer = setTimeout(patience.resolve, RECHECK_TOOLS_MS);
+  const timer = setTimeout(patience.resolve, patienceMs);
   await Promise.race([asking, patience.promise]);
   clearTimeout(timer);
   return { answers: [...answers], unchecked: [...reasons].map(([connection, reason]) => ({ connection, reason })) };
+}
+
+/**
+ * For a manifest that was refused, and may name a tool that a server has begun to list. It cannot be applied without
+ * the servers that its faults name, so those get the time of a new connection.
+ */
+export async function askAboutFaults(settled: Connection[], { message, issues }: AppError): Promise<Listings> {
+  const faults = [message, ...issues.map((issue) => issue.message)].join("\n");
+  const isNamed = ({ name }: Connection): boolean => faults.includes(`${name}.`) || faults.includes(`"${name}"`);
+  const list = (row: Connection): Promise<Listings> => discoverListings(row.workspaceId, connectionConfigOf(row));
+  const others = settled.filter((row) => !isNamed(row));
+  const asked = [askBriefly(settled.filter(isNamed), list, LINK_LIMITS.lookupMs), askBriefly(others, list)];
+  return (await Promise.all(asked)).flatMap(({ answers }) => answers);
 }
 
 /** The tools that a check of this connection would newly hold back. It writes nothing. */

@@ -1,4 +1,4 @@
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import { type McpServerOptions, type McpTestServer, mcpTool, startMcpServer } from "@/testing/mcp-server";
 import { call } from "@/testing/model-server";
 import { rule, useWorld } from "@/testing/world";
@@ -11,6 +11,15 @@ import { getConnection } from "./read-connections";
 import { acceptTool, refreshConnection, refreshToolsJob } from "./refresh";
 import { updateConnection } from "./write-connections";
 
+// An apply waits for an unchanged server either for ever or not at all, so that no test depends on how fast one is.
+const recheck = vi.hoisted(() => ({ waits: true }));
+vi.mock("@/lib/base/limits/operations", async (original) => ({
+  ...(await original()),
+  get RECHECK_TOOLS_MS() {
+    return recheck.waits ? 3_600_000 : 0;
+  },
+}));
+
 const scene = useWorld();
 const CRM = { name: "crm" };
 const KEY = "crm-key-51d07be2aa";
@@ -21,6 +30,7 @@ afterEach(() => server.close());
 
 async function withCrm(tools = [mcpTool("search"), mcpTool("update")], rules = [rule("allow", "crm.*")]) {
   intercept = undefined;
+  recheck.waits = true;
   server = await startMcpServer(tools, { intercept: (...exchange) => intercept?.(...exchange) ?? false });
   const crm = { name: "crm", kind: "mcp", url: server.url, headers: { "X-Key": KEY } };
   const world = await scene({ connections: [crm], rules, main: { tools: ["crm.*"] } });
@@ -129,6 +139,7 @@ test("a tightening is in force before an unchanged connection's server is asked,
   const world = await withCrm();
   const asked = Promise.withResolvers<void>();
   intercept = () => (asked.resolve(), true);
+  recheck.waits = false;
   const policies = [{ name: "main", rules: [rule("deny", "crm.update")] }];
   const applying = world.apply({ connections: [{ ...world.crm, effects: { search: "destructive" } }], policies });
   await asked.promise;
@@ -158,6 +169,8 @@ test("a manifest may name a tool that the server has only just begun to list, an
   server.tools.push(mcpTool("export"));
   const previewed = await applyManifest(world.owner, { connections: [world.crm] }, { dryRun: true });
   expect([previewed.held, (await world.states()).export]).toEqual([["crm.export"], undefined]);
+  // However slow the server is.
+  recheck.waits = false;
   const applied = await world.apply({ connections: [{ ...world.crm, effects: { export: "destructive" } }] });
   expect(applied.held).toEqual(["crm.export"]);
 });
