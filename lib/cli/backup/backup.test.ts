@@ -133,6 +133,17 @@ test("a backup that loses the database leaves no file", async () => {
   expect(readdirSync(folder()).filter((name) => name.startsWith("reins.backup"))).toEqual([]);
 });
 
+test.each([
+  ["", false],
+  [".keys", true],
+])("a backup leaves alone a FILE%s that appears while it runs", async (ending, keys) => {
+  const running = backup(file, { keys });
+  writeFileSync(file + ending, "another backup's");
+  await expect(running).rejects.toThrow(/exists already/);
+  expect(readFileSync(file + ending, "utf8")).toBe("another backup's");
+  expect(readdirSync(folder()).filter((name) => name.startsWith("reins.backup"))).toHaveLength(1);
+});
+
 test("the keys of another backup are refused, and leave nothing in the way of the right ones", async () => {
   await backup(file, { keys: true });
   const right = readFileSync(`${file}.keys`, "utf8");

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { createWriteStream, existsSync, openSync, renameSync, rmSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -10,26 +11,40 @@ import { openSession } from "../database-session";
 import { onDeath } from "../on-death";
 import { requireMigrated } from "../require-migrated";
 
-export async function backup(file: string, options: { keys: boolean }): Promise<void> {
+function requireFree(file: string): void {
   const taken = [file, keysFileOf(file)].find((path) => existsSync(path));
   if (taken) throw new AppError("conflict", `${taken} exists already. Name a new file.`);
+}
+
+/** The rename finishes a backup. Until then, its keys are only in the way of the next attempt. */
+function finishWithKeys(partial: string, file: string): void {
+  using _cleanup = onDeath('[ -e "$1" ] || rm -f "$2"', [resolve(file), resolve(keysFileOf(file))]);
+  try {
+    writeKeysFile(file);
+    renameSync(partial, file);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") rmSync(keysFileOf(file), { force: true });
+    throw error;
+  }
+}
+
+export async function backup(file: string, options: { keys: boolean }): Promise<void> {
+  requireFree(file);
   await using session = await openSession({ embedded: "borrow" });
   await requireMigrated(session.client, { orOlder: true });
   if (options.keys) await requireMatchingKeys(session.client);
 
-  const partial = `${file}.${process.pid}.partial`;
-  // The rename finishes a backup. Until then, its keys are only in the way of the next attempt.
-  const paths = [partial, file, keysFileOf(file)].map((path) => resolve(path));
-  using _cleanup = onDeath('rm -f "$1"; [ -e "$2" ] || rm -f "$3"', paths);
+  const partial = `${file}.${randomBytes(4).toString("hex")}.partial`;
+  using _cleanup = onDeath('rm -f "$1"', [resolve(partial)]);
   try {
     // Opened here, because a stream might create it only after a failure had been cleaned up.
     const output = createWriteStream(partial, { fd: openSync(partial, "wx", 0o600), flush: true });
     await pipeline(dumpDatabase(session.client), createGzip(), output);
-    if (options.keys) writeKeysFile(file);
-    renameSync(partial, file);
+    // A dump takes a while, and another backup may have taken the name since.
+    requireFree(file);
+    (options.keys ? finishWithKeys : renameSync)(partial, file);
   } catch (error) {
-    const unfinished = existsSync(file) ? [partial] : [partial, keysFileOf(file)];
-    for (const path of unfinished) if (existsSync(path)) rmSync(path);
+    if (existsSync(partial)) rmSync(partial);
     const { syscall, code } = error as NodeJS.ErrnoException;
     throw syscall ? new AppError("invalid", `Cannot write ${file} (${code}).`) : error;
   }
