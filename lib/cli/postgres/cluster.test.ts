@@ -6,7 +6,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { withConnection } from "@/lib/db/connect";
 import { migrate, readMigrations } from "@/lib/db/migrate";
 import { openCluster } from "./cluster";
-import { packagedPrograms, SERVER_USER } from "./programs";
+import { findPrograms, packagedPrograms, SERVER_USER } from "./programs";
 
 let dataDir: string;
 
@@ -51,9 +51,12 @@ test("a data folder that cannot be made is named", async () => {
   await expect(openCluster(join(dataDir, "file", "data"))).rejects.toThrow(/Cannot write to .* \(ENOTDIR\)/);
 });
 
-test("a lock file whose process id now belongs to another program is reported", async () => {
-  const cluster = await openCluster(dataDir, { durable: false });
-  const lockFile = join(dataDir, "postgres", "data", "postmaster.pid");
+test("a lock file whose process id now belongs to another program is reported, whatever the folder's name", async () => {
+  chmodSync(dataDir, 0o755);
+  const programs = await findPrograms(join(dataDir, "postgres-programs"));
+  const folder = join(dataDir, `a $b "c" \`d\` 'e'`);
+  const cluster = await openCluster(folder, { durable: false, programs });
+  const lockFile = join(folder, "postgres", "data", "postmaster.pid");
   await cluster.start();
   const lock = readFileSync(lockFile, "utf8");
   await cluster.stop();

@@ -71,8 +71,7 @@ export async function openCluster(dataDir: string, options: ClusterOptions = {})
   removePartials(dataDir);
 
   let cleanup: Cleanup | undefined;
-  const control = (...args: string[]): Promise<string> =>
-    runProgram(programs.dir, "pg_ctl", [...args, "-D", data], cleanup);
+  const control = (...args: string[]): Promise<string> => runProgram(programs.dir, "pg_ctl", args, { cleanup, data });
   const running = (): Promise<boolean> => control("status").then(Boolean, () => false);
 
   function release(): void {
@@ -92,7 +91,8 @@ export async function openCluster(dataDir: string, options: ClusterOptions = {})
     flags.push("-c log_min_error_statement=panic", "-c log_error_verbosity=terse", "-c log_checkpoints=off");
     if (!durable) flags.push("-c fsync=off", "-c full_page_writes=off", "-c autovacuum=off");
     if (temporary) cleanup ??= onDeath('"$1" stop -m fast -D "$2"', [join(programs.dir, "pg_ctl"), data], SERVER_USER);
-    await control("start", "-w", "-t", String(START_TIMEOUT_SECONDS), "-l", log, "-o", flags.join(" "));
+    flags.push(`-D "${escapeForShell(data)}"`);
+    await control("start", "-w", "-t", String(START_TIMEOUT_SECONDS), "-l", escapeForShell(log), "-o", flags.join(" "));
   }
 
   return {
@@ -115,6 +115,9 @@ export async function openCluster(dataDir: string, options: ClusterOptions = {})
     release,
   };
 }
+
+/** `pg_ctl start` hands its paths to a shell, between double quotes and as they are. */
+const escapeForShell = (path: string): string => path.replaceAll(/[$`"\\]/g, "\\$&");
 
 /** The eighth line of the lock file is the server's state. */
 function isChanging(data: string): boolean {
@@ -173,7 +176,7 @@ async function initialize(dataDir: string, programs: Programs, durable: boolean)
     if (SERVER_USER) for (const path of [partial, password]) chownSync(path, SERVER_USER.uid, SERVER_USER.gid);
     const flags = ["-D", data, "-U", USER, "-A", "scram-sha-256", `--pwfile=${password}`, "-E", "UTF8"];
     flags.push(...localeFlags(programs.major), ...(durable ? [] : ["--no-sync"]));
-    await runProgram(programs.dir, "initdb", flags, cleanup);
+    await runProgram(programs.dir, "initdb", flags, { cleanup });
     renameSync(partial, homeIn(dataDir));
   } catch (error) {
     rmSync(partial, { recursive: true, force: true });

@@ -30,11 +30,16 @@ export interface Programs {
  * Ctrl-C does not reach it, so that a server is never left half started or half stopped. `cleanup` waits for it, should
  * this process die meanwhile.
  */
-export async function runProgram(dir: string, name: string, args: string[], cleanup?: Cleanup): Promise<string> {
+export async function runProgram(
+  dir: string,
+  name: string,
+  args: string[],
+  { cleanup, data }: { cleanup?: Cleanup; data?: string } = {},
+): Promise<string> {
   const child = spawn(join(dir, name), args, {
     ...SERVER_USER,
     cwd: "/",
-    env: { ...process.env, LC_ALL: "C" },
+    env: { ...process.env, LC_ALL: "C", ...(data && { PGDATA: data }) },
     detached: true,
     stdio: [cleanup?.line ?? "ignore", "pipe", "pipe"],
   }) as ChildProcessByStdio<null, Readable, Readable>;
