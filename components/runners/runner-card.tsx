@@ -16,8 +16,10 @@ const STATUSES: Record<RunnerView["status"], ReactNode> = {
   revoked: <Badge tone="danger">Revoked</Badge>,
 };
 
-function Advice({ status, lastSeenAt, pairingExpiresAt }: RunnerView): ReactNode {
+function Advice({ status, finishing, lastSeenAt, pairingExpiresAt }: RunnerView): ReactNode {
   if (status === "online") return null;
+  if (finishing)
+    return <p className="text-muted">It is finishing its calls. New ones wait until it is started again.</p>;
   return (
     <p className="text-muted">
       {status === "revoked" && "Add a runner of the same name to bring its connections back."}
@@ -44,7 +46,7 @@ export function RunnerCard({ runner, mayConfigure }: { runner: RunnerView; mayCo
     <Card role="group" aria-label={name} className="space-y-3 p-4">
       <div className="flex flex-wrap items-center gap-2">
         <h2 className="text-base font-semibold wrap-anywhere">{name}</h2>
-        {STATUSES[status]}
+        {runner.finishing ? <Badge tone="warning">Stopping</Badge> : STATUSES[status]}
         {offer && <Untrusted text={`${offer.platform}${local ? ", started with Reins" : ""}`} className="text-muted" />}
         {mayConfigure && status !== "revoked" && (
           <div className="ml-auto flex gap-2">

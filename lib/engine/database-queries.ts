@@ -8,6 +8,8 @@ import {
   readBudgetUse,
   type SharedBudget,
 } from "@/lib/budgets/use";
+import { isFinishing } from "@/lib/catalog/runners/presence";
+import type { Runner } from "@/lib/db/generated/client";
 import { type LateTransaction, statement } from "@/lib/db/sql";
 import type { Ahead, Answers, Presence } from "@/lib/gate/queries";
 import type { Room } from "@/lib/journal/room";
@@ -19,8 +21,8 @@ import type { UnitOfWork } from "./unit-of-work";
 const selectGrant = statement<{ usesLeft: number | null }>(`SELECT "usesLeft" FROM "Grant" WHERE id = $1`);
 const selectUnrevoked = statement(`SELECT FROM "Grant" WHERE id = $1 AND "revokedAt" IS NULL`);
 
-const selectRunner = statement<{ ledgerId: string | null; lastSeenAt: Date | null }>(`
-  SELECT "ledgerId", "lastSeenAt" FROM "Runner" WHERE id = $1 AND "revokedAt" IS NULL`);
+const selectRunner = statement<Pick<Runner, "ledgerId" | "instanceId" | "lastSeenAt" | "leftAt">>(`
+  SELECT "ledgerId", "instanceId", "lastSeenAt", "leftAt" FROM "Runner" WHERE id = $1 AND "revokedAt" IS NULL`);
 
 const selectOthersTokens = statement<{ tokens: number }>(
   `SELECT coalesce(sum("inputTokens" + "outputTokens"), 0) AS tokens FROM run_tree($1) WHERE id <> $2`,
@@ -83,6 +85,7 @@ export class DatabaseQueries implements Answers {
   async presence(runnerId: string): Promise<Presence> {
     const [runner] = await this.once(runnerId, () => selectRunner([runnerId], this.transaction.current()));
     if (!runner) return { kind: "revoked" };
+    if (isFinishing(runner, this.unit.now)) return { kind: "finishing" };
     const { ledgerId, lastSeenAt } = runner;
     const seen = lastSeenAt !== null && this.unit.now - lastSeenAt.getTime() < RUN_LIMITS.runnerOfflineAfterMs;
     return seen && ledgerId !== null ? { kind: "online", ledgerId } : { kind: "offline" };

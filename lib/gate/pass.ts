@@ -51,7 +51,7 @@ export function* watchCall(gate: Gate, call: Call): Querying<Blocker | undefined
   if (venue?.kind !== "runner") return {};
   const presence = yield* query("presence", venue.runnerId);
   if (presence.kind === "revoked") return giveUp(gate, call, "Its runner was revoked before it reported.");
-  if (presence.kind === "online") return { until: gate.now + RUN_LIMITS.runnerOfflineAfterMs };
+  if (presence.kind !== "offline") return { until: gate.now + RUN_LIMITS.runnerOfflineAfterMs };
   return awaitRunner(gate, gate.authority.tools.get(call.tool)?.runner?.name ?? venue.runnerId);
 }
 

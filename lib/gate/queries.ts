@@ -1,7 +1,7 @@
 import type { BudgetUse, SharedBudget } from "@/lib/budgets/use";
 import type { Charge, Totals } from "@/lib/policy/types";
 
-export type Presence = { kind: "online"; ledgerId: string } | { kind: "offline" | "revoked" };
+export type Presence = { kind: "online"; ledgerId: string } | { kind: "finishing" | "offline" | "revoked" };
 
 /** What the next `count` calls are likely to ask about, so that one read can answer them too. */
 export type Ahead<Item> = (count: number) => Item[];

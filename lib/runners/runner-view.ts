@@ -6,12 +6,13 @@ import { db } from "@/lib/db/client";
 import type { Runner } from "@/lib/db/generated/client";
 import { type Offer, offerSchema } from "@/lib/environments/runner/offer";
 import { connectionConfigOf } from "@/lib/catalog/connections/connection-config";
-import { isOnline } from "@/lib/catalog/runners/presence";
+import { isFinishing, isOnline } from "@/lib/catalog/runners/presence";
 
 export const runnerViewSchema = z.object({
   id: z.string(),
   name: z.string(),
   status: z.enum(["online", "offline", "new", "revoked"]).describe("A new runner has never connected."),
+  finishing: z.boolean().optional().describe("Set on an offline runner that is stopping, and still has calls."),
   local: z.boolean().describe("Started by `reins start`, on the server's own machine."),
   lastSeenAt: z.string().nullable(),
   pairingExpiresAt: z.string().nullable().describe("Set while its pairing code has not been used."),
@@ -31,6 +32,7 @@ async function viewsOf(workspaceId: string, runners: Runner[]): Promise<RunnerVi
     id: runner.id,
     name: runner.name,
     status: runner.revokedAt ? "revoked" : isOnline(runner) ? "online" : runner.offer ? "offline" : "new",
+    ...(isFinishing(runner) && { finishing: true }),
     local: runner.local,
     lastSeenAt: (runner.lastSeenAt ?? runner.leftAt)?.toISOString() ?? null,
     pairingExpiresAt: runner.pairingExpiresAt?.toISOString() ?? null,

@@ -12,7 +12,7 @@ export const LINK_LIMITS = {
   requestMs: 120_000,
   /** The longest pause between attempts to reach the server. */
   reconnectMs: 5_000,
-  /** How long a stopping runner tries to deliver results and say goodbye. */
+  /** How long a stopping runner tries again to deliver results, and how long it tries to say goodbye. */
   farewellMs: 3_000,
   /** Any one message, such as a report with its files in base64. */
   messageBytes: 32 * MIB,

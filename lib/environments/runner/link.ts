@@ -12,7 +12,7 @@ import { carryOut } from "./carry-out";
 import { Ledger, type RunnerReport } from "./ledger";
 import { liveOutput } from "./live-output";
 import { type Answer, type AttemptRef, type Lookup, type LookupAnswer, type Permit } from "./protocol";
-import { keyOf, lookupSchema, permitSchema } from "./protocol";
+import { keyOf, lookupSchema, permitSchema, type Sent } from "./protocol";
 import { Refusal, ServerClient, persist } from "./server-client";
 import { openSigned } from "./signing";
 import type { Toolbox } from "./toolbox";
@@ -27,7 +27,7 @@ export interface LinkOptions {
   /** Where the ledger is kept. It must outlive the process. */
   stateDir: string;
   toolbox: Toolbox;
-  /** Says goodbye, lets the calls under way finish, and delivers their results. */
+  /** Takes no more calls, lets those under way finish, delivers their results and says goodbye. */
   signal: AbortSignal;
   /** After `signal`, ends the calls that are still under way. */
   force?: AbortSignal;
@@ -78,6 +78,8 @@ class Link {
   readonly #lookups = new Set<string>();
   readonly #stopping = new AbortController();
   readonly #gone = new AbortController();
+  /** Resolves when a result could not be delivered while this runner is stopping. */
+  readonly #undeliverable = Promise.withResolvers<void>();
   readonly #server: ServerClient;
   readonly #identity: Answer<"identify">;
   readonly #options: LinkOptions;
@@ -117,15 +119,10 @@ class Link {
       this.#ledger.prune();
     }
     const pollId = newId("poll");
-    const inHand = [...this.#inHand.values()].map(({ invocationId, attempt, cancel }) => ({
-      invocationId,
-      attempt,
-      cancelled: cancel.signal.aborted,
-    }));
-    const request = { instanceId: this.#instanceId, pollId, inHand, lookupsInHand: [...this.#lookups] };
+    const request = { instanceId: this.#instanceId, pollId, inHand: this.#held(), lookupsInHand: [...this.#lookups] };
     const { permits, lookups, cancel } = await this.#server.send("poll", request, this.#options.signal);
     const me = { ...this.#identity, pollId };
-    for (const attempt of cancel) this.#inHand.get(keyOf(attempt))?.cancel.abort();
+    this.#cancel(cancel);
     for (const signed of permits) this.#take(openSigned(permitSchema, signed, me), polledAt);
     for (const signed of lookups) void this.#lookUp(openSigned(lookupSchema, signed, me));
   }
@@ -136,16 +133,48 @@ class Link {
     // A runner that the server has refused must not go on with anything.
     if (!signal.aborted || force?.aborted) endCalls();
     force?.addEventListener("abort", endCalls);
-    const deadline = AbortSignal.timeout(LINK_LIMITS.farewellMs);
-    // Goodbye comes first, so that no further call is dispatched to a runner that will not take it.
-    await this.#server.send("goodbye", { instanceId: this.#instanceId }, deadline).catch(() => undefined);
-    if (!this.#stopping.signal.aborted)
-      await Promise.race([Promise.allSettled(this.#underWay), once(this.#stopping.signal, "abort")]);
-    force?.removeEventListener("abort", endCalls);
+    const cutShort = this.#stopping.signal.aborted ? Promise.resolve() : once(this.#stopping.signal, "abort");
+    if (signal.aborted && this.#inHand.size > 0) void this.#drain();
+    await Promise.race([Promise.allSettled(this.#underWay), cutShort]);
     // What cannot be delivered now stays in the ledger, for the next start.
     const delivered = Promise.all([...this.#inHand.values()].map(({ done }) => done));
-    await Promise.race([delivered, sleep(LINK_LIMITS.farewellMs, undefined, { ref: false })]);
+    const farewell = sleep(LINK_LIMITS.farewellMs, undefined, { ref: false });
+    await Promise.race([delivered, farewell.then(() => Promise.race([this.#undeliverable.promise, cutShort]))]);
+    force?.removeEventListener("abort", endCalls);
     this.#gone.abort();
+    await this.#sayGoodbye();
+  }
+
+  /** Has the server dispatch nothing more, and wait for the calls in hand, which it may still cancel. */
+  async #drain(): Promise<void> {
+    const { signal } = this.#gone;
+    const ask = (): Promise<Answer<"drain">> =>
+      this.#server.send("drain", { instanceId: this.#instanceId, inHand: this.#held() }, signal);
+    try {
+      while (!signal.aborted) this.#cancel((await persist(ask, signal)).cancel);
+    } catch (error) {
+      if (!(error instanceof Refusal)) return;
+      // A revoked runner ends its calls. One that was replaced, or whose server is older, may finish them.
+      if (error.status === 401) this.#stopping.abort();
+      else await this.#sayGoodbye();
+    }
+  }
+
+  async #sayGoodbye(): Promise<void> {
+    const deadline = AbortSignal.timeout(LINK_LIMITS.farewellMs);
+    await this.#server.send("goodbye", { instanceId: this.#instanceId }, deadline).catch(() => undefined);
+  }
+
+  #held(): Sent<"poll">["inHand"] {
+    return [...this.#inHand.values()].map(({ invocationId, attempt, cancel }) => ({
+      invocationId,
+      attempt,
+      cancelled: cancel.signal.aborted,
+    }));
+  }
+
+  #cancel(attempts: AttemptRef[]): void {
+    for (const attempt of attempts) this.#inHand.get(keyOf(attempt))?.cancel.abort();
   }
 
   #take(permit: Permit, polledAt: number): void {
@@ -181,8 +210,11 @@ class Link {
 
   async #deliver(report: RunnerReport): Promise<void> {
     const { signal } = this.#gone;
+    const onFailure = (): void => {
+      if (this.#options.signal.aborted) this.#undeliverable.resolve();
+    };
     const send = (sent: RunnerReport): Promise<unknown> =>
-      persist(() => this.#server.send("report", sent, signal), signal);
+      persist(() => this.#server.send("report", sent, signal), signal, onFailure);
     try {
       await send(report);
     } catch (error) {

@@ -155,6 +155,7 @@ export const resultSchema = z.object({
 export type RunnerResult = z.infer<typeof resultSchema>;
 
 const nothing = z.object({});
+const inHandSchema = z.array(attemptSchema.extend({ cancelled: z.boolean() })).max(LINK_LIMITS.callsInHand);
 
 export const MESSAGES = {
   /** The only message without a token: it trades a pairing code for one. */
@@ -176,7 +177,7 @@ export const MESSAGES = {
     request: z.object({
       instanceId: id,
       pollId: id,
-      inHand: z.array(attemptSchema.extend({ cancelled: z.boolean() })).max(LINK_LIMITS.callsInHand),
+      inHand: inHandSchema,
       lookupsInHand: z.array(id).max(LINK_LIMITS.callsInHand),
     }),
     answer: z.object({
@@ -184,6 +185,11 @@ export const MESSAGES = {
       lookups: z.array(signedSchema),
       cancel: z.array(attemptSchema),
     }),
+  },
+  /** The poll of a runner that is stopping: it takes no more calls, and still hears which to cancel. */
+  drain: {
+    request: z.object({ instanceId: id, inHand: inHandSchema }),
+    answer: z.object({ cancel: z.array(attemptSchema) }),
   },
   output: { request: z.object({ invocationId: id, text: z.string().max(LINK_LIMITS.outputChars) }), answer: nothing },
   report: { request: attemptSchema.extend({ result: resultSchema }), answer: nothing },

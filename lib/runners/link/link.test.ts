@@ -4,7 +4,7 @@ import { SHOP_KEY } from "@/testing/catalog";
 import { call } from "@/testing/model-server";
 import { addRunner, reach } from "@/testing/runner";
 import { folderForTest } from "@/testing/toolbox";
-import { rule, useWorld } from "@/testing/world";
+import { drain, rule, useWorld } from "@/testing/world";
 import { clock } from "@/lib/base/clock";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { db } from "@/lib/db/client";
@@ -13,6 +13,7 @@ import { cancelRun } from "@/lib/runs/actions/control-run";
 import { editApproval } from "@/lib/inbox/actions/edit-approval";
 import { followRun } from "@/lib/runs/queries/events";
 import { createGrant, createGrantSchema } from "@/lib/inbox/actions/grants";
+import { getRunner } from "../runner-view";
 import { revokeRunner } from "./revoke-runner";
 
 const setScene = useWorld();
@@ -106,15 +107,36 @@ describe("never twice: with the link cut, a command runs once and its result arr
 test.each(["up", "down"])("a stopping runner finishes its command, with the server %s", async (server) => {
   const { link, folder, process, start, midCommand, expectOneExecution } = await folderScene();
   const run = await midCommand();
-  const goodbye = Promise.withResolvers<void>();
-  link.cutWhen((message) => (message === "goodbye" && goodbye.resolve(), server === "down"));
+  const draining = Promise.withResolvers<void>();
+  link.cutWhen((message) => (message === "drain" && draining.resolve(), server === "down"));
   const stopped = process.stop();
-  await goodbye.promise;
+  await draining.promise;
   folder.write("go", "");
   await stopped;
   link.mend();
   if (server === "down") await start();
   await expectOneExecution(run);
+});
+
+test.each([
+  ["a cancel", "failed"],
+  ["its revocation", "unknown"],
+])("a stopping runner is given no new call, and ends its command on %s", async (news, status) => {
+  const { world, process, play, statuses, midCommand } = await folderScene();
+  const run = await midCommand();
+  const stopped = process.stop();
+  const view = () => getRunner(world.owner, { name: "laptop" });
+  await expect.poll(view, { timeout: 30_000 }).toMatchObject({ finishing: true });
+  const later = await play(call("repo.shell", { command: "true" }));
+  await reach(world, later, { waitingOn: "runner" });
+  expect([await statuses(later), (await world.get(run)).status]).toEqual([["pending"], "running"]);
+  if (news === "a cancel") await cancelRun(world.owner, { runId: run.id });
+  else await revokeRunner(world.owner, { name: "laptop" });
+  await drain({ skipMs: 0 });
+  await stopped;
+  await reach(world, run, news === "a cancel" ? { status: "cancelled" } : { waitingOn: "resolution" });
+  expect(await statuses(run)).toEqual([status]);
+  expect(await db().event.count({ where: { journalId: run.id, type: "call.unknown" } })).toBe(+(status === "unknown"));
 });
 
 describe("a command that cannot be accounted for waits for a person", () => {

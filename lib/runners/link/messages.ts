@@ -13,7 +13,7 @@ import { type Answer, type MessageName, MESSAGES, type Received } from "@/lib/en
 import { addOutput, forgetOutput } from "@/lib/runs/live-output";
 import { announceRunner } from "../announce";
 import { reportFromRunner } from "../runner-calls";
-import { answerPoll, presenceChanged } from "./poll";
+import { answerDrain, answerPoll, presenceChanged } from "./poll";
 
 interface LinkRequest {
   disconnected: AbortSignal;
@@ -47,6 +47,8 @@ const HANDLERS: { [Name in RunnerMessage]: Handler<Name> } = {
   },
 
   poll: (runner, poll, { disconnected }) => answerPoll(runner, poll, disconnected),
+
+  drain: (runner, drain, { disconnected }) => answerDrain(runner, drain, disconnected),
 
   async output({ id: runnerId, workspaceId }, { invocationId, text }) {
     const { mask } = await currentAuthority(workspaceId);

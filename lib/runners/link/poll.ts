@@ -6,13 +6,20 @@ import { shutdownSignal } from "@/lib/base/shutdown";
 import { SKILL_ROOT } from "@/lib/base/skill-paths";
 import { Wakeup } from "@/lib/base/wakeup";
 import { openLookups } from "@/lib/catalog/runners/ask-runner";
-import { isOnline } from "@/lib/catalog/runners/presence";
+import { isFinishing, isOnline } from "@/lib/catalog/runners/presence";
 import { isShell, skillsToMount } from "@/lib/catalog/skills/mounted-skills";
 import { db } from "@/lib/db/client";
 import type { Runner } from "@/lib/db/generated/client";
 import { publish, subscribe } from "@/lib/db/live";
 import { filesSentBy } from "@/lib/environments/http/file-arguments";
-import { type Answer, keyOf, type Permit, PROTOCOL_VERSION, type Received } from "@/lib/environments/runner/protocol";
+import {
+  type Answer,
+  type AttemptRef,
+  keyOf,
+  type Permit,
+  PROTOCOL_VERSION,
+  type Received,
+} from "@/lib/environments/runner/protocol";
 import { signForRunner } from "@/lib/environments/runner/signing";
 import { readFilesOf } from "@/lib/gate/read-files";
 import { callsForRunner, type RunnerCall, wakeRunsWaitingForRunner } from "../runner-calls";
@@ -73,6 +80,14 @@ async function permitFor(call: RunnerCall, address: Address, arrivedAt: number):
   };
 }
 
+/** A call that is no longer listed was given up on, and must not go on either. */
+function toCancel(calls: RunnerCall[], { inHand }: Received<"drain">): AttemptRef[] {
+  const wanted = new Set(calls.filter((call) => !call.cancel).map(keyOf));
+  return inHand
+    .filter((held) => !held.cancelled && !wanted.has(keyOf(held)))
+    .map(({ invocationId, attempt }) => ({ invocationId, attempt }));
+}
+
 async function workFor(runner: Runner, poll: Received<"poll">, arrivedAt: number): Promise<Answer<"poll">> {
   const [calls, lookups] = await Promise.all([
     callsForRunner(runner.id),
@@ -85,11 +100,7 @@ async function workFor(runner: Runner, poll: Received<"poll">, arrivedAt: number
   // One upload to an answer keeps the answer small. The next poll follows at once.
   const upload = waiting.find(sendsFiles);
   const due = waiting.filter((call) => call === upload || !sendsFiles(call)).slice(0, room);
-  // A call that is no longer listed was given up on, and must not go on either.
-  const wanted = new Set(calls.filter((call) => !call.cancel).map(keyOf));
-  const cancel = poll.inHand
-    .filter((held) => !held.cancelled && !wanted.has(keyOf(held)))
-    .map(({ invocationId, attempt }) => ({ invocationId, attempt }));
+  const cancel = toCancel(calls, poll);
   if (due.length + lookups.length === 0) return { permits: [], lookups: [], cancel };
   const key = signingKeyFrom(readKey("permit"));
   const address = { protocol: PROTOCOL_VERSION, runnerId: runner.id, pollId: poll.pollId } as const;
@@ -98,6 +109,29 @@ async function workFor(runner: Runner, poll: Received<"poll">, arrivedAt: number
     lookups: lookups.map((lookup) => signForRunner({ ...address, kind: "lookup", ...lookup }, key)),
     cancel,
   };
+}
+
+/** Looks until an answer has something in it. Gives nothing once a poll's time is up. */
+async function holdUntilNews<News extends Record<string, unknown[]>>(
+  runner: Runner,
+  disconnected: AbortSignal,
+  look: () => Promise<News>,
+): Promise<News | undefined> {
+  // An empty answer would bring the next poll at once, while an error makes the runner pause.
+  if (shutdownSignal().aborted) throw new AppError("unavailable", "Reins is stopping.");
+  const over = AbortSignal.any([disconnected, shutdownSignal(), AbortSignal.timeout(LINK_LIMITS.pollMs)]);
+  const wakeup = new Wakeup();
+  const unsubscribe = subscribe(`runner:${runner.id}`, wakeup.notify);
+  try {
+    while (!over.aborted) {
+      const news = await look();
+      if (Object.values(news).some((list) => list.length > 0)) return news;
+      await wakeup.wait(LOOK_AGAIN_MS, over);
+    }
+    return undefined;
+  } finally {
+    unsubscribe();
+  }
 }
 
 /**
@@ -110,22 +144,26 @@ export async function answerPoll(
   disconnected: AbortSignal,
 ): Promise<Answer<"poll">> {
   const arrivedAt = clock.now();
-  const over = AbortSignal.any([disconnected, shutdownSignal(), AbortSignal.timeout(LINK_LIMITS.pollMs)]);
-  const wakeup = new Wakeup();
-  const unsubscribe = subscribe(`runner:${runner.id}`, wakeup.notify);
-  try {
-    const where = { id: runner.id, instanceId: poll.instanceId };
-    const seen = await db().runner.updateMany({ where, data: { lastSeenAt: clock.date() } });
-    if (seen.count > 0 && !isOnline(runner)) await presenceChanged(runner);
-    // An empty answer would bring the next poll at once, while an error makes the runner pause.
-    if (shutdownSignal().aborted) throw new AppError("unavailable", "Reins is stopping.");
-    while (!over.aborted) {
-      const work = await workFor(runner, poll, arrivedAt);
-      if (Object.values(work).some((list) => list.length > 0)) return work;
-      await wakeup.wait(LOOK_AGAIN_MS, over);
-    }
-    return { permits: [], lookups: [], cancel: [] };
-  } finally {
-    unsubscribe();
-  }
+  // A poll that arrives late must not bring back a runner that has begun to stop.
+  const where = { id: runner.id, instanceId: poll.instanceId, lastSeenAt: { not: null } };
+  const seen = await db().runner.updateMany({ where, data: { lastSeenAt: clock.date() } });
+  if (seen.count > 0 && !isOnline(runner)) await presenceChanged(runner);
+  const work = await holdUntilNews(runner, disconnected, () => workFor(runner, poll, arrivedAt));
+  return work ?? { permits: [], lookups: [], cancel: [] };
+}
+
+/** Notes that a runner is finishing its calls, and waits a while for one of them to be cancelled. */
+export async function answerDrain(
+  runner: Runner,
+  drain: Received<"drain">,
+  disconnected: AbortSignal,
+): Promise<Answer<"drain">> {
+  const where = { id: runner.id, instanceId: drain.instanceId };
+  const seen = await db().runner.updateMany({ where, data: { lastSeenAt: null, leftAt: clock.date() } });
+  if (seen.count > 0 && !isFinishing(runner)) await presenceChanged(runner);
+  const news = await holdUntilNews(runner, disconnected, async () => {
+    const [calls] = await Promise.all([callsForRunner(runner.id), requireCurrent(runner, drain.instanceId)]);
+    return { cancel: toCancel(calls, drain) };
+  });
+  return news ?? { cancel: [] };
 }
