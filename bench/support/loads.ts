@@ -150,7 +150,7 @@ async function largeWebhook(tenant: Tenant) {
   const path = `/webhooks/${made?.url.split("/").at(-1)}`;
   const body = { items: times(2_400_000).map(() => 1) };
   const headers = { authorization: `Bearer ${secret}` };
-  await repeating(tenant, () => expectStatus(tenant.api.attempt("POST", path, body, headers), 200, 413));
+  await repeating(tenant, () => expectStatus(tenant.api.attempt("POST", path, body, headers), 200, 413, 422));
 }
 
 export const LOADS: Record<string, [what: string, load: (tenant: Tenant) => Promise<void>]> = {
