@@ -7,12 +7,23 @@ const TOKEN =
 const LAST_CASED = 0x1e943;
 const FOLDS_PER_INSTRUCTION = 50;
 
+/** A range that ends beyond ASCII, or else an escape, which is passed over. */
+const WIDE_RANGE = /(\\x\{[\dA-Fa-f]+\}|\P{ASCII})?-(\\x\{[\dA-Fa-f]+\}|\P{ASCII})|\\./gsu;
+
+function codePointOf(written: string): number {
+  return written.startsWith("\\") ? Number.parseInt(written.slice(3), 16) : (written.codePointAt(0) ?? 0);
+}
+
 /** Ignoring case takes the compiler a step for each character in a range. */
 function foldingIn(pattern: string): number {
   if (!/\(\?[msU]*i/.test(pattern)) return 0;
   let folds = 0;
-  for (const [, hex, last = ""] of pattern.matchAll(/-(?:\\x\{([\dA-Fa-f]+)\}|(\P{ASCII}))/gu))
-    folds += Math.min(hex ? Number.parseInt(hex, 16) : (last.codePointAt(0) ?? 0), LAST_CASED);
+  for (const [token] of pattern.matchAll(TOKEN)) {
+    if (!token.startsWith("[")) continue;
+    for (const [, first = "", last] of token.matchAll(WIDE_RANGE))
+      if (last)
+        folds += Math.max(0, Math.min(codePointOf(last), LAST_CASED) - Math.min(codePointOf(first), LAST_CASED));
+  }
   return folds / FOLDS_PER_INSTRUCTION;
 }
 

@@ -23,6 +23,7 @@ test.each([
   `(?:${".".repeat(400)}\\Q)\\E[)]\\)){2,1000}`,
   `((${".".repeat(400)}){30}){30}`,
   `(?i)${"[B-\u{1E900}]".repeat(60)}`,
+  `(?i)${String.raw`[\\x{1E900}-\x{1E900}]`.repeat(22)}`,
 ])("a pattern that is too large is refused without being compiled (%#)", (pattern) => {
   const compile = vi.spyOn(RE2JS, "compile");
   onTestFinished(() => compile.mockRestore());
@@ -37,6 +38,17 @@ test.each([
 test("ordinary patterns compile", () => {
   for (const pattern of ["^.{1,1000}$", "(?i)[\\x{4e00}-\\x{9fff}а-я]+", "[{(]\\x{1000}\\p{Greek}{3}", "(a{10}){100}"])
     expect(compileRe2(pattern).programSize()).toBeGreaterThan(0);
+});
+
+test("ignoring case, narrow ranges and hyphens outside a class cost little", () => {
+  const emoji = Array.from({ length: 24 }, (_, i) => [0x1f300 + 32 * i, 0x1f310 + 32 * i]);
+  const written = emoji.map((ends) => ends.map((end) => String.fromCodePoint(end)).join("-"));
+  const escaped = emoji.map((ends) => ends.map((end) => `\\x{${end.toString(16)}}`).join("-"));
+  for (const ranges of [written, escaped]) {
+    const pattern = `(?i)[${ranges.join("")}]`;
+    expect([regexOf(pattern).test("🌀"), redact("Hi 🌀", [pattern])]).toEqual([true, "Hi #"]);
+  }
+  expect(regexOf(`(?i)${"a-한|".repeat(60)}b`).test("A-한")).toBe(true);
 });
 
 test("a text that filters cannot get through, or would blow up, is withheld", () => {
