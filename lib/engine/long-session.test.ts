@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { eraseSession } from "@/lib/audit/erasure/erase-session";
 import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
+import { MEMORY_LIMITS } from "@/lib/base/limits/memory";
 import { SESSION_LIMITS } from "@/lib/base/limits/sessions";
 import { db } from "@/lib/db/client";
 import { pool } from "@/lib/db/pool";
@@ -135,6 +136,8 @@ describe("through the gateway", () => {
   test("a call reads no earlier run's results, even in a new process", async () => {
     lower(SESSION_LIMITS, { runsBetweenStores: 1 });
     lower(GATEWAY_LIMITS, { callsPerLargeRun: 3, runChars: 100_000 });
+    // Texts that have left memory count too.
+    lower(MEMORY_LIMITS, { unspilledChars: 0 });
     const w = await scene({ rules: [rule("allow", "shop.refund", "size(history) >= 13")] });
     w.shop.on("/orders", { body: "lorem ".repeat(10_000) });
     w.shop.on("/orders/small", { body: "Small." });

@@ -89,8 +89,8 @@ function hasNewPrompt({ created: { origin }, relayed }: RunState, { task }: Clie
 }
 
 /** A process that lacks a run reads all of it, so a large one makes way, if nothing would start again with the next. */
-function isLarge({ state, scope, authority, chars }: UnitOfWork): boolean {
-  if (chars < GATEWAY_LIMITS.runChars || state.calls.size < GATEWAY_LIMITS.callsPerLargeRun) return false;
+function isLarge({ state, scope, authority, size }: UnitOfWork): boolean {
+  if (size.journalChars < GATEWAY_LIMITS.runChars || state.calls.size < GATEWAY_LIMITS.callsPerLargeRun) return false;
   const limits = scope.levels.flatMap(({ policies }) => policies.flatMap((policy) => policy.limits));
   const goesByRun =
     limits.some(({ per }) => per === "run") ||
