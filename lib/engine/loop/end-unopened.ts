@@ -110,6 +110,9 @@ export async function endUnopened(
     const { authorityVersion } = await readVersions(workspaceId, runId);
     const run = await db().run.findUniqueOrThrow({ where: { id: runId } });
     if (run.endedAt) return;
+    // A holder that has lost its lease still records what its calls bring back. One that finds its run ended does not.
+    if (leaseEpoch === undefined)
+      await db().run.update({ where: { id: runId }, data: { leaseEpoch: { increment: 1 } } });
     const change = { ...(await endingOf(run, stop, by)), sleep: { until: null, pokes: run.pokes } };
     const result = await appendToRun(workspaceId, runId, { seq: run.seq, leaseEpoch, authorityVersion }, change);
     if (result === "lease") return;

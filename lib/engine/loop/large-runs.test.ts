@@ -1,10 +1,11 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { auditWorkspace } from "@/testing/audit";
 import { call, hold } from "@/testing/model-server";
 import { drain, rule, useWorld } from "@/testing/world";
 import { MEMORY_LIMITS } from "@/lib/base/limits/memory";
 import { TAKEOVER_LIMITS } from "@/lib/base/limits/takeovers";
 import { db } from "@/lib/db/client";
+import { publish } from "@/lib/db/live";
 import { statement } from "@/lib/db/sql";
 import { type EventStub, eventsOfStubs, STUB_COLUMNS } from "@/lib/journal/large-payloads";
 import { readJournalInParts } from "@/lib/journal/read-in-parts";
@@ -13,7 +14,9 @@ import { foldJournal } from "@/lib/state/fold";
 import { claimRun, type Lease } from "../lease";
 import { forgetRuns, loadRun } from "../load";
 import { advance } from "./advance";
+import { endUnopened } from "./end-unopened";
 import { isSuspect, trySuspect } from "./suspect";
+import { Work } from "./work";
 
 const scene = useWorld();
 const read = (id: number) => call("shop.get_order", { id: `${id}` });
@@ -64,9 +67,9 @@ test("a run past its bound stops with the limit's name, and keeps the answers to
   expect([...(await w.state(run)).calls.values()][0]?.evidence?.text).toHaveLength(600_000);
 });
 
-/** Claims a run as if its holder had died. */
+/** Claims a run as if its holder had died. The new epoch keeps a holder that is alive from renewing meanwhile. */
 async function takeOver({ id }: { id: string }) {
-  await db().run.update({ where: { id }, data: { leaseUntil: new Date(-1000) } });
+  await db().run.update({ where: { id }, data: { leaseUntil: new Date(-1000), leaseEpoch: { increment: 1 } } });
   return (await claimRun(id)) as Lease;
 }
 
@@ -91,6 +94,22 @@ test("a run that keeps killing its holder is ended from its rows, with its chang
   await frozen;
   expect(await w.statuses(run)).toEqual(["succeeded", "withdrawn"]);
   expect(await auditWorkspace(w.owner)).toMatchObject({ holds: true });
+});
+
+test("the holder of a run that is ended from its rows still records the answer to its change", async () => {
+  const w = await scene({ rules: [rule("allow", "shop.refund")] });
+  const release = w.shop.hold("/refunds");
+  const run = await w.start(w.model.script(refund));
+  const holding = drain();
+  await w.shop.arrived("/refunds");
+  const abort = vi.spyOn(Work.prototype, "abort");
+  onTestFinished(() => abort.mockRestore());
+  await endUnopened(w.owner.workspaceId, run.id, { stopReason: "cancelled" }, {});
+  publish(`run:${run.id}`, { poked: true }, { urgent: true });
+  await expect.poll(() => abort.mock.calls, { timeout: 20_000 }).toContainEqual(["everything"]);
+  release();
+  await holding;
+  expect(await w.statuses(run)).toEqual(["succeeded"]);
 });
 
 test("a suspect that waits for its model stakes one strike, and one that waits for its turn stakes none", async () => {
