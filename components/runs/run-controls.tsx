@@ -14,6 +14,24 @@ import type { RunSurroundings } from "@/lib/runs/queries/run-page";
 import { originRules } from "@/lib/state/origins";
 import type { RunState } from "@/lib/state/run-state";
 
+export function CancelRun({ runId }: { runId: string }): ReactNode {
+  return (
+    <Confirm
+      trigger={
+        <Button size="sm">
+          <Square /> Cancel run
+        </Button>
+      }
+      title="Cancel this run?"
+      description="Its sub-agents stop too, and waiting calls are withdrawn. A call that has been sent cannot be taken back."
+      confirm="Cancel the run"
+      cancel="Keep it running"
+      danger
+      action={() => cancelRunAction({ runId })}
+    />
+  );
+}
+
 export function RunControls({ state, around }: { state: RunState; around: RunSurroundings }): ReactNode {
   const { id: runId, paused, cancelling } = state;
   const modelsId = useId();
@@ -64,19 +82,7 @@ export function RunControls({ state, around }: { state: RunState; around: RunSur
           </>
         )}
       </Button>
-      <Confirm
-        trigger={
-          <Button size="sm">
-            <Square /> Cancel run
-          </Button>
-        }
-        title="Cancel this run?"
-        description="Its sub-agents stop too, and waiting calls are withdrawn. A call that has been sent cannot be taken back."
-        confirm="Cancel the run"
-        cancel="Keep it running"
-        danger
-        action={() => cancelRunAction({ runId })}
-      />
+      <CancelRun runId={runId} />
     </div>
   );
 }

@@ -17,7 +17,7 @@ import { type RunState, statusOf } from "@/lib/state/run-state";
 import { isStuck } from "@/lib/state/stuck";
 import { remediesFor, type Remedy, WAITS } from "./causes";
 import { Cost } from "./cost";
-import { RunControls } from "./run-controls";
+import { CancelRun, RunControls } from "./run-controls";
 import { TakeoverButton } from "./takeover-button";
 import type { StreamStatus } from "./use-run-journal";
 
@@ -76,7 +76,8 @@ export function RunHeader({ around, state, connection }: RunHeaderProps): ReactN
               : { href: "/runs", label: "Runs" })}
           />
           {state && around.canBuild && <TakeoverButton state={state} />}
-          {state && around.canSteer && <RunControls state={state} around={around} />}
+          {stuck && around.canSteer && <CancelRun runId={run.id} />}
+          {!stuck && state && around.canSteer && <RunControls state={state} around={around} />}
           {state?.ended && around.canBuild && originRules(run).replayable && <SaveCase runId={run.id} />}
         </div>
         <h1 className="truncate text-lg font-semibold tracking-tight">
