@@ -44,12 +44,15 @@ export class Attempt {
   }
 
   /** A large answer to a read is left with its sender until there is room for it. A change's could be lost that way. */
+  async awaitRoom(): Promise<void> {
+    if (this.request.isRead && !this.#ended) await (this.#room ??= this.#takeRoom());
+  }
+
   async *paced(body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
     let bytes = 0;
     for await (const chunk of body) {
       bytes += chunk.length;
-      if (bytes > MEMORY_LIMITS.smallAnswerBytes && this.request.isRead && !this.#ended)
-        await (this.#room ??= this.#takeRoom());
+      if (bytes > MEMORY_LIMITS.smallAnswerBytes) await this.awaitRoom();
       yield chunk;
     }
   }

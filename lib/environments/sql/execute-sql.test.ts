@@ -1,7 +1,8 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { startShopDatabase } from "@/testing/shop-database";
 import { toolRequest } from "@/testing/tool-request";
 import { createOutbound } from "@/lib/base/outbound/dispatcher";
+import { Attempt } from "../attempt";
 import { parseAddress } from "./address";
 import { checkDatabase, executeSql } from "./execute-sql";
 
@@ -97,6 +98,15 @@ test("a read keeps every digit, and is bounded in rows, size and time", async ()
     expect.objectContaining({ name: "orders", columns: ["id integer", "state text"] }),
   );
   expect((await send("schema", { table: "kids" })).text).toContain("ON DELETE CASCADE");
+});
+
+test("a large result is received only once there is room for it", async () => {
+  const large = "SELECT repeat('x', 20000000)";
+  expect((await query(large, { isRead: true })).text).toContain("Ask for less");
+  const noRoom = vi.spyOn(Attempt.prototype, "awaitRoom").mockReturnValue(new Promise(() => undefined));
+  onTestFinished(() => noRoom.mockRestore());
+  await valueOf(query("SELECT 1", { isRead: true }));
+  expect((await query(large, { isRead: true, timeoutSeconds: 0.7 })).text).toMatch(/statement timeout|within 0.7 s/);
 });
 
 test("a read runs nothing that is not known to be harmless, wherever it hides", async () => {

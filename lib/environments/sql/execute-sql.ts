@@ -45,6 +45,8 @@ export async function executeSql(route: PostgresRoute, request: ToolRequest, out
 
   async function open(mode: "READ ONLY" | "READ WRITE", maxMs = Infinity): Promise<Transaction> {
     session = await connect(attempt.signal);
+    // A trial holds row locks, so it never waits.
+    if (mode === "READ ONLY") session.pace(() => attempt.awaitRoom());
     const transaction = await begin(session, mode, Math.min(maxMs, request.timeoutSeconds * 1000 * STATEMENT_SHARE));
     if (route.name !== "execute") attempt.beforeSend();
     return transaction;

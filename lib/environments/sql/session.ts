@@ -85,6 +85,18 @@ export class Session {
     return this;
   }
 
+  /** Stops receiving, once more has come than a result keeps, until `awaitRoom` settles. */
+  pace(awaitRoom: () => Promise<void>): void {
+    const { stream } = this.#client.connection;
+    const check = (): void => {
+      if (this.#bytes <= SQL_LIMITS.resultChars) return;
+      stream.off("data", check).pause();
+      const resume = (): void => void stream.resume();
+      awaitRoom().then(resume, resume);
+    };
+    stream.on("data", check);
+  }
+
   /** For Reins' own statements. */
   async rows<Row extends pg.QueryResultRow>(text: string, values?: unknown[]): Promise<Row[]> {
     return (await this.#client.query<Row>(text, values)).rows;
