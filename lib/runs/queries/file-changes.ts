@@ -1,12 +1,12 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/access/actor";
-import { requireRun } from "@/lib/access/reach";
 import { seqOfCursor } from "@/lib/base/id-schemas";
 import type { Page, PageQuery } from "@/lib/base/page";
 import { statement } from "@/lib/db/sql";
 import { type EventPointer, toPageOfRows } from "@/lib/journal/batches";
 import { readEventsAt, SUBJECT_ID } from "@/lib/journal/read";
 import { type FileChange, fileChangeIn } from "@/lib/state/file-changes";
+import { requireReadableRun } from "./events";
 
 export const fileChangeSchema = z.custom<FileChange>().meta({
   type: "object",
@@ -43,6 +43,6 @@ export async function readFileChanges(
 
 /** Oldest first. */
 export async function listFileChanges(actor: Actor, runId: string, query: PageQuery): Promise<Page<FileChange>> {
-  await requireRun(actor, "read", runId);
+  await requireReadableRun(actor, runId);
   return readFileChanges(actor.workspaceId, runId, query);
 }

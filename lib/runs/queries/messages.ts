@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/access/actor";
-import { requireRun } from "@/lib/access/reach";
 import type { Page, PageQuery } from "@/lib/base/page";
 import { statement } from "@/lib/db/sql";
 import { fitsOnPage } from "@/lib/journal/batches";
@@ -10,6 +9,7 @@ import { refuseErased } from "@/lib/engine/load";
 import { END_USER } from "@/lib/policy/terms";
 import { isFromEndUser } from "@/lib/state/conversation";
 import { type Message, messageStatus } from "@/lib/state/run-state";
+import { requireReadableRun } from "./events";
 import { timeSchema } from "@/lib/base/id-schemas";
 
 export const messageViewSchema = z.object({
@@ -56,7 +56,7 @@ export async function listMessages(
   runId: string,
   { cursor, limit }: PageQuery,
 ): Promise<Page<MessageView>> {
-  await requireRun(actor, "read", runId);
+  await requireReadableRun(actor, runId);
   await refuseErased(actor.workspaceId, runId);
   const rows = await selectMessages([runId, cursor ?? "", limit + 1]);
   const data = rows.slice(0, limit).flatMap(({ payload, delivered, ended, seq, at }) => {

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/access/actor";
-import { requireRun } from "@/lib/access/reach";
 import { idSchema } from "@/lib/base/id-schemas";
 import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
 import { db } from "@/lib/db/client";
@@ -9,7 +8,7 @@ import { refuseErased } from "@/lib/engine/load";
 import type { RunEventType } from "@/lib/journal/events";
 import { SUBJECT_ID } from "@/lib/journal/read";
 import { KEEPS_WAITING } from "@/lib/state/fold";
-import type { EventView } from "../events";
+import { type EventView, requireReadableRun } from "../events";
 import {
   MAY_BE_TROUBLED,
   type Outline,
@@ -102,7 +101,7 @@ async function stretchBefore(runId: string, before: number): Promise<Outline[]> 
 
 /** With no query: the run's latest steps, with whatever is older but still open or still in force. */
 export async function getExcerpt(actor: Actor, runId: string, query: ExcerptQuery = {}): Promise<Excerpt> {
-  await requireRun(actor, "read", runId);
+  await requireReadableRun(actor, runId);
   const { workspaceId } = actor;
   await refuseErased(workspaceId, runId);
   const { seq, ...sums } = await db().run.findFirstOrThrow({
