@@ -46,6 +46,20 @@ export function toPage<Item>(
   return { data, nextCursor: items.length > data.length && last !== undefined ? cursorOf(last) : null };
 }
 
+/** The first `limit` items of a list, however short its pages are. */
+export async function* firstItems<Item>(
+  { limit, cursor }: PageQuery,
+  read: (query: PageQuery) => Promise<Page<Item> | undefined>,
+): AsyncGenerator<Item> {
+  for (let left = limit, next: string | null | undefined = cursor; left > 0 && next !== null; ) {
+    const page = await read({ limit: left, cursor: next });
+    if (!page) return;
+    yield* page.data;
+    left -= page.data.length;
+    next = page.nextCursor;
+  }
+}
+
 /** The items for `toPage`, read a few at a time, for a list whose rows are themselves large. */
 export async function readUntilFull<Item>(
   limit: number,

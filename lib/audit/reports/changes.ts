@@ -143,8 +143,10 @@ export async function listChanges(
         if (page.data.length === limit || bytes >= FIELD_LIMITS.pageBytes)
           return { ...page, nextCursor: page.data.at(-1)?.id ?? null };
         if (hasArguments && !row.arguments) page.erased += 1;
-        else page.data.push(row);
-        bytes += sizeOf(row);
+        else {
+          page.data.push(row);
+          bytes += sizeOf(row);
+        }
       }
     }
     if (candidates.length < take) return { ...page, nextCursor: null };

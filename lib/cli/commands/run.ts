@@ -1,5 +1,6 @@
 import { text } from "node:stream/consumers";
 import { formatCost } from "@/lib/base/money";
+import { firstItems } from "@/lib/base/page";
 import { connect } from "../client";
 import { AppError, messageOf } from "@/lib/base/errors";
 import { type Reins, ReinsError, type Run } from "@/lib/client/reins";
@@ -8,6 +9,8 @@ import { printable } from "../printable";
 
 /** How often `reins run` looks for what a run's children ask of people. */
 const CHILD_POLL_MS = 2000;
+
+const ENOUGH = { limit: 100 };
 
 export interface RunOptions {
   session?: string;
@@ -30,8 +33,11 @@ function outcomeOf({ status, stopReason, verification }: Run): { words: string; 
 async function follow(reins: Reins, id: string, narrator: Narrator): Promise<void> {
   // A child's requests are in its own journal. A look that fails is made up for by the next.
   async function pointAtApprovals(): Promise<void> {
-    const { data } = await reins.api.GET("/approvals", { params: { query: { runId: id, status: "pending" } } });
-    for (const approval of data?.data ?? []) narrator.point(approval.id, `${approval.tool} needs approval`);
+    const approvals = firstItems(ENOUGH, async (page) => {
+      const query = { ...page, runId: id, status: "pending" } as const;
+      return (await reins.api.GET("/approvals", { params: { query } })).data;
+    });
+    for await (const approval of approvals) narrator.point(approval.id, `${approval.tool} needs approval`);
   }
   function cancel(): void {
     narrator.say("Cancelling the run. Press Ctrl+C again to leave without waiting.");
@@ -54,9 +60,13 @@ async function follow(reins: Reins, id: string, narrator: Narrator): Promise<voi
 
 /** The run to which this one handed its session. That is created at the moment at which this one ends. */
 async function successorOf(reins: Reins, { id, sessionId, endedAt }: Run): Promise<Run | undefined> {
-  const query = { sessionId, from: endedAt ?? undefined };
-  const { data } = await reins.api.GET("/runs", { params: { query } });
-  return data?.data.findLast((it) => it.origin === "handoff" && it.createdAt === endedAt && it.id > id);
+  const since = firstItems(ENOUGH, async (page) => {
+    const query = { ...page, sessionId, from: endedAt ?? undefined };
+    return (await reins.api.GET("/runs", { params: { query } })).data;
+  });
+  return (await Array.fromAsync(since)).findLast(
+    (it) => it.origin === "handoff" && it.createdAt === endedAt && it.id > id,
+  );
 }
 
 /** Gives the run that answers, which after a hand-off is another. */

@@ -12,6 +12,7 @@ import { WorkflowRun } from "@/components/workflows/workflow-run";
 import { currentAuthority } from "@/lib/authority/authority";
 import type { JsonObject } from "@/lib/base/json";
 import { DASHBOARD_LIMITS } from "@/lib/base/limits/dashboard";
+import { firstItems } from "@/lib/base/page";
 import { shorten } from "@/lib/base/text";
 import { describeCall } from "@/lib/catalog/describe-call";
 import { listApprovals, listApprovalsSchema } from "@/lib/inbox/queries/approvals";
@@ -43,19 +44,19 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
   }
   const runId = around.run.id;
   if (isWorkflowId(around.run.agentId)) {
-    const [stages, approvals, { tools }] = await Promise.all([
-      listStages(actor, { runId }),
-      listApprovals(actor, listApprovalsSchema.parse({ runId, status: "pending" })),
-      currentAuthority(actor.workspaceId),
-    ]);
-    const requests = approvals.data.map(({ id, runId: of, tool, arguments: args }) => ({
-      id,
-      runId: of,
-      headline: shorten(
-        describeCall(tools.get(tool) ?? { id: tool }, (args ?? {}) as JsonObject),
-        DASHBOARD_LIMITS.headlineChars,
-      ),
-    }));
+    const [stages, { tools }] = await Promise.all([listStages(actor, { runId }), currentAuthority(actor.workspaceId)]);
+    const pending = listApprovalsSchema.parse({ runId, status: "pending" });
+    const requests = await Array.fromAsync(
+      firstItems(pending, (query) => listApprovals(actor, { ...pending, ...query })),
+      ({ id, runId: of, tool, arguments: args }) => ({
+        id,
+        runId: of,
+        headline: shorten(
+          describeCall(tools.get(tool) ?? { id: tool }, (args ?? {}) as JsonObject),
+          DASHBOARD_LIMITS.headlineChars,
+        ),
+      }),
+    );
     return (
       <>
         <LiveRefresh on={["runs", "inbox"]} />

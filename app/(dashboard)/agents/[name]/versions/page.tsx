@@ -14,6 +14,7 @@ import { Page } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { can } from "@/lib/access/actor";
+import { firstItems, type PageQuery } from "@/lib/base/page";
 import { type AgentVersionView, getAgent, listAgentVersions } from "@/lib/catalog/agents/read-agents";
 
 export const metadata: Metadata = { title: "Versions" };
@@ -28,13 +29,11 @@ export default async function AgentVersionsPage(
 ): Promise<ReactNode> {
   const actor = await requireActor();
   const agent = await orErrorPage(getAgent(actor, await props.params));
+  const list = (query: PageQuery): ReturnType<typeof listAgentVersions> =>
+    listAgentVersions(actor, { ...query, name: agent.name });
   // One more, for the last one shown to be compared with.
-  const { data } = await listAgentVersions(actor, {
-    ...(await searchPage(props)),
-    name: agent.name,
-    limit: SHOWN_VERSIONS + 1,
-  });
-  const compared = await comparedVersions(props, (query) => listAgentVersions(actor, { ...query, name: agent.name }));
+  const data = await Array.fromAsync(firstItems({ ...(await searchPage(props)), limit: SHOWN_VERSIONS + 1 }, list));
+  const compared = await comparedVersions(props, list);
   const shown = data.slice(0, SHOWN_VERSIONS);
   return (
     <Page>
