@@ -129,6 +129,13 @@ test("a change of 300 files is reviewed on a phone", async ({ page }) => {
   await expect(files).toContainText([/logo\.png.*No diff/, /long\.txt.*\+6000/]);
   await expect(page.getByText("The filter hides 298 files.")).toBeVisible();
   await files.last().getByRole("button").click();
+  // Lines past the first few hundred are there as text, and get their numbers once they are in sight.
+  const blocks = files.last().locator(".font-mono.divide-y > div > div");
+  await expect(blocks).toHaveCount(10);
+  for (const block of await blocks.all()) {
+    await block.evaluate((element) => element.scrollIntoView());
+    await expect(block.locator("[data-line]")).toHaveCount(100);
+  }
   await expect(files.last().locator("[data-line]")).toHaveCount(1000);
   await expect(page.getByRole("button", { name: "Show more (5,000 lines left)" })).toBeVisible();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);

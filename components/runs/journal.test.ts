@@ -4,13 +4,14 @@ import { rule, useWorld } from "@/testing/world";
 import { listAuditLog } from "@/lib/audit/reports/audit-log";
 import { listChanges } from "@/lib/audit/reports/changes";
 import { clock } from "@/lib/base/clock";
-import { type Page, readUntilFull, toPage } from "@/lib/base/page";
+import { firstItems, type Page, readUntilFull, toPage } from "@/lib/base/page";
 import { pageOfChat } from "@/lib/chat/page";
 import { listApprovals } from "@/lib/inbox/queries/approvals";
 import { pauseRun } from "@/lib/runs/actions/control-run";
 import { sendMessage } from "@/lib/runs/actions/send-message";
 import { listEvents } from "@/lib/runs/queries/events";
 import { type ExcerptQuery, getExcerpt } from "@/lib/runs/queries/excerpt/excerpt";
+import { listFileChanges } from "@/lib/runs/queries/file-changes";
 import { listRunInvocations } from "@/lib/runs/queries/invocations";
 import { listMessages } from "@/lib/runs/queries/messages";
 import { EMPTY_JOURNAL, parseItem, withExcerpt, withItems } from "./journal";
@@ -71,6 +72,25 @@ test("a page that loads a run in parts shows what the whole journal says", async
   expect(journal.state).toMatchObject({ seq: whole.seq, paused: true, waiting: { seq: whole.waiting?.seq } });
 });
 
+test("a script that began before the loaded steps is shown with its latest calls", async () => {
+  const w = await scene({ main: { tools: ["shop.get_order", "shop.refund", "reins.run_code"] } });
+  const code = `await Promise.all(Array.from({ length: 102 }, (_, id) => call("shop.get_order", { id: "" + id })));
+    await call("shop.refund", { order: "A", amount: 5 });`;
+  const run = await w.play(call("reins.run_code", { code }));
+  const { state, from } = withExcerpt(EMPTY_JOURNAL, run.id, await getExcerpt(w.owner, run.id));
+  const tools = rowsFrom(state!, from, []).map((row) => "call" in row && row.call.tool);
+  expect(tools).toEqual(["reins.run_code", ...Array(99).fill("shop.get_order"), "shop.refund"]);
+});
+
+test("another workspace finds no part of a run", async () => {
+  const [w, other] = [await scene(), await scene()];
+  const run = await w.play(call("shop.refund", { order: "A", amount: 5 }));
+  await sendMessage(w.owner, { runId: run.id, mode: "note", text: "For our eyes only." });
+  for (const list of [listMessages, listFileChanges])
+    await expect(list(other.owner, run.id, { limit: 1 })).rejects.toMatchObject({ status: 404 });
+  await expect(getExcerpt(other.owner, run.id)).rejects.toMatchObject({ status: 404 });
+});
+
 test("lists of large things have short pages, whose cursors lead to everything", async () => {
   const w = await scene({ main: { limits: { contextTokens: 10_000_000, usd: 1000 } } });
   const two = ["a", "b"].map((to) => call("shop.send", { to, text: words(1_500_000) }));
@@ -81,6 +101,8 @@ test("lists of large things have short pages, whose cursors lead to everything",
   expect(await lengths((query) => listRunInvocations(w.owner, run.id, query))).toEqual([3, 1]);
   const approvals = await pagesOf((query) => listApprovals(w.owner, query));
   expect(approvals.map(({ length }) => length)).toEqual([3, 1]);
+  const first = await Array.fromAsync(firstItems({ limit: 4 }, (query) => listApprovals(w.owner, query)));
+  expect(first.map(({ id }) => id)).toEqual(approvals.flat().map(({ id }) => id));
   for (let i = 0; i < 45; i++) await sendMessage(w.owner, { runId: run.id, mode: "note", text: "x".repeat(100_000) });
   expect(await lengths((query) => listMessages(w.owner, run.id, query))).toEqual([40, 5]);
   const log = (await pagesOf((query) => listAuditLog(w.owner, query))).flat();

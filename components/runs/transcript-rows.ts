@@ -44,11 +44,21 @@ function withoutTurn(state: RunState): TimelineEntry[] {
     .map(({ id, seq, at }) => ({ kind: "call", id, seq, at }));
 }
 
+/** A place for each call from before `start` whose work goes on after it, as a long script's does. */
+function reachingPast({ calls }: RunState, start: number): TimelineEntry[] {
+  const rootOf = (call: Call): Call => {
+    const above = "of" in call.origin ? calls.get(call.origin.of) : undefined;
+    return above ? rootOf(above) : call;
+  };
+  const roots = new Set([...calls.values()].filter(({ seq }) => seq >= start).map(rootOf));
+  return [...roots].filter(({ seq }) => seq < start).map(({ id, seq, at }) => ({ kind: "call", id, seq, at }));
+}
+
 /** The transcript from one event on. What a row holds keeps its identity until it changes. */
 export function rowsFrom(state: RunState, start: number, delegated: readonly DelegatedCall[]): Row[] {
   const entries = [...state.timeline, ...withoutTurn(state)].filter(({ seq }) => seq >= start);
   let step = state.steps - entries.filter(({ kind }) => kind === "turn").length;
-  return [...entries, ...state.controls.filter(({ seq }) => seq >= start)]
+  return [...reachingPast(state, start), ...entries, ...state.controls.filter(({ seq }) => seq >= start)]
     .sort((a, b) => a.seq - b.seq)
     .flatMap((entry) => rowsOfEntry(state, entry, "kind" in entry && entry.kind === "turn" ? ++step : step))
     .flatMap((row): Row[] => {
