@@ -30,6 +30,17 @@ test("a key that is repeated among very many is found at its line", () => {
   expect(() => readers["a manifest"](`${keys}k7: 2`)).toThrow("m.yaml:50001: This key is given twice.");
 });
 
+test("the bound on tokens leaves room for an API's description of 200,000 lines", () => {
+  const id = { name: "id", in: "path", required: true, schema: { type: "string", maxLength: 5000 } };
+  const schema = { type: "object", properties: { state: { type: "string", enum: ["open", "paid"] } } };
+  const post = { parameters: [id], responses: { ok: { description: "Done.", content: { json: { schema } } } } };
+  const paths = Object.fromEntries(Array.from({ length: 91 }, (_, i) => [`/things${i}/{id}`, { post }]));
+  // A hundredth of each.
+  const text = stringify(paths, { aliasDuplicateObjects: false });
+  expect(text.split("\n").length).toBeGreaterThan(2000);
+  expect(readYaml(text, { maxTokens: CATALOG_LIMITS.yamlTokens / 100 }).document.errors).toEqual([]);
+});
+
 test("any value is read back as it was written", async () => {
   const property = fc.property(fc.json({ maxDepth: 4 }), (json) => {
     const value: unknown = JSON.parse(JSON.stringify(JSON.parse(json)));

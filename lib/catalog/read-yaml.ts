@@ -28,6 +28,13 @@ function faultAt(offset: number, code: YAMLParseError["code"], message: string):
   return new YAMLParseError([offset, offset], code, message);
 }
 
+/** As how many tokens it counts, at up to 400 bytes each. The signs that open an item or a collection cost the most. */
+function weightOf(lexeme: string): number {
+  if (lexeme === CST.SCALAR || lexeme.startsWith(" ")) return 0;
+  if (lexeme === "[" || lexeme === "{") return 4;
+  return lexeme.length === 1 && "-?:,".includes(lexeme) ? 2 : 1;
+}
+
 /**
  * The library bounds none of these. A token costs it hundreds of bytes, nesting kilobytes a level, and each alias a search
  * of all anchors and aliases.
@@ -40,8 +47,7 @@ function* boundedTokens(text: string, parser: Parser, maxTokens: number): Genera
       yield token;
       if (token.type === "error") return;
     }
-    // A list or a map in brackets costs as much as four other tokens.
-    tokens += lexeme === "[" || lexeme === "{" ? 4 : 1;
+    tokens += previous === CST.SCALAR ? 1 : weightOf(lexeme);
     if (tokens > maxTokens) {
       throw faultAt(parser.offset, "RESOURCE_EXHAUSTION", `This is too long: it has more than ${maxTokens} tokens`);
     }

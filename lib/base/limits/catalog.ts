@@ -10,7 +10,7 @@ export const CATALOG_LIMITS = {
   yamlAliases: 1000,
   /** Anchors and aliases that are written in one YAML document. */
   yamlReferences: 20_000,
-  /** The tokens of a YAML document: about 140,000 lines. `reins apply` takes as many as its heap holds. */
+  /** The tokens of a YAML document: about 220,000 lines. `reins apply` takes as many as its heap holds. */
   yamlTokens: 1_000_000,
   /** How deeply a YAML document nests. */
   yamlDepth: 200,
