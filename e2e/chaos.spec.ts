@@ -6,7 +6,8 @@ test("one round of the quick faults breaks no guarantee", async () => {
   // A kill can leave a Slack message or a model request to a lease of a minute or more.
   test.setTimeout(420_000);
   const { breaches, accounts } = await runChaos({
-    seed: 1,
+    // This seed kills the only web process last, so that the other faults find work under way.
+    seed: 1016,
     runs: 42,
     webs: 1,
     workers: 2,

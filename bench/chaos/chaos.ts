@@ -10,6 +10,7 @@ import { CHANCE_FAULTS, chanceOf } from "./faults/chance";
 import { wrongClocksIn } from "./faults/clocks";
 import { prepareDatabaseDisk } from "./faults/full-database";
 import { openHosts } from "./faults/hosts";
+import { until } from "./faults/scene";
 import { type Plan, strike } from "./faults/strike";
 import { type Ledger, openLedger } from "./ledger";
 import { peopleOf } from "./people";
@@ -87,6 +88,8 @@ export async function runChaos({ seed, runs, webs, workers, paceMs, startForMs, 
     const scene = { deployment, workload, hosts, disk, takeovers, dice, provoke: driver.provoke };
     let starting = true;
     const starts = driver.startAll(runs, paceMs, startForMs).finally(() => (starting = false));
+    // Faults that strike before any run exists test nothing.
+    await until(() => ledger.runs.size >= Math.min(runs / 2, workload.kinds.length));
     [tried] = await Promise.all([strike(scene, plan, { goOn: () => starting, count }), starts]);
     await finish(driver, workload, ledger);
   } finally {
