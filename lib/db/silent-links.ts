@@ -7,15 +7,10 @@ const PROBE_TIMEOUT_MS = 5000;
 /** Time for an answer that was just on its way to arrive. */
 const CONFIRM_MS = 1000;
 
-/** The server's process for one connection. Its start tells it from a later one with the same id. */
-export interface Backend {
-  pid: number;
-  started: string;
-}
-
 /** A connection that waits for an answer. */
 export interface Suspect {
-  backend: Backend;
+  /** Its `application_name`, which no other has. */
+  name: string;
   socket: Socket;
   /** What it had received when it came under suspicion. */
   bytesRead: number;
@@ -23,24 +18,19 @@ export interface Suspect {
   overdue: boolean;
 }
 
-const BACKENDS = `pg_stat_activity a JOIN unnest($1::int[], $2::numeric[]) AS ours(pid, started)
-  ON a.pid = ours.pid AND extract(epoch FROM a.backend_start) = ours.started`;
+const BACKENDS = "pg_stat_activity WHERE application_name = ANY ($1)";
 
-const valuesOf = (suspects: Suspect[]): unknown[] => [
-  suspects.map(({ backend }) => backend.pid),
-  suspects.map(({ backend }) => backend.started),
-];
+const valuesOf = (suspects: Suspect[]): unknown[] => [suspects.map(({ name }) => name)];
 
 /** Those for which no answer is in the making: their backend is gone, or is itself waiting for them. */
 async function stuckAmong(probe: pg.Client, suspects: Suspect[]): Promise<Suspect[]> {
-  const { rows } = await probe.query<{ pid: number }>(
-    `SELECT a.pid FROM ${BACKENDS} WHERE a.wait_event_type IS DISTINCT FROM 'Client'`,
+  const { rows } = await probe.query<{ name: string }>(
+    `SELECT application_name AS name FROM ${BACKENDS} AND wait_event_type IS DISTINCT FROM 'Client'`,
     valuesOf(suspects),
   );
-  const working = new Set(rows.map(({ pid }) => pid));
+  const working = new Set(rows.map(({ name }) => name));
   return suspects.filter(
-    ({ backend, socket, bytesRead }) =>
-      !working.has(backend.pid) && socket.bytesRead === bytesRead && !socket.destroyed,
+    ({ name, socket, bytesRead }) => !working.has(name) && socket.bytesRead === bytesRead && !socket.destroyed,
   );
 }
 
@@ -49,7 +39,7 @@ async function cut(probe: pg.Client, silent: Suspect[]): Promise<void> {
   log.warn({ count: silent.length }, "Connections to the database have gone silent, and are replaced");
   try {
     for (const waitMs of [0, 2000]) {
-      await probe.query(`SELECT pg_terminate_backend(a.pid, ${waitMs}) FROM ${BACKENDS}`, valuesOf(silent));
+      await probe.query(`SELECT pg_terminate_backend(pid, ${waitMs}) FROM ${BACKENDS}`, valuesOf(silent));
     }
   } finally {
     for (const { socket } of silent) socket.destroy(new Error("The connection to the database went silent."));
@@ -65,6 +55,8 @@ export async function cutSilentLinks(url: string | undefined, suspects: Suspect[
   const probe = new pg.Client({ connectionString: url, ...timeouts }).on("error", () => undefined);
   try {
     await probe.connect();
+    // A role that the login takes on may neither see nor end the login's backends.
+    await probe.query("SET ROLE NONE");
     let stuck = await stuckAmong(probe, suspects);
     if (!stuck.some(({ overdue }) => overdue)) return;
     // A backend that waited for the lock of one that was cut turns out to be stuck in the next round.

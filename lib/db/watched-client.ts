@@ -1,9 +1,11 @@
+import { randomBytes } from "node:crypto";
 import type { Socket } from "node:net";
+import { Writable } from "node:stream";
 import pg from "pg";
 import { processWide } from "@/lib/base/process-wide";
 import { readDatabaseClock } from "./database-clock";
 import { noteDatabaseError } from "./outage";
-import { type Backend, cutSilentLinks, type Suspect } from "./silent-links";
+import { cutSilentLinks, type Suspect } from "./silent-links";
 
 // Waits are counted in ticks, so that time in which this process stood still is not held against a connection.
 const TICK_MS = 1000;
@@ -16,10 +18,12 @@ const RECHECK_TICKS = 5;
 /** The server says nothing while a large statement travels to it, at no less than this rate. */
 const UPLOAD_BYTES_PER_TICK = 100_000;
 
+// The name tells its backend from others, which a pid does not: a pooler hands a backend on to its next client.
 // With keepalives, the server frees the locks of a machine that has vanished.
-const INTRODUCE = `SELECT pid, extract(epoch FROM backend_start)::text AS started,
+const INTRODUCE = `SELECT
+  set_config('application_name', ltrim(left(current_setting('application_name'), 40) || ' ' || $1), false) AS name,
   set_config('tcp_keepalives_idle', '10', false), set_config('tcp_keepalives_interval', '5', false),
-  set_config('tcp_keepalives_count', '3', false) FROM pg_stat_get_activity(pg_backend_pid())`;
+  set_config('tcp_keepalives_count', '3', false)`;
 
 /** The server announces these whenever they change. */
 const READ_ONLY_SETTINGS = ["default_transaction_read_only", "in_hot_standby"];
@@ -41,10 +45,12 @@ export class WatchedClient extends pg.Client {
   ticksSincePing = 0;
   /** Kept by `pg`. */
   declare private readonly readyForQuery?: boolean;
+  declare private readonly _activeQuery?: unknown;
   /** Hidden from whatever prints this object, since it holds the password. */
   readonly #url: string | undefined;
   private readonly readOnlyCauses = new Set<string>();
-  private backend?: Backend;
+  /** Its `application_name`, once it is open. */
+  private name?: string;
   private bytesRead = 0;
   private bytesWritten = 0;
   /** What had been written at a time before the unanswered statement. */
@@ -73,7 +79,7 @@ export class WatchedClient extends pg.Client {
   }
 
   get needsCheck(): boolean {
-    return this.backend !== undefined && this.unansweredTicks >= this.nextCheck;
+    return this.name !== undefined && this.unansweredTicks >= this.nextCheck;
   }
 
   override connect(): Promise<this>;
@@ -91,9 +97,9 @@ export class WatchedClient extends pg.Client {
     this.once("end", () => watch.clients.delete(this));
     try {
       await super.connect();
-      const { rows } = await this.query<Backend>(INTRODUCE);
+      const { rows } = await this.query<{ name: string }>(INTRODUCE, [`reins-${randomBytes(8).toString("hex")}`]);
       await readDatabaseClock(this);
-      this.backend = rows[0];
+      this.name = rows[0]?.name;
       return this;
     } catch (error) {
       noteDatabaseError(error);
@@ -107,12 +113,18 @@ export class WatchedClient extends pg.Client {
     return this.connection.stream as Socket;
   }
 
+  /** In a `COPY FROM` that has sent all that it was given, it is the server that waits. */
+  private get awaitsOwnInput(): boolean {
+    const copy = this._activeQuery;
+    return copy instanceof Writable && !copy.writableEnded && copy.writableLength === 0;
+  }
+
   observe(): void {
     const { bytesRead, bytesWritten, writableEnded } = this.socket;
     // Closing waits for the server too.
     const waiting = (!this.readyForQuery || writableEnded) && !this.socket.isPaused();
     if (waiting && bytesRead === this.bytesRead) {
-      this.unansweredTicks++;
+      if (!this.awaitsOwnInput) this.unansweredTicks++;
     } else {
       this.unansweredTicks = 0;
       this.nextCheck = SUSPECT_TICKS;
@@ -121,24 +133,24 @@ export class WatchedClient extends pg.Client {
     this.bytesRead = bytesRead;
     this.bytesWritten = bytesWritten;
     this.ticksSincePing++;
-    if (!this.backend && this.unansweredTicks >= CONNECT_TICKS) {
+    if (!this.name && this.unansweredTicks >= CONNECT_TICKS) {
       this.socket.destroy(new Error(`The database did not answer within ${CONNECT_TICKS} s`));
     }
   }
 
   /** Never inside a transaction, where it would keep the server from dropping one that was abandoned. */
   ping(): void {
-    if (!this.backend || !this.readyForQuery || this.getTransactionStatus() !== "I") return;
+    if (!this.name || !this.readyForQuery || this.getTransactionStatus() !== "I") return;
     this.ticksSincePing = 0;
     readDatabaseClock(this).catch(() => undefined);
   }
 
   asSuspect(): Suspect[] {
-    const { backend, socket, bytesRead, unansweredTicks } = this;
-    if (!backend || unansweredTicks === 0) return [];
+    const { name, socket, bytesRead, unansweredTicks } = this;
+    if (!name || unansweredTicks === 0) return [];
     if (unansweredTicks >= SUSPECT_TICKS) this.nextCheck = unansweredTicks + RECHECK_TICKS;
     const uploadTicks = Math.floor((this.bytesWritten - this.bytesAnswered) / UPLOAD_BYTES_PER_TICK);
-    return [{ backend, socket, bytesRead, overdue: unansweredTicks >= SUSPECT_TICKS + uploadTicks }];
+    return [{ name, socket, bytesRead, overdue: unansweredTicks >= SUSPECT_TICKS + uploadTicks }];
   }
 }
 
