@@ -128,6 +128,7 @@ async function write(
     return { result: "ok", run: { workspaceId, state: run.state, hash, chars, journalChars }, events, created: [] };
   }
   const stored = chain({ workspaceId, journalId: id, seq, hash }, events);
+  unit.hash = stored.at(-1)?.hash;
   const rows = rowsOf(workspaceId, state, events, run.authority.announcesCompletions);
   const halt = haltNotice(unit);
   // A relayed request holds no lease, so its reserve lasts while the run sleeps.

@@ -48,6 +48,8 @@ export class UnitOfWork implements Gate {
   spentBudget?: { scope: BudgetScope; reason: string };
   dispatchBlocker?: Blocker;
   releasing?: string;
+  /** The hash of its last event, once they are on their way to the database. Its salt makes it this commit's alone. */
+  hash?: string;
 
   constructor(run: OpenRun, now: number) {
     this.now = now;

@@ -16,12 +16,13 @@ import { watchRun } from "@/lib/engine/watch";
 import { clearCall } from "@/lib/gate/clear-call";
 import { current } from "@/lib/gate/gate";
 import { recordOutcome } from "@/lib/gate/outcome";
-import { answerWith, type Querying } from "@/lib/gate/queries";
+import type { Querying } from "@/lib/gate/queries";
 import type { AgentScope } from "@/lib/gate/scope";
 import { argumentsOf, type Call, isFrozen, latestEditOf } from "@/lib/state/call";
 import { resultOf } from "@/lib/state/result";
 import type { Patience } from "./await-call";
 import { type Client, requireAgentNamed, scopeIn, taskSchema } from "./client";
+import { commitRelease } from "./commit-release";
 import { noteSent, noteUnheard } from "./join";
 import { listServedTools } from "./mcp/tools";
 import { findSubmitted, submitCall, type Submitted, submittedIn } from "./submit";
@@ -170,10 +171,10 @@ async function awaitRelease(client: Client, { state, call }: Submitted, patience
   using watch = watchRun(state.id, (hint) => "seq" in hint, { ms: waitSeconds * 1000, signal });
   // Nothing is released to a client that has gone, so its retry still finds the call.
   while (!signal.aborted) {
-    const { run, decision } = await actOnRun(client, state.id, (unit, queries) =>
-      answerWith(queries, tryRelease(unit, call.id)),
+    const { state: latest, decision } = await commitRelease(client, state.id, signal, (unit) =>
+      tryRelease(unit, call.id),
     );
-    if (decision.status === "refused") await noteSent(workspaceId, submittedIn(run.state, call.id).call);
+    if (decision.status === "refused") await noteSent(workspaceId, submittedIn(latest, call.id).call);
     if (decision.status !== "pending") return decision;
     if (!(await watch.next())) break;
   }

@@ -1,15 +1,15 @@
 import { AppError } from "@/lib/base/errors";
 import { processWide } from "@/lib/base/process-wide";
 import { settings } from "@/lib/base/settings";
-import { actOnRun } from "@/lib/engine/act-on-run";
 import { loadRun } from "@/lib/engine/load";
 import type { UnitOfWork } from "@/lib/engine/unit-of-work";
 import { watchRun } from "@/lib/engine/watch";
 import { giveUp } from "@/lib/gate/outcome";
-import { answerWith, type Querying } from "@/lib/gate/queries";
+import type { Querying } from "@/lib/gate/queries";
 import { latestEditOf } from "@/lib/state/call";
 import { resultOf } from "@/lib/state/result";
 import type { Client } from "../client";
+import { commitRelease } from "../commit-release";
 import { tryRelease } from "../own-tools";
 import { submittedIn } from "../submit";
 import { inputFor } from "./client-tools";
@@ -89,9 +89,7 @@ export async function holdCalls(client: Client, hold: Hold): Promise<Ending> {
         // It only watches. If it is alive and were sent away at once, the two would replace each other without end.
         if (!(await isOpen(client, turn.state.id, id))) break;
       } else {
-        const { decision } = await actOnRun(client, turn.state.id, (unit, queries) =>
-          answerWith(queries, decideNext(unit, hold)),
-        );
+        const { decision } = await commitRelease(client, turn.state.id, signal, (unit) => decideNext(unit, hold));
         const ending = endingOf(decision, hold);
         if (ending) return ending;
       }
