@@ -5,8 +5,8 @@ import { isBusyError } from "./busy";
 
 /** The disk is full, or fails. */
 const STORAGE_CODES = /^(53100|58030)$/;
-/** A lost connection, a lack of resources, a shutdown, a fault of the system, and a read-only database. */
-const OUTAGE_CODES = /^(08(?!P01)...|53...|57P0.|58...|25006|25P03)$/;
+/** A lost connection, a refused login, a lack of resources, a shutdown, a fault of the system, and a read-only database. */
+const OUTAGE_CODES = /^(08(?!P01)...|28...|53(?!400)...|57P0.|58...|25006|25P03)$/;
 const NETWORK_CODES = /^(ECONN(REFUSED|RESET|ABORTED)|EPIPE|ETIMEDOUT|E(HOST|NET)(UNREACH|DOWN)|ENOTFOUND|EAI_AGAIN)$/;
 /** Prisma's, for a server that cannot be reached, has timed out or has closed the connection. */
 const PRISMA_CODES = /^P10(01|02|08|17)$/;
@@ -25,16 +25,21 @@ const seen = processWide("outage", () => ({ outageAt: -Infinity, storageFaultAt:
 interface Wrapper {
   code?: unknown;
   originalCode?: unknown;
+  severity?: unknown;
   cause?: unknown;
   meta?: { driverAdapterError?: unknown };
 }
 
 /** Prisma wraps what the driver threw, in several ways. */
-function hasCode(error: unknown, codes: RegExp): boolean {
+function hasCause(error: unknown, matches: (cause: Wrapper) => boolean): boolean {
   if (typeof error !== "object" || error === null) return false;
-  const { code, originalCode, cause, meta } = error as Wrapper;
-  const isOurs = [code, originalCode].some((each) => typeof each === "string" && codes.test(each));
-  return isOurs || hasCode(meta?.driverAdapterError ?? cause, codes);
+  const { cause, meta } = error as Wrapper;
+  return matches(error) || hasCause(meta?.driverAdapterError ?? cause, matches);
+}
+
+function hasCode(error: unknown, codes: RegExp): boolean {
+  const isOurs = (code: unknown): boolean => typeof code === "string" && codes.test(code);
+  return hasCause(error, ({ code, originalCode }) => isOurs(code) || isOurs(originalCode));
 }
 
 export const isStorageFault = (error: unknown): boolean => hasCode(error, STORAGE_CODES);
@@ -42,6 +47,8 @@ export const isStorageFault = (error: unknown): boolean => hasCode(error, STORAG
 /** Whether work on the database failed for the state of the server or the link, and not for what it asked. */
 export function isOutage(error: unknown): boolean {
   if ([OUTAGE_CODES, NETWORK_CODES, PRISMA_CODES].some((codes) => hasCode(error, codes))) return true;
+  // Whatever ends a connection. PgBouncer reports a server that is away with the code of a malformed statement.
+  if (hasCause(error, ({ severity }) => severity === "FATAL")) return true;
   return error instanceof Error && LOST_LINK.test(error.message);
 }
 
@@ -60,6 +67,8 @@ export function noteStorageFault(): void {
 }
 
 export const hadOutageJustNow = (): boolean => performance.now() - seen.outageAt < RECENT_MS;
+/** When, by `performance.now()`. */
+export const lastStorageFault = (): number => seen.storageFaultAt;
 export const hadStorageFaultJustNow = (): boolean => performance.now() - seen.storageFaultAt < RECENT_MS;
 
 /** Waits before another try. Tries spread out, so that a database that has just come back is not met by all at once. */

@@ -178,18 +178,20 @@ async function handOver(lease: Lease, work: Work): Promise<void> {
 /** Rides out a database that is away or cannot write. Any other fault that keeps coming ends this run alone. */
 async function persevere(lease: Lease, work: Work, mayPlan: () => boolean): Promise<void> {
   const { workspaceId, runId } = lease;
-  for (let first = true, retries = 0, faults = 0, seq = 0; ; first = false) {
+  for (let first = true, retries = 0, outages = 0, faults = 0, seq = 0; ; first = false) {
     let run: OpenRun | undefined;
     try {
       run = first ? await openRun(workspaceId, runId, lease) : await reopen(lease, work);
       return await loop(lease, work, mayPlan, run);
     } catch (err) {
       // Only faults with no commit between them count: those of a flaky link do not add up.
-      if (run && run.state.seq !== seq) [retries, faults, seq] = [0, 0, run.state.seq];
+      if (run && run.state.seq !== seq) [retries, outages, faults, seq] = [0, 0, 0, run.state.seq];
       const passing = willPass(err);
       if (isAppError(err) && !run) throw err;
+      if (passing) outages++;
       if (retries >= MAX_RETRIES) {
-        if (!passing || (!work.busy && work.results.length === 0)) throw err;
+        const inHand = work.busy || work.results.length > 0;
+        if (!inHand || retries - outages >= MAX_RETRIES) throw err;
         work.piggyback?.done();
         work.piggyback = undefined;
       }

@@ -9,18 +9,23 @@ import { db } from "@/lib/db/client";
 import { connect } from "@/lib/db/connect";
 import { readDatabaseClock } from "@/lib/db/database-clock";
 import { requireReady } from "@/lib/db/health";
-import { isOutage, pauseAfter } from "@/lib/db/outage";
+import { hadStorageFaultJustNow, isOutage, pauseAfter } from "@/lib/db/outage";
 import { databaseUrl, pool } from "@/lib/db/pool";
 import { appendToRun } from "@/lib/journal/append";
+import { chain } from "@/lib/journal/chain";
 import type { Scheduler } from "../wake";
 import { advanceAfterRequest } from "./worker";
 
 vi.mock("@/lib/journal/append", { spy: true });
 // A holder's tries follow each other quickly, so that an outage of minutes takes a moment.
-vi.mock("@/lib/db/outage", async (original) => ({
-  ...(await original()),
-  pauseAfter: vi.fn(() => new Promise((resolve) => setTimeout(resolve, 5))),
-}));
+vi.mock("@/lib/db/outage", async (original) => {
+  const outage = await original<{ hadStorageFaultJustNow: () => boolean }>();
+  return {
+    ...outage,
+    hadStorageFaultJustNow: vi.fn(outage.hadStorageFaultJustNow),
+    pauseAfter: vi.fn(() => new Promise((resolve) => setTimeout(resolve, 5))),
+  };
+});
 
 const scene = useWorld();
 const open = useGateway();
@@ -46,24 +51,26 @@ const FULL_DISK = {
     CREATE TRIGGER full_disk BEFORE INSERT ON "Event" FOR EACH ROW EXECUTE FUNCTION full_disk();
     CREATE TRIGGER full_disk BEFORE INSERT ON "Blob" FOR EACH ROW EXECUTE FUNCTION full_disk()`,
   end: "DROP FUNCTION full_disk CASCADE",
-  tries: 200,
+  tries: 40,
 };
 
+const { appendToRun: append } = await vi.importActual<{ appendToRun: typeof appendToRun }>("@/lib/journal/append");
+
 /** The next commit with such an event goes through, and its answer is lost. */
-async function loseAnswerTo(eventType: string) {
-  const { appendToRun: append } = await vi.importActual<{ appendToRun: typeof appendToRun }>("@/lib/journal/append");
+function loseAnswerTo(eventType: string, meanwhile?: () => void) {
   onTestFinished(() => void vi.mocked(appendToRun).mockReset());
   vi.mocked(appendToRun).mockImplementation(async (...args) => {
     const result = await append(...args);
     if (!args[3].events.some(({ type }) => type === eventType)) return result;
     vi.mocked(appendToRun).mockImplementation(append);
+    meanwhile?.();
     throw new Error("Connection terminated unexpectedly");
   });
 }
 
 test("a call whose intent was committed without an answer is known not to have been sent, and is sent once", async () => {
   const w = await scene({ rules: [rule("allow", "*")] });
-  await loseAnswerTo("call.dispatched");
+  loseAnswerTo("call.dispatched");
   const run = await w.start(w.model.script(refund));
   await ended(w, run);
   expect([await w.statuses(run), w.bodies().length]).toEqual([["succeeded"], 1]);
@@ -80,12 +87,56 @@ test.each([
   const slices: Promise<void>[] = [];
   const scheduler: Scheduler = (woken) => void slices.push(advanceAfterRequest(woken, scheduler));
   const voter = { ...w.owner, scheduler };
-  await loseAnswerTo("approval.voted");
+  loseAnswerTo("approval.voted");
   expect(await w[vote](request, voter)).toMatchObject({ status, votes: [{ decision: vote }] });
   await Promise.all(slices);
   await ended(w, run);
   expect(w.bodies()).toHaveLength(sent);
   await expect(w[vote](request, voter)).rejects.toThrow("Already decided");
+});
+
+test("a release that was committed without an answer reaches its client, once, or else is known not to have", async () => {
+  const connections = [{ name: "cc", kind: "client", harness: "claude-code" }];
+  const w = await scene({ rules: [rule("allow", "*")], connections, main: { tools: ["cc.*"] } });
+  const door = await open(w);
+  const tools = new OwnTools({ url: door.origin, token: door.token, waitSeconds: 20 });
+  loseAnswerTo("call.dispatched");
+  const release = await tools.ask("Bash", { command: "git push" });
+  expect(release).toMatchObject({ status: "released", arguments: { command: "git push" } });
+  await tools.report(release.invocationId, "succeeded", "Pushed.");
+
+  loseAnswerTo("call.dispatched", () => clock.advance(60_000));
+  await expect(tools.ask("Bash", { command: "git tag late" })).rejects.toThrow();
+  const calls = await db().invocation.findMany({ where: { workspaceId: w.owner.workspaceId }, orderBy: { id: "asc" } });
+  expect(calls.map(({ status }) => status)).toEqual(["succeeded", "failed"]);
+
+  // This commit is lost whole, and the same events are committed by another.
+  vi.mocked(appendToRun).mockImplementation(async (...args) => {
+    const [workspaceId, runId, conditions, change, on] = args;
+    if (!change.events.some(({ type }) => type === "call.dispatched")) return append(...args);
+    const tip = await db().event.findFirstOrThrow({ where: { journalId: runId, seq: conditions.seq } });
+    const events = chain(
+      { workspaceId, journalId: runId, seq: tip.seq, hash: Buffer.from(tip.hash).toString("hex") },
+      change.events.map(({ type, at, payload }) => ({ type, at, data: JSON.parse(payload ?? "") })),
+    );
+    await append(workspaceId, runId, conditions, { ...change, events }, on);
+    throw new Error("Connection terminated unexpectedly");
+  });
+  await expect(tools.ask("Bash", { command: "git tag twice" })).rejects.toThrow();
+});
+
+test("an answer outlasts a pooler whose server is long away, and a stray fault as it returns", async () => {
+  const w = await scene({ rules: [rule("allow", "*")] });
+  const away = Object.assign(new Error("server login has been failing"), { code: "08P01", severity: "FATAL" });
+  const errors = [...Array.from({ length: 85 }, () => away), new Error("Something else.")];
+  onTestFinished(() => void vi.mocked(appendToRun).mockReset());
+  vi.mocked(appendToRun).mockImplementation(async (...args) => {
+    if (errors.length > 0 && args[3].events.some(({ type }) => type === "call.evidence")) throw errors.shift();
+    return append(...args);
+  });
+  const run = await w.start(w.model.script(refund));
+  await ended(w, run);
+  expect([await w.statuses(run), w.bodies().length, errors]).toEqual([["succeeded"], 1, []]);
 });
 
 test.each([
@@ -138,6 +189,21 @@ test.each([
   expect(w.bodies()).toHaveLength(2);
   expect(await db().blob.count({ where: { workspaceId: w.owner.workspaceId } })).toBe(1);
   if (outage === READ_ONLY) await requireReady();
+});
+
+test("readiness fails until a write succeeds, however long ago one failed", async () => {
+  vi.mocked(hadStorageFaultJustNow).mockReturnValue(false);
+  onTestFinished(() => void vi.mocked(hadStorageFaultJustNow).mockReset());
+  await requireReady();
+  await pool().query(FULL_DISK.begin);
+  try {
+    await expect(pool().query(`INSERT INTO "Event" (seq) VALUES (0)`)).rejects.toMatchObject({ code: "53100" });
+    for (let check = 0; check < 2; check++) await expect(requireReady()).rejects.toThrow("Its disk is full");
+  } finally {
+    await pool().query(FULL_DISK.end);
+  }
+  await requireReady();
+  expect(await db().event.count({ where: { workspaceId: "" } })).toBe(0);
 });
 
 test("the clock and new ids follow the database, whatever the machine's clock does", async () => {
