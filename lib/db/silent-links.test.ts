@@ -91,7 +91,8 @@ test("a long statement is left alone under a role that cannot see its own backen
   await locker.query("SELECT pg_advisory_lock(2)");
   const waiting = client.query("SELECT pg_advisory_lock(2)");
   const waiters = async () =>
-    (await locker.query("SELECT FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))")).rowCount;
+    (await locker.query("SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))"))
+      .rowCount;
   await expect.poll(waiters, { timeout: 30_000 }).toBe(1);
   const suspects = afterSilence(client);
   expect(suspects).toMatchObject([{ overdue: true }]);
