@@ -15,9 +15,9 @@ const [model, shop] = await Promise.all([startModelServer(), startToolServer()])
 const token = await addMember(install, { workspace: "acme", email: "owner@example.com", role: "owner" });
 const approver = await addMember(install, { workspace: "acme", email: "approver@example.com", role: "approver" });
 
-async function api(path: string, body?: object, method = "POST") {
+async function api(path: string, body?: object, method = "POST", bearer = token) {
   const init = {
-    headers: { authorization: `Bearer ${token}` },
+    headers: { authorization: `Bearer ${bearer}` },
     ...(body && { method, body: JSON.stringify(body) }),
   };
   const response = await fetch(`${install.url}/api/v1${path}`, init);
@@ -67,6 +67,30 @@ const applied = {
         { id: "two", tools: ["reins.remember"], then: "ask", approval: { quorum: 2 } },
       ],
     },
+    {
+      name: "support",
+      facts: [{ id: "order", tools: ["shop.refund"], read: "shop.look" }],
+      rules: [
+        {
+          id: "confirm",
+          tools: ["shop.refund"],
+          when: "facts.order.customer == session.endUser.id",
+          then: "ask",
+          approval: { from: ["endUser"] },
+        },
+      ],
+      limits: [{ id: "daily", tools: ["shop.refund"], max: 3, per: "endUser", windowSeconds: 86_400, then: "deny" }],
+    },
+  ],
+  skills: [{ name: "tone", description: "How to write to customers.", body: "Be brief." }],
+  workflows: [
+    {
+      name: "twice",
+      stages: [
+        { id: "first", agent: "main", input: "input" },
+        { id: "second", agent: "main", after: ["first"], input: "input" },
+      ],
+    },
   ],
   agents: [
     {
@@ -75,6 +99,7 @@ const applied = {
       tools: ["shop.*", "reins.remember", "reins.recall", "reins.ask_user", "reins.run_code"],
       policies: ["main"],
     },
+    { name: "support", model: "mock/small", tools: ["shop.refund"], policies: ["support"], skills: ["tone"] },
   ],
 };
 await json("/apply", applied);
@@ -94,6 +119,19 @@ const runs = {
   unknown: await play("Mail it.", call("shop.mail")),
 };
 await approve(runs.halfApproved);
+
+// An end user's confirmation, on a fact and under a limit, and a workflow.
+shop.on("/look", { body: { customer: "c-1" } });
+const { token: customer } = await json("/tokens", { kind: "endUser", agent: "support", endUser: { id: "c-1" } });
+const asCustomer = async (path: string, body?: object) => (await api(path, body, "POST", customer)).json();
+const chat = await asCustomer("/chat/messages", {
+  text: model.scriptFor("Refund me.", call("shop.refund", { amount: 9 })),
+});
+await json(`/runs/${chat.runId}?waitSeconds=60`);
+const [confirmation] = (await asCustomer(`/chat/sessions/${chat.sessionId}`)).confirmations;
+await asCustomer(`/approvals/${confirmation.id}/decision`, { decision: "approve", inputHash: confirmation.inputHash });
+const workflow = await json("/runs", { workflow: "twice", input: model.scriptFor("Look twice.", call("shop.look")) });
+for (const runId of [chat.runId, workflow.id]) await json(`/runs/${runId}?waitSeconds=60`);
 
 // Rows with times, which are written in several ways.
 await json("/tokens", { kind: "gateway", agent: "main", expiresInDays: 180 });
