@@ -5,15 +5,17 @@ import { mayVote, termsMet, voterOf } from "@/lib/policy/terms";
 import type { Judgement, Terms, Voter } from "@/lib/policy/types";
 import type { Approval, Call, FrozenCall } from "@/lib/state/call";
 import { covers, type GrantUse } from "@/lib/state/grants";
+import { coversRepeats } from "@/lib/state/repeats";
 import { circumstancesOf } from "@/lib/state/terms";
 import { pauseOf } from "./dispatch";
 import { current, type Gate, type Blocker } from "./gate";
 import { query, type Querying } from "./queries";
 
-/** Those who approved and who, as they stand now, may still vote. */
+/** Those who approved the call, as a repeat if it is one, and who, as they stand now, may still vote. */
 function standingVoters(gate: Gate, call: Call, terms: readonly Terms[]): Voter[] {
-  return (current(gate, call).approval?.votes ?? [])
-    .filter(({ decision }) => decision === "approve")
+  const latest = current(gate, call);
+  return (latest.approval?.votes ?? [])
+    .filter((vote) => vote.decision === "approve" && coversRepeats(vote, latest, gate.state.calls))
     .flatMap(({ by }) => voterOf(gate.authority.members, by.memberId) ?? [])
     .filter((voter) => mayVote(terms, voter, circumstancesOf(gate, call)));
 }

@@ -1,18 +1,26 @@
-import { describe, expect, test } from "vitest";
-import { auditWorkspace } from "@/testing/audit";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { auditWorkspace, runExport, verifyText } from "@/testing/audit";
+import { forge } from "@/testing/forge";
 import { call } from "@/testing/model-server";
 import { drain, loseLeases, rule, type Scene, useWorld, type World } from "@/testing/world";
 import { eraseSession } from "@/lib/audit/erasure/erase-session";
+import { auditKey } from "@/lib/audit/log/audit-key";
 import { explainVerdict } from "@/lib/insights/verdicts/explain-verdict";
 import { clock } from "@/lib/base/clock";
 import { setAgentStopped } from "@/lib/configure/agents/stop-agent";
 import { db } from "@/lib/db/client";
+import { advanceAfterRequest } from "@/lib/engine/loop/worker";
+import type { Scheduler } from "@/lib/engine/wake";
+import { appendToRun } from "@/lib/journal/append";
 import type { Resolution } from "@/lib/journal/events/calls";
 import { pauseRun } from "@/lib/runs/actions/control-run";
+import { editApproval } from "@/lib/inbox/actions/edit-approval";
 import { createGrant, createGrantSchema } from "@/lib/inbox/actions/grants";
 import { resolveInvocation } from "@/lib/inbox/actions/resolve-invocation";
 import { setWorkspaceStopped } from "@/lib/runs/actions/stop-workspace";
 import { getInbox } from "@/lib/inbox/queries/inbox";
+
+vi.mock("@/lib/journal/append", { spy: true });
 
 const scene = useWorld();
 const rules = [rule("allow", "*")];
@@ -81,6 +89,71 @@ describe("a change that is equal to an unknown one", () => {
     await createGrant(w.owner, createGrantSchema.parse({ approvalId, inputHash, scope: "agent" }));
     await w.settle(first);
     expect(await w.statuses(await w.play(refund("B2"), refund()))).toEqual(["succeeded", "pending"]);
+  });
+});
+
+describe("a vote approves a repeat only if its request showed one", () => {
+  /** A request that waits while another run's refund of A1 is lost. */
+  async function overtaken(order = "A1") {
+    const w = await losingFirst({});
+    const run = await w.play(refund(order));
+    const request = await w.card(run);
+    await w.approve(await w.card(await w.play(refund())));
+    await drain();
+    return { w, run, request };
+  }
+
+  test("so a sleeping run asks again, and the verifier takes only the second vote", async () => {
+    const { w, run, request } = await overtaken();
+    await w.approve(request);
+    await w.settle(run);
+    expect([orders(w), await w.cards(run)]).toMatchObject([["A1"], [{ id: request.id, votes: [] }]]);
+    expect((await explainVerdict(w.owner, { id: request.invocationId })).reason).toContain("may already have happened");
+    await w.approve(request);
+    await w.settle(run);
+    expect(orders(w)).toEqual(["A1", "A1"]);
+    expect(await auditWorkspace(w.owner)).toMatchObject({ holds: true });
+
+    const forged = await forge(await runExport(w.owner, run), auditKey(), (journals) => {
+      const events = journals.get(run.id)!;
+      const lastOf = (type: string) => events.findLastIndex((event) => event.type === type);
+      events.splice(lastOf("approval.voted"), 1);
+      events.splice(lastOf("approval.requested"), 1);
+    });
+    expect(await verifyText(w.owner, forged)).toMatchObject({ message: expect.stringContaining("was not shown") });
+  });
+
+  test("so a voided vote is not cast again when the answer to its commit is lost", async () => {
+    const { w, run, request } = await overtaken();
+    const { appendToRun: append } = await vi.importActual<{ appendToRun: typeof appendToRun }>("@/lib/journal/append");
+    onTestFinished(() => void vi.mocked(appendToRun).mockReset());
+    vi.mocked(appendToRun).mockImplementation(async (...args) => {
+      const result = await append(...args);
+      if (result !== "ok" || !args[3].events.some(({ type }) => type === "approval.requested")) return result;
+      throw new Error("Connection terminated unexpectedly");
+    });
+    const slices: Promise<void>[] = [];
+    const scheduler: Scheduler = (woken) => void slices.push(advanceAfterRequest(woken, scheduler));
+    await expect(w.approve(request, { ...w.owner, scheduler })).rejects.toThrow("may already have happened");
+    await Promise.all(slices);
+    expect([orders(w), await w.cards(run)]).toMatchObject([["A1"], [{ votes: [] }]]);
+  });
+
+  test("so an edit that makes a call a repeat carries no vote", async () => {
+    const { w, run, request } = await overtaken("B2");
+    const { id: approvalId, inputHash } = request;
+    await editApproval(w.owner, { approvalId, inputHash, arguments: { order: "A1", amount: 70 } });
+    await w.settle(run);
+    expect([orders(w), await w.cards(run)]).toMatchObject([["A1"], [{ votes: [] }]]);
+  });
+
+  test("but two equal calls of a run that were approved together are both sent", async () => {
+    const w = await losingFirst({});
+    const run = await w.play([refund(), refund()]);
+    for (const request of await w.cards(run)) await w.approve(request);
+    await w.settle(run);
+    expect(await w.statuses(run)).toEqual(["unknown", "succeeded"]);
+    expect(await auditWorkspace(w.owner)).toMatchObject({ holds: true });
   });
 });
 

@@ -12,6 +12,8 @@ import { addressOf, viaOf } from "@/lib/journal/events/people";
 import { ARGUMENTS_HEADING } from "@/lib/notify/formats";
 import { type Field, plainLine, plainLines } from "@/lib/notify/message";
 import { caption, factsBlock, linkBlock, plain, quoted, sections, type SlackContent } from "@/lib/notify/slack-blocks";
+import { reasonFor } from "@/lib/policy/reason";
+import { isRepeat } from "@/lib/policy/repeats";
 import { neededFor } from "@/lib/state/approvals-needed";
 import { type Approval, awaitsAnswer, awaitsPreview, type FrozenCall } from "@/lib/state/call";
 import { type Fate, fateOf } from "@/lib/state/fate";
@@ -124,6 +126,7 @@ function approvalMessage(request: Request, approval: Approval): SlackContent {
       ]),
       ...(text ? detailBlocks(request, text) : []),
       { type: "divider" },
+      ...(waits && call.judgement && isRepeat(call.judgement) ? sections(reasonFor(call.judgement)) : []),
       { type: "section", text: plain(plainLine(fate.sentence)) },
       ...votesBlocks(request, approval),
       ...decisionBlocks(request, approval),

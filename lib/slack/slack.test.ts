@@ -374,3 +374,14 @@ test("channels stand in a manifest, where only an owner changes them", async () 
     "channels[0].appToken",
   );
 });
+
+test("a request says that an equal change may already have happened", async () => {
+  const world = await slackScene();
+  world.shop.on("/refunds", { status: 504 });
+  await world.approve(await world.card(await world.play(refund)));
+  await world.play();
+  await world.play(refund);
+  for (let i = 0; i < 3; i++) await world.work();
+  const waiting = slack.posts().filter((post) => actionsOf(post).includes("approve"));
+  expect(waiting.map(wordsOf)).toEqual([expect.stringContaining("An equal change may already have happened")]);
+});

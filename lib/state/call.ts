@@ -36,10 +36,11 @@ export interface Stamp {
   at: number;
 }
 
-export interface Vote {
+export interface Vote extends Stamp {
   by: Author;
   decision: "approve" | "reject";
-  at: number;
+  /** The changes that the request then showed the call to repeat. */
+  repeats?: string[];
   note?: { text: string; seq: number };
 }
 
@@ -98,6 +99,8 @@ interface CallBase extends Stamp {
   /** Who had it withdrawn, and how. */
   intervention?: Intervention;
   wasUnknown?: true;
+  /** The event that made it unknown. */
+  unknownSeq?: number;
   /** It is unknown by its nature, so nobody is asked about it or about its repeats. */
   unreported?: true;
   /** The latest. */

@@ -58,6 +58,7 @@ export function foldCall(call: FrozenCall, event: Exclude<CallEvent, FirstEvent>
         ...call,
         status: "unknown",
         wasUnknown: true,
+        unknownSeq: event.seq,
         unreported: event.data.unreported,
         reason: event.data.reason,
         retry: undefined,
@@ -83,6 +84,11 @@ export function foldCall(call: FrozenCall, event: Exclude<CallEvent, FirstEvent>
       const kept = { requestedAt: event.at, ...call.approval, decidedAt: undefined, approvedAt: undefined };
       return { ...call, approval: { ...kept, id: approvalId, status: "pending", terms, expiresAt, votes } };
     }
+    case "approval.voted": {
+      const { approval, judgement } = call;
+      const vote = { by: event.data.by, decision: event.data.decision, repeats: judgement?.repeats, ...stamp };
+      return { ...call, approval: approval && { ...approval, votes: [...approval.votes, vote] } };
+    }
     default:
       return { ...call, approval: call.approval && foldApproval(call.approval, event) };
   }
@@ -91,7 +97,6 @@ export function foldCall(call: FrozenCall, event: Exclude<CallEvent, FirstEvent>
 function foldApproval(
   approval: Approval,
   event: RunEvent<
-    | "approval.voted"
     | "approval.vote_withdrawn"
     | "approval.noted"
     | "approval.approved"
@@ -101,11 +106,6 @@ function foldApproval(
   >,
 ): Approval {
   switch (event.type) {
-    case "approval.voted":
-      return {
-        ...approval,
-        votes: [...approval.votes, { by: event.data.by, decision: event.data.decision, at: event.at }],
-      };
     case "approval.vote_withdrawn":
       return { ...approval, votes: approval.votes.filter(({ by }) => by.memberId !== event.data.by.memberId) };
     case "approval.noted": {

@@ -1,6 +1,7 @@
 import { hashJson } from "@/lib/base/hash";
 import type { Frozen } from "@/lib/journal/events/calls";
-import { type Call, type FrozenCall, isFrozen } from "./call";
+import type { Judgement } from "@/lib/policy/types";
+import { type Call, type FrozenCall, isFrozen, type Vote } from "./call";
 
 const keys = new WeakMap<Frozen, string>();
 
@@ -24,4 +25,22 @@ export function repeatsInRun(calls: ReadonlyMap<string, Call>, call: FrozenCall)
     .filter((other) => isInDoubt(other) && isFrozen(other) && changeKeyOf(other) === changeKeyOf(call))
     .filter(({ id, status }) => status === "unknown" || !wasRepeated(id))
     .map(({ id }) => id);
+}
+
+type Repeats = Pick<Judgement, "repeats">;
+
+/** The changes that a call repeats now, and that its request did not show then. */
+export function unshownRepeats(now: Repeats | undefined, shown: Repeats | undefined): string[] {
+  return now?.repeats?.filter((id) => !shown?.repeats?.includes(id)) ?? [];
+}
+
+/**
+ * Whether a vote answers for all that the call repeats. It does for what its request showed, and for an equal request
+ * of the same run that was approved with it, before that one's answer was lost.
+ */
+export function coversRepeats(vote: Vote, call: Call, calls: ReadonlyMap<string, Call>): boolean {
+  return unshownRepeats(call.judgement, vote).every((id) => {
+    const { approval, unknownSeq = 0 } = calls.get(id) ?? {};
+    return approval !== undefined && vote.seq < unknownSeq;
+  });
 }

@@ -5,6 +5,7 @@ import { END_USER, termsMet } from "@/lib/policy/terms";
 import type { FrozenCall } from "@/lib/state/call";
 import { areFactsOutdated } from "@/lib/state/facts";
 import { covers } from "@/lib/state/grants";
+import { coversRepeats } from "@/lib/state/repeats";
 import { agentOf } from "@/lib/state/run-state";
 import { circumstancesOf, termsFor } from "@/lib/state/terms";
 import { demand } from "./fault";
@@ -38,6 +39,9 @@ function faultOfVotes(
   const voted = new Set(approval.votes.map((vote) => vote.by.memberId));
   const absent = by.voters.find(({ memberId }) => !voted.has(memberId));
   if (absent) return `in the name of ${absent.email}, who did not vote for it`;
+  const informed = approval.votes.filter((vote) => coversRepeats(vote, call, moment.state.calls));
+  const unaware = by.voters.find(({ memberId }) => !informed.some((vote) => vote.by.memberId === memberId));
+  if (unaware) return `on the vote of ${unaware.email}, who was not shown that it may repeat a change`;
   // Roles and groups come from the workspace journal, whatever the dispatch says of them.
   const voters = [...new Set(by.voters.map(({ memberId }) => memberId))].flatMap(
     (id) =>

@@ -7,6 +7,7 @@ import type { Waker } from "@/lib/engine/wake";
 import { reviewApproval } from "@/lib/gate/approval";
 import { close, current } from "@/lib/gate/gate";
 import { awaitsPreview, type FrozenCall, type Vote } from "@/lib/state/call";
+import { unshownRepeats } from "@/lib/state/repeats";
 import { type ApprovalView, viewOfApproval } from "../queries/approvals";
 import { addVote, findApproval, inputHashSchema, noteSchema, openApproval } from "./on-approval";
 
@@ -28,6 +29,7 @@ export async function decideApproval(
 ): Promise<ApprovalView> {
   const { runId, invocationId } = await findApproval(actor, approvalId);
   const triedAt = new Set<number>();
+  let shown: FrozenCall | undefined;
   const voted = await actAndAdvance(actor, runId, (unit) => {
     // An earlier try may have been committed, and only the database's answer lost.
     const stored = unit.state.calls.get(invocationId) as FrozenCall;
@@ -39,6 +41,10 @@ export async function decideApproval(
       throw new AppError("conflict", "You have already voted on this request. Withdraw your approval first.");
     if (decision === "approve" && awaitsPreview(call))
       throw new AppError("conflict", "This edit has no preview yet. Approve it once the preview is there.");
+    // The request may have become a repeat since the first try, even in that try's own commit.
+    shown ??= call;
+    if (decision === "approve" && unshownRepeats(call.judgement, shown.judgement).length > 0)
+      throw new AppError("conflict", "An equal change may already have happened. Open the request again.");
     triedAt.add(unit.now);
     addVote(unit, actor, call, decision, note);
     if (decision === "approve") reviewApproval(unit, call, approval.terms);

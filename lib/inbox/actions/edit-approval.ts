@@ -16,6 +16,7 @@ import { mayVote } from "@/lib/policy/terms";
 import { isDeniedUntried } from "@/lib/policy/sql";
 import { awaitsTrial } from "@/lib/state/sql-trial";
 import { awaitsPreview, type FrozenCall, isFrozen } from "@/lib/state/call";
+import { unshownRepeats } from "@/lib/state/repeats";
 import { circumstancesOf, termsFor } from "@/lib/state/terms";
 import { type ApprovalView, viewOfApproval } from "../queries/approvals";
 import { addVote, inputHashSchema, noteSchema, onApproval } from "./on-approval";
@@ -75,7 +76,8 @@ export function editApproval(actor: Actor & Waker, input: z.output<typeof editAp
     // Until its verdict is final, it has the terms of the call that it replaces.
     const terms = termsFor(unit, call, untried || unprepared ? { ...event, terms: undefined } : event);
     reviewApproval(unit, call, terms);
-    if (!previewFirst && mayVote(terms, voter, circumstancesOf(unit, call))) addVote(unit, actor, call, "approve");
+    const isSeen = !previewFirst && unshownRepeats(event, old.judgement).length === 0;
+    if (isSeen && mayVote(terms, voter, circumstancesOf(unit, call))) addVote(unit, actor, call, "approve");
     reviewApproval(unit, call, terms);
     return viewOfApproval(unit, current(unit, call));
   });
