@@ -1,6 +1,6 @@
 import { canonicalJson } from "@/lib/base/hash";
 import type { JsonObject } from "@/lib/base/json";
-import type { Grant } from "@/lib/journal/events/calls";
+import type { Frozen, Grant } from "@/lib/journal/events/calls";
 import { termsMet } from "@/lib/policy/terms";
 import type { Judgement, Voter } from "@/lib/policy/types";
 import { freePaths } from "./argument-paths";
@@ -59,6 +59,11 @@ function isForSecretFiles({ args = {} }: Grant, { facts }: FrozenCall): boolean 
   return Object.hasOwn(args, facts.kind === "shell" ? "unguarded" : "path");
 }
 
+/** Whether this is the tool that the grant was made for, defined and placed as it was then. */
+export function isForTool(grant: Grant, frozen: Frozen): boolean {
+  return (["tool", "definition", "target", "runner", "folder"] as const).every((key) => grant[key] === frozen[key]);
+}
+
 /** A grant stands for its grantor's one vote. So it covers nothing that needs more, is denied, or is over a limit. */
 export function covers(grant: Grant, grantor: Voter, call: FrozenCall, judgement: Judgement, use: GrantUse): boolean {
   return (
@@ -66,11 +71,7 @@ export function covers(grant: Grant, grantor: Voter, call: FrozenCall, judgement
     whyNoGrant(call, judgement) === undefined &&
     // A yes to one file is no yes to any secret one.
     (!judgement.secret || isForSecretFiles(grant, call)) &&
-    grant.tool === call.tool &&
-    grant.definition === call.frozen.definition &&
-    grant.target === call.frozen.target &&
-    grant.runner === call.frozen.runner &&
-    grant.folder === call.frozen.folder &&
+    isForTool(grant, call.frozen) &&
     grant.agentId === use.agentId &&
     (grant.runId ?? use.runId) === use.runId &&
     grant.grantedBy === grantor.memberId &&

@@ -35,7 +35,7 @@ function GrantCard({ grant, revocable }: { grant: GrantView; revocable: boolean 
           {runId ? <TextLink href={`/runs/${runId}`}>one run</TextLink> : "any run"} of {agent ?? "a deleted agent"}
           {narrowed ? ", with these arguments:" : !grant.freeArguments && ", with any arguments"}
         </p>
-        {status === "active" ? (
+        {status === "active" || status === "outdated" ? (
           <DeleteButton
             verb="Revoke"
             what={`the grant for ${tool}`}
@@ -50,6 +50,11 @@ function GrantCard({ grant, revocable }: { grant: GrantView; revocable: boolean 
           <Badge>{grant.runEnded ? "Run ended" : ENDINGS[status]}</Badge>
         )}
       </div>
+      {status === "outdated" && (
+        <p className="text-muted">
+          <Badge>Outdated</Badge> Its tool has changed or is unavailable. It covers no calls unless that is undone.
+        </p>
+      )}
       {narrowed && <ArgumentsView value={grant.arguments as JsonObject} />}
       {(narrowed || grant.freeArguments) && <FreeArguments names={grant.freeArguments} />}
       <p className="text-xs text-muted">

@@ -80,6 +80,28 @@ describe("what is allowed is what was meant", () => {
   });
 });
 
+test("a grant is outdated for as long as its tool is not the one that it was made for", async () => {
+  const w = await scene();
+  await grant(w.owner, await cardOf(w, "A"));
+  await drain();
+  const { tools, baseUrl } = w.connection;
+  const changes = {
+    definition: { tools: tools.map((tool) => ({ ...tool, description: "Something else." })) },
+    address: { baseUrl: `${baseUrl}/v2` },
+    restored: {},
+  };
+  for (const [order, change] of Object.entries(changes)) {
+    await w.apply({ connections: [{ ...w.connection, ...change }] });
+    await w.play(refund(order));
+    const [all, active] = [
+      await listGrants(w.owner, { limit: 9 }),
+      await listGrants(w.owner, { status: "active", limit: 9 }),
+    ];
+    expect([all.data[0]?.status, active.data.length]).toEqual(order === "restored" ? ["active", 1] : ["outdated", 0]);
+  }
+  expect(orders(w)).toEqual(["A", "restored"]);
+});
+
 describe("a grant ends with its maker's right to vote", () => {
   const rules = [rule("ask", "shop.refund", undefined, { approval: { from: ["group:finance"] } })];
   const statuses = async (w: World) => (await listGrants(w.owner, { limit: 9 })).data.map(({ status }) => status);

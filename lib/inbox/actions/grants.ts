@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
+import { currentAuthority } from "@/lib/authority/authority";
 import { clock } from "@/lib/base/clock";
 import { AppError, invalidInput, notFound } from "@/lib/base/errors";
 import { hashJson } from "@/lib/base/hash";
@@ -104,7 +105,8 @@ export async function createGrant(actor: Actor & Waker, input: z.output<typeof c
     unit.workspaceChange = (change): Promise<void> =>
       storeGrant(change, actor, unit.state.created.sessionId, { ...grant, waiting });
   });
-  return (await grantView(db(), await db().grant.findMany({ where: { id } })))[0] as GrantView;
+  const rows = await db().grant.findMany({ where: { id } });
+  return (await grantView(db(), await currentAuthority(actor.workspaceId), rows))[0] as GrantView;
 }
 
 export const revokeGrantSchema = z.strictObject({ grantId: idSchema });

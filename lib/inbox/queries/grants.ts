@@ -3,17 +3,22 @@ import { type Actor, requirePermission } from "@/lib/access/actor";
 import { currentAuthority } from "@/lib/authority/authority";
 import { clock } from "@/lib/base/clock";
 import { type Page, pageQuerySchema, toPage } from "@/lib/base/page";
+import type { Authority } from "@/lib/catalog/authority-types";
 import { db, type Transaction } from "@/lib/db/client";
 import type { Grant as GrantRow, Prisma } from "@/lib/db/generated/client";
+import { frozenOf } from "@/lib/gate/freeze";
 import { nameOfPath } from "@/lib/state/argument-paths";
+import { isForTool } from "@/lib/state/grants";
 import type { Grant } from "@/lib/journal/events/calls";
 import { timeSchema } from "@/lib/base/id-schemas";
 
 export const grantViewSchema = z.object({
   id: z.string(),
   status: z
-    .enum(["active", "revoked", "used_up", "expired"])
-    .describe("A grant for one run expires when that run ends."),
+    .enum(["active", "revoked", "used_up", "expired", "outdated"])
+    .describe(
+      "A grant for one run expires when that run ends. An outdated one covers nothing while its tool is changed or unavailable.",
+    ),
   runEnded: z.boolean().describe("Whether that is why it expired."),
   tool: z.string(),
   agent: z.string().nullable(),
@@ -32,10 +37,16 @@ export const grantViewSchema = z.object({
 });
 export type GrantView = z.output<typeof grantViewSchema>;
 
-function statusOf({ revokedAt, usesLeft }: GrantRow, expiresAt: Date): GrantView["status"] {
+function isOutdated(grant: Grant, { workspaceId, tools }: Authority): boolean {
+  const tool = tools.get(grant.tool);
+  return !tool || !isForTool(grant, frozenOf(workspaceId, tool, {}));
+}
+
+function statusOf({ revokedAt, usesLeft }: GrantRow, expiresAt: Date, outdated: boolean): GrantView["status"] {
   if (revokedAt) return "revoked";
   if (usesLeft === 0) return "used_up";
-  return expiresAt <= clock.date() ? "expired" : "active";
+  if (expiresAt <= clock.date()) return "expired";
+  return outdated ? "outdated" : "active";
 }
 
 /** When the runs that these grants are for ended, by run id. */
@@ -47,7 +58,7 @@ async function findRunEnds(tx: Transaction, grants: readonly Grant[]): Promise<M
   return new Map(runs.map(({ id, endedAt }) => [id, endedAt]));
 }
 
-export async function grantView(tx: Transaction, rows: GrantRow[]): Promise<GrantView[]> {
+export async function grantView(tx: Transaction, authority: Authority, rows: GrantRow[]): Promise<GrantView[]> {
   const grants = rows.map((row) => ({ row, grant: JSON.parse(row.document) as Grant }));
   const agents = await tx.agent.findMany({
     where: { id: { in: grants.map(({ grant }) => grant.agentId) } },
@@ -64,7 +75,7 @@ export async function grantView(tx: Transaction, rows: GrantRow[]): Promise<Gran
   return grants.map(({ row, grant }) => {
     const runEnd = ends.get(grant.runId);
     const expiresAt = runEnd && runEnd < row.expiresAt ? runEnd : row.expiresAt;
-    const status = statusOf(row, expiresAt);
+    const status = statusOf(row, expiresAt, isOutdated(grant, authority));
     return {
       id: row.id,
       status,
@@ -84,14 +95,16 @@ export async function grantView(tx: Transaction, rows: GrantRow[]): Promise<Gran
   });
 }
 
-async function whereActive(workspaceId: string): Promise<Prisma.GrantWhereInput> {
-  const { grants } = await currentAuthority(workspaceId);
+async function whereActive(authority: Authority): Promise<Prisma.GrantWhereInput> {
+  const { grants } = authority;
   const ends = await findRunEnds(db(), grants);
   return {
     revokedAt: null,
     expiresAt: { gt: clock.date() },
     OR: [{ usesLeft: null }, { usesLeft: { gt: 0 } }],
-    NOT: { id: { in: grants.filter(({ runId }) => ends.has(runId)).map(({ id }) => id) } },
+    NOT: {
+      id: { in: grants.filter((grant) => ends.has(grant.runId) || isOutdated(grant, authority)).map(({ id }) => id) },
+    },
   };
 }
 
@@ -103,11 +116,12 @@ export async function listGrants(
   { status, cursor, limit }: z.output<typeof listGrantsSchema>,
 ): Promise<Page<GrantView>> {
   requirePermission(actor, "read");
-  const active = status && (await whereActive(actor.workspaceId));
+  const authority = await currentAuthority(actor.workspaceId);
+  const active = status && (await whereActive(authority));
   const rows = await db().grant.findMany({
     where: { workspaceId: actor.workspaceId, id: { lt: cursor }, ...active },
     orderBy: { id: "desc" },
     take: limit + 1,
   });
-  return toPage(await grantView(db(), rows), limit, ({ id }) => id);
+  return toPage(await grantView(db(), authority, rows), limit, ({ id }) => id);
 }
