@@ -6,6 +6,7 @@ import type { JournalHead } from "@/lib/journal/events/run";
 import { type Digest, previousHeadOf } from "@/lib/state/digest";
 import { headsAround, keyOf } from "@/lib/state/related";
 import type { RunState } from "@/lib/state/run-state";
+import manifest from "@/package.json" with { type: "json" };
 import { cachedRunAt, loadHeads, readRunAt } from "./load";
 import { runCache, weightOf } from "./run-cache";
 
@@ -45,9 +46,12 @@ const insertStored = statement(`
   replaced AS (
     DELETE FROM "SessionDigest" WHERE ("runId", seq, name) IN (
       SELECT "runId", seq, name FROM "SessionDigest" WHERE "sessionId" IN (SELECT id FROM session)
-        AND name = $4 AND large AND "runId" < $2 FOR UPDATE SKIP LOCKED))
+        AND large AND (name = $4 AND "runId" < $2 OR NOT starts_with(name, $8)) FOR UPDATE SKIP LOCKED))
   INSERT INTO "SessionDigest" ("workspaceId", "runId", seq, name, "sessionId", value, large)
   SELECT $1, $2, $3, $4, id, $6, $7 FROM session ON CONFLICT DO NOTHING`);
+
+/** Another release may fold an event or word a result otherwise, so each reads only the digests that it stored. */
+const releasePrefix = (): string => `${manifest.version} `;
 
 export const digestKeyOf = ({ name }: Digest<unknown>, head: JournalHead): string => `${name} ${keyOf(head)}`;
 
@@ -80,13 +84,14 @@ async function findStart<Value>(
   const previous = follows && cached(workspaceId, digest, follows);
   if (held && (previous ?? !follows)) return { start: previous, heads: [last] };
   const heads: JournalHead[] = [];
+  const name = releasePrefix() + digest.name;
   for (let from: JournalHead | undefined = last; from; ) {
-    const rows = await selectHeads([workspaceId, from.runId, from.seq, digest.name, SESSION_LIMITS.headsPerQuery]);
+    const rows = await selectHeads([workspaceId, from.runId, from.seq, name, SESSION_LIMITS.headsPerQuery]);
     from = rows.length === SESSION_LIMITS.headsPerQuery ? rows.pop() : undefined;
     for (const { stored, ...head } of rows) {
       const start = cached(workspaceId, digest, head);
       if (start) return { start, heads };
-      const [row] = stored ? await selectStored([workspaceId, head.runId, head.seq, digest.name]) : [];
+      const [row] = stored ? await selectStored([workspaceId, head.runId, head.seq, name]) : [];
       if (row) return { start: { value: JSON.parse(row.value) as Value, runs: 0, chars: 0 }, heads };
       // If a newer one has replaced it meanwhile, the walk goes on from here.
       if (stored) from = head;
@@ -107,8 +112,9 @@ async function storeIfDue<Value>(
   if (!due || charsIn(value) > SESSION_LIMITS.storedChars) return folded;
   const text = JSON.stringify(value);
   const large = text.length > SESSION_LIMITS.keptChars;
-  await insertStored([workspaceId, run.id, run.seq, name, run.created.sessionId, text, large]).catch((err: unknown) =>
-    log.warn({ err, runId: run.id }, "A session's digest could not be stored"),
+  const prefix = releasePrefix();
+  await insertStored([workspaceId, run.id, run.seq, prefix + name, run.created.sessionId, text, large, prefix]).catch(
+    (err: unknown) => log.warn({ err, runId: run.id }, "A session's digest could not be stored"),
   );
   return { value, runs: 0, chars: 0 };
 }
