@@ -8,6 +8,7 @@ import { pool } from "@/lib/db/pool";
 import { backtestInputSchema, backtestPolicy } from "@/lib/insights/backtest/backtest";
 import { promptFor } from "@/lib/planners/plan";
 import { forkRun } from "@/lib/runs/actions/fork-run";
+import manifest from "@/package.json" with { type: "json" };
 import { auditWorkspace } from "@/testing/audit";
 import { useGateway } from "@/testing/gateway";
 import { connectClient } from "@/testing/mcp-client";
@@ -20,7 +21,7 @@ import { planRequestOf } from "./plan-request";
 
 const scene = useWorld();
 
-function lower<Limits extends object>(limits: Limits, values: Partial<Record<keyof Limits, number>>) {
+function lower<Limits extends object>(limits: Limits, values: Partial<Record<keyof Limits, number | string>>) {
   const before = { ...limits };
   Object.assign(limits, values);
   onTestFinished(() => void Object.assign(limits, before));
@@ -107,9 +108,16 @@ test("rules see all earlier runs, from memory, from stored digests and in a fork
   expect(await w.statuses(cold)).toEqual(verdicts);
   const fork = await forkRun(w.owner, { runId: cold.id, step: 0, input: w.model.script(tries, "Done.") });
   expect(await w.statuses(await w.settle(fork))).toEqual(verdicts);
+
+  // A later release takes nothing from what this one folded.
+  const where = { sessionId: first.sessionId, name: { contains: "history" } };
+  expect((await db().sessionDigest.updateMany({ where, data: { value: "[]" } })).count).toBeGreaterThan(0);
+  lower(manifest, { version: "99.0.0" });
+  forgetRuns();
+  expect(await w.statuses(await next(tries))).toEqual(verdicts);
   expect(await auditWorkspace(w.owner)).toMatchObject({ holds: true });
   const backtest = await backtestPolicy(w.owner, backtestInputSchema.parse({ policy: { name: "main", rules } }));
-  expect(backtest).toMatchObject({ total: 17, changes: [] });
+  expect(backtest).toMatchObject({ total: 22, changes: [] });
 }, 60_000);
 
 test("past the bound, only a call whose rules read that much of the session is refused", async () => {
@@ -119,13 +127,16 @@ test("past the bound, only a call whose rules read that much of the session is r
       rule("allow", "shop.*"),
       rule("deny", "shop.refund", "size(history) == 0"),
       rule("deny", "shop.purge", 'history.exists(h, h["res" + "ult"] == "Keep.")'),
+      rule("deny", "shop.send", '!history.exists(h, h.tool == "shop.refund" && h.result.id == "re_1")'),
     ],
   });
   w.shop.on("/orders/large", { body: "lorem ".repeat(2000) });
+  w.shop.on("/refunds", { body: { id: "re_1" } });
   const next = sessionIn(w);
-  await next(lookUp("large"));
-  const run = await next([call("shop.purge"), refund("A"), lookUp("B")]);
-  expect(await w.statuses(run)).toEqual(["withdrawn", "succeeded", "succeeded"]);
+  await next(lookUp("large"), refund("large"));
+  // The rule on sending reads only results of refunds, which are small.
+  const run = await next([call("shop.purge"), call("shop.send", { to: "ann@example.com" }), refund("A"), lookUp("B")]);
+  expect(await w.statuses(run)).toEqual(["withdrawn", "succeeded", "succeeded", "succeeded"]);
   expect(w.model.requests.at(-1)?.text).toContain("(judgedChars). Start a new session.");
   expect(await auditWorkspace(w.owner)).toMatchObject({ holds: true });
 });

@@ -27,7 +27,7 @@ export class RelatedRuns extends Map<string, RunState> implements Related {
   readonly #held = new Map<string, unknown>();
   readonly #lacking = new Map<string, Wanted>();
   /** Digests that were given out although they leave something out. */
-  readonly #thin = new Map<string, Wanted & { value: unknown }>();
+  readonly #thin = new Map<string, { head: JournalHead; fuller: () => Digest<unknown> | undefined }>();
   #misses = 0;
   #readers = 0;
 
@@ -67,10 +67,13 @@ export class RelatedRuns extends Map<string, RunState> implements Related {
       return digest.empty;
     }
     this.#held.set(key, value);
-    const { fuller } = digest;
-    if (!fuller || !this.#fits(fuller.digest, head)) return value;
-    if (fuller.isNeeded(value)) return this.digestAt(fuller.digest, head);
-    this.#thin.set(key, { digest, head, value });
+    if (!digest.fuller) return value;
+    const past = this.digestAt(PAST, head);
+    const room = this.#maxChars - charsOfKinds(past, digest.keeps);
+    const fuller = (): Digest<Value> | undefined => digest.fuller?.(value, room, past.resultChars);
+    const needed = fuller();
+    if (needed) return this.digestAt(needed, head);
+    this.#thin.set(key, { head, fuller });
     return value;
   }
 
@@ -80,10 +83,11 @@ export class RelatedRuns extends Map<string, RunState> implements Related {
   }
 
   #requireNoMissSince(misses: number): void {
-    for (const [key, { digest, head, value }] of this.#thin) {
-      if (!digest.fuller?.isNeeded(value)) continue;
+    for (const [key, { head, fuller }] of this.#thin) {
+      const digest = fuller();
+      if (!digest) continue;
       this.#thin.delete(key);
-      this.#lack({ digest: digest.fuller.digest, head });
+      this.#lack({ digest, head });
     }
     if (this.#misses > misses) throw Object.assign(new Error("A digest is not loaded yet."), { name: INCOMPLETE });
   }

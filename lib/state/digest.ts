@@ -6,6 +6,9 @@ import type { RunState } from "./run-state";
 /** The kinds of text by which a session grows without end. */
 export type TextKind = "arguments" | "results" | "messages";
 
+/** The length of each tool's results in `history`. */
+export type ResultChars = Record<string, number>;
+
 /**
  * What one reader needs of a session's earlier runs, folded a run at a time. It is a pure function of their journals,
  * so the engine can keep it in place of them, and the verifier and the backtest arrive at the same.
@@ -20,8 +23,10 @@ export interface Digest<Value> {
   previous?(run: RunState): JournalHead | undefined;
   /** Set if it keeps all text of these kinds, and so is bounded. */
   keeps?: readonly TextKind[];
-  /** The same with nothing left out. It takes this one's place once a reader has missed something. */
-  fuller?: { digest: Digest<Value>; isNeeded(value: Value): boolean };
+  /** Set if it leaves results out: the same with all of them. */
+  whole?: Digest<Value>;
+  /** The one that takes its place once readers have missed results in `value`, as far as those fit in `room`. */
+  fuller?(value: Value, room: number, resultChars: ResultChars): Digest<Value> | undefined;
   /** How many times the memory of its text it comes to hold. */
   weight?: number;
 }
@@ -51,7 +56,7 @@ function foldUpTo<Value>(digest: Digest<Value>, last: JournalHead, related: Rela
 
 export function digestAt<Value>(digest: Digest<Value>, head: JournalHead | undefined, related: Related): Value {
   if (!head) return digest.empty;
-  return related.digestAt ? related.digestAt(digest, head) : foldUpTo(digest.fuller?.digest ?? digest, head, related);
+  return related.digestAt ? related.digestAt(digest, head) : foldUpTo(digest.whole ?? digest, head, related);
 }
 
 /** The digest of the runs before this one's. */

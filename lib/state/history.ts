@@ -1,4 +1,5 @@
 // What rules read of a session's calls.
+import { sha256Hex } from "@/lib/base/hash";
 import { type Json, type JsonObject, jsonOrText } from "@/lib/base/json";
 import type { HistoryEntry, Subject } from "@/lib/policy/types";
 import { argumentsOf, type Call, isPreflight } from "./call";
@@ -45,27 +46,36 @@ const succeededIn = (calls: readonly Call[]): Succeeded[] =>
 
 const inOrder = (calls: Succeeded[]): Succeeded[] => calls.sort((a, b) => a.at - b.at);
 
-const HISTORY_WITH_RESULTS: Digest<Succeeded[]> = {
-  name: "history-results/1",
+const WHOLE_HISTORY: Digest<Succeeded[]> = {
+  name: "whole-history/1",
   empty: [],
-  keeps: ["arguments", "results"],
-  // Results are parsed as rules read them.
-  weight: 2,
   extend: (before, run, related) => [...before, ...succeededIn(callsOf(runsAround(run, related)))],
 };
 
-/** Most rules on history read no result, and results are most of a session. */
-const HISTORY: Digest<Succeeded[]> = {
-  name: "history/1",
-  empty: [],
-  keeps: ["arguments"],
-  weight: 2,
-  fuller: { digest: HISTORY_WITH_RESULTS, isNeeded: (calls) => calls.some(wasMissed) },
-  extend: (before, run, related) => [
-    ...before,
-    ...succeededIn(callsOf(runsAround(run, related))).map(({ tool, args, at }) => ({ tool, args, at })),
-  ],
-};
+/** Results are most of a session, and rules read those of few tools, so only those of `tools` are kept. */
+function historyWith(tools: readonly string[]): Digest<Succeeded[]> {
+  const thinned = (call: Succeeded): Succeeded =>
+    tools.includes(call.tool) ? call : { tool: call.tool, args: call.args, at: call.at };
+  return {
+    name: `history/2/${sha256Hex(JSON.stringify(tools))}`,
+    empty: [],
+    keeps: ["arguments"],
+    // Results are parsed as rules read them.
+    weight: 2,
+    whole: WHOLE_HISTORY,
+    extend: (before, run, related) => [...before, ...succeededIn(callsOf(runsAround(run, related))).map(thinned)],
+    fuller(calls, room, resultChars) {
+      const charsOf = (tool: string): number => resultChars[tool] ?? 0;
+      const missed = [...new Set(calls.filter(wasMissed).map(({ tool }) => tool))];
+      let left = tools.reduce((rest, tool) => rest - charsOf(tool), room);
+      // Smallest first, or a rule that reads too much would take the room of all others.
+      const added = missed.sort((a, b) => charsOf(a) - charsOf(b)).filter((tool) => (left -= charsOf(tool)) >= 0);
+      return added.length > 0 ? historyWith([...tools, ...added].sort()) : undefined;
+    },
+  };
+}
+
+const HISTORY = historyWith([]);
 
 const entries = new WeakMap<Succeeded, HistoryEntry>();
 

@@ -1,7 +1,7 @@
 import { SESSION_LIMITS } from "@/lib/base/limits/sessions";
 import type { Steerer } from "@/lib/journal/events/people";
 import { argumentsOf, isPreflight } from "./call";
-import { type Digest, digestBefore, type TextKind } from "./digest";
+import { type Digest, digestBefore, type ResultChars, type TextKind } from "./digest";
 import { merged, peopleOf } from "./people";
 import { lineOf, type Related, runsAround } from "./related";
 import { agentOf, type RunState, textOfTurn } from "./run-state";
@@ -21,6 +21,7 @@ export interface Past {
   people: Steerer[];
   sessionIds: string[];
   chars: Record<TextKind, number>;
+  resultChars: ResultChars;
   /** Of the latest run. `unapplied` names the connections whose working copies it left with changes. */
   last?: { sessionId: string; versionId: string; model?: string; unapplied?: string[] };
 }
@@ -56,9 +57,16 @@ function withTextOf(before: Past["chars"], { created, calls, messages, timeline 
   return chars;
 }
 
+function withResultsOf(before: ResultChars, { calls }: RunState): ResultChars {
+  const chars = { ...before };
+  for (const { tool, status, evidence } of calls.values().filter((it) => !isPreflight(it)))
+    if (status === "succeeded") chars[tool] = (chars[tool] ?? 0) + (evidence?.text.length ?? 0);
+  return chars;
+}
+
 export const PAST: Digest<Past> = {
-  name: "past/1",
-  empty: { labels: [], people: [], sessionIds: [], chars: { arguments: 0, results: 0, messages: 0 } },
+  name: "past/2",
+  empty: { labels: [], people: [], sessionIds: [], chars: { arguments: 0, results: 0, messages: 0 }, resultChars: {} },
   extend(before, run, related) {
     const runs = runsAround(run, related);
     const { created, model, ended } = run;
@@ -67,6 +75,7 @@ export const PAST: Digest<Past> = {
       people: merged([...before.people, ...peopleOf(runs)]),
       sessionIds: [...new Set([...before.sessionIds, created.sessionId])],
       chars: runs.reduce(withTextOf, before.chars),
+      resultChars: runs.reduce(withResultsOf, before.resultChars),
       last: {
         sessionId: created.sessionId,
         versionId: agentOf(run).versionId,
