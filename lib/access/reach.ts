@@ -29,7 +29,7 @@ const selectRequester = statement<{ requesterId: string }>(
   `SELECT "requesterId" FROM "Run" WHERE id = $1 AND "workspaceId" = $2`,
 );
 
-/** Refuses a run beyond the actor's reach. To someone whose roles do not show it, it does not exist. */
+/** Refuses a run of another workspace, or beyond the actor's reach. To someone whose roles do not show it, it does not exist. */
 export async function requireRun(
   actor: Actor,
   permission: RunPermission,
@@ -37,9 +37,8 @@ export async function requireRun(
   what = "That run",
 ): Promise<void> {
   const { workspaceId, requesterId } = reachOf(actor, permission);
-  if (!requesterId) return;
   const [run] = await selectRequester([runId, workspaceId]);
-  if (run?.requesterId === requesterId) return;
+  if (run && (!requesterId || run.requesterId === requesterId)) return;
   if (run && isStaff(actor)) requirePermission(actor, permission);
   throw notFound(what);
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
+import { type Actor, authorOf, can, requirePermission } from "@/lib/access/actor";
 import { requireRun } from "@/lib/access/reach";
 import { AppError, notFound } from "@/lib/base/errors";
 import { FIELD_LIMITS } from "@/lib/base/limits/fields";
@@ -37,7 +37,7 @@ export async function findApproval(actor: Actor, approvalId: string): Promise<{ 
   requirePermission(actor, "decideOwn");
   const [row] = await selectApproval([approvalId, actor.workspaceId]);
   if (!row) throw notFound("That approval");
-  await requireRun(actor, "decide", row.runId, "That approval");
+  if (!can(actor, "decide")) await requireRun(actor, "decide", row.runId, "That approval");
   return row;
 }
 
