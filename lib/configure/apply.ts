@@ -1,11 +1,10 @@
-import { createHash } from "node:crypto";
 import { z } from "zod";
 import { type Actor, authorOf, requirePermission } from "@/lib/access/actor";
 import { AppError, invalidInput, isAppError } from "@/lib/base/errors";
 import { hashJson } from "@/lib/base/hash";
 import { db, type Transaction } from "@/lib/db/client";
 import type { Connection } from "@/lib/db/generated/client";
-import { flatMapInTurns, takeTurn } from "@/lib/base/turns";
+import { flatMapInTurns } from "@/lib/base/turns";
 import { changeWorkspace, type WorkspaceChange } from "@/lib/journal/change-workspace";
 import { type Change, changeSchema } from "@/lib/catalog/change";
 import type { Listings } from "@/lib/catalog/connections/discover";
@@ -22,6 +21,7 @@ import {
   wouldHold,
 } from "./ask-servers";
 import { refreshPins } from "./write/refresh-pins";
+import { hashOfLoosenings, listLoosenings } from "./review/list-loosenings";
 import { holdIfLooser, putEdit, type Reviewed, tryEdit } from "./review/put-edit";
 
 export const appliedSchema = z.object({
@@ -58,12 +58,7 @@ class DryRunOver extends Error {
 /** Of each part, and then of those hashes, since the whole may be many megabytes. */
 async function hashOf({ changes, loosenings }: Reviewed): Promise<string> {
   const hashes = await flatMapInTurns(changes, (change) => [hashJson(change)]);
-  const whole = createHash("sha256").update(hashes.join());
-  for (const sentence of loosenings) {
-    await takeTurn();
-    whole.update(JSON.stringify(sentence));
-  }
-  return whole.digest("hex");
+  return hashJson([...hashes, await hashOfLoosenings(loosenings)]);
 }
 
 async function heldTools(tx: Transaction, workspaceId: string, { connections }: Manifest): Promise<string[]> {
@@ -120,9 +115,10 @@ function write(
         "The workspace has changed since the preview, so nothing was applied. Preview it again.",
       );
     }
-    const applied = { dryRun, ...reviewed, held: await heldTools(change.tx, workspaceId, edit), hash };
+    if (!dryRun) holdIfLooser(actor, edit, reviewed);
+    const loosenings = await listLoosenings(reviewed.loosenings);
+    const applied = { dryRun, ...reviewed, loosenings, held: await heldTools(change.tx, workspaceId, edit), hash };
     if (dryRun) throw new DryRunOver({ ...applied, unlisted: await findUnlisted(change.tx, workspaceId, edit) });
-    holdIfLooser(actor, edit, reviewed);
     return applied;
   }).catch((error: unknown) => {
     if (error instanceof DryRunOver) return error.applied;

@@ -12,6 +12,7 @@ import type { Authority } from "@/lib/catalog/authority-types";
 import { type Change, changeSchema, sameJson } from "@/lib/catalog/change";
 import { writeEdit } from "./write/edit";
 import { documentOf } from "./policies/read-policies";
+import { hashOfLoosenings } from "./review/list-loosenings";
 import { looseningsBetween } from "./review/loosenings";
 import { loadPermitted } from "./review/permitted";
 import { deleteProposal, editOf, hashOfReplaced, isOwnersAlone, madeAmong } from "./review/stored-proposal";
@@ -109,14 +110,14 @@ async function approve(change: WorkspaceChange, actor: Actor, row: ProposalRow):
   const before = await loadPermitted(tx, row.workspaceId);
   const refusal = objection(actor, row, before.settings.reviewLoosening);
   if (refusal) throw refusal;
-  const { replaced, ...edit } = await editOf(tx, row);
+  const { replaced, loosened, ...edit } = await editOf(tx, row);
   if (replaced && replaced !== (await hashOfReplaced(tx, row.workspaceId, changesOf(row)))) throw outdated();
   const made = madeAmong(await writeEdit(change, await proposerOf(change, row), edit));
   const difference = (changes: Change[]): object[] => changes.map(({ version: _version, ...rest }) => rest);
   const shown = new Set(row.loosenings);
   const loosenings = shown.size > 0 ? await looseningsBetween(before, await loadPermitted(tx, row.workspaceId)) : [];
-  if (!sameJson(difference(made), difference(changesOf(row))) || !loosenings.every((it) => shown.has(it)))
-    throw outdated();
+  const asProposed = loosenings.every((it) => shown.has(it)) || loosened === (await hashOfLoosenings(loosenings));
+  if (!sameJson(difference(made), difference(changesOf(row))) || !asProposed) throw outdated();
 }
 
 /** Approving applies exactly the difference that the proposal shows, or nothing. Its proposer may only reject it. */

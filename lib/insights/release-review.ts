@@ -11,6 +11,7 @@ import {
   planAgent,
   type publishAgentSchema,
 } from "@/lib/configure/agents/publish-agent";
+import { listLoosenings } from "@/lib/configure/review/list-loosenings";
 import { looseningsBetween } from "@/lib/configure/review/loosenings";
 import { loadPermitted } from "@/lib/configure/review/permitted";
 import { latestEvaluationOf } from "@/lib/configure/write/require-pass";
@@ -64,7 +65,7 @@ async function looseningsOf(
     config,
     exposed: new Set(plan.exposed),
   };
-  return looseningsBetween(before, { ...before, agents: new Map(before.agents).set(name, next) });
+  return listLoosenings(await looseningsBetween(before, { ...before, agents: new Map(before.agents).set(name, next) }));
 }
 
 /** What someone should know before they publish an agent: its plan, its tests, and what would hold it up. */

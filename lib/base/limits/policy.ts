@@ -58,6 +58,8 @@ export const POLICY_LIMITS = {
   quotedChars: 200,
   /** Loosening changes that may wait for a second person in one workspace. */
   proposals: 100,
+  /** Reasons that a proposal or a preview lists. It says how many more there are. */
+  listedLoosenings: 500,
   /** Backtests that one process runs for one workspace at once. */
   parallelBacktests: 3,
   /** A backtest goes from the newest session back, and stops after this many calls. */

@@ -186,6 +186,32 @@ describe("a proposal", () => {
     return { ...people, proposal: proposal!, approve };
   }
 
+  test("lists some of each kind of its many reasons, and is approved only while the others are as they were", async () => {
+    const { owner, builder } = await team();
+    const writes = Array.from({ length: 30 }, (_, i) => ({ ...send, name: `w${i}`, method: "POST", path: `/w/${i}` }));
+    const guard = (id: string) => ({ name: "guard", rules: [{ id, tools: ["erp.w29"], then: "deny" }] });
+    await applyManifest(owner, {
+      connections: [{ name: "erp", kind: "http", baseUrl: "https://erp.example.net", tools: writes }],
+      policies: [guard("first")],
+    });
+    const agents = Array.from({ length: 20 }, (_, i) => mine({ name: `a${i}`, tools: ["erp.*"], policies: [] }));
+    agents.push(mine({ name: "z", tools: ["erp.w29"], policies: ["guard"] }));
+    const manifest = { agents: [...agents, { ...support, localOnly: false }] };
+    const { loosenings } = await applyManifest(builder, manifest, { dryRun: true });
+    expect(loosenings).toHaveLength(501);
+    expect(loosenings[0]).toContain("601 reasons, and 101 of them are not listed");
+    expect(loosenings.at(-1)).toContain("local only");
+    await expect(applyManifest(builder, manifest)).rejects.toThrow("And 598 more.");
+    const [proposal] = await listProposals(owner);
+    expect(proposal?.loosenings).toEqual(loosenings);
+
+    const approve = () => decideProposal(owner, { id: proposal!.id, decision: "approve" });
+    await applyManifest(owner, { policies: [{ name: "guard", rules: [] }] });
+    await expect(approve()).rejects.toThrow("proposed again");
+    await applyManifest(owner, { policies: [guard("second")] });
+    await approve();
+  });
+
   test("is not made by an owner, unless the workspace reviews owners too, nor by a dry run", async () => {
     const { owner, builder } = await team();
     expect((await applyManifest(builder, lifted, { dryRun: true })).loosenings).not.toEqual([]);

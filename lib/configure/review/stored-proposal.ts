@@ -15,6 +15,7 @@ import type { WorkspaceChange } from "@/lib/journal/change-workspace";
 import { asJson, type Change } from "@/lib/catalog/change";
 import type { ConfigEdit } from "../write/edit";
 import { WORKSPACE_POLICY } from "@/lib/catalog/names";
+import { hashOfLoosenings, isListedWhole, listLoosenings } from "./list-loosenings";
 
 const QUOTED_LOOSENINGS = 3;
 
@@ -61,6 +62,8 @@ function onlyMade(edit: ConfigEdit, made: Change[]): ConfigEdit {
 interface HeldEdit extends ConfigEdit {
   /** `hashOfReplaced` when it was proposed. The difference that people see cannot tell one secret from another. */
   replaced?: string;
+  /** `hashOfLoosenings` when it was proposed, if they were too many to list. */
+  loosened?: string;
 }
 
 function findOwner(tx: Transaction, workspaceId: string, { kind, name }: Change): Promise<{ id: string } | null> {
@@ -131,14 +134,16 @@ export async function propose(
   }
   const id = newId("prop");
   const replaced = await hashOfReplaced(tx, workspaceId, made);
+  const listed = await listLoosenings(loosenings);
+  const loosened = isListedWhole(loosenings) ? undefined : await hashOfLoosenings(loosenings);
   await tx.proposal.create({
     data: {
       id,
       workspaceId,
       subject,
-      edit: await seal(tx, { workspaceId, id }, { ...onlyMade(edit, made), replaced }),
+      edit: await seal(tx, { workspaceId, id }, { ...onlyMade(edit, made), replaced, loosened }),
       changes: JSON.stringify(made),
-      loosenings,
+      loosenings: listed,
       proposerId,
       proposedBy: actor.email,
       createdAt: clock.date(),
@@ -147,7 +152,7 @@ export async function propose(
   const target = { kind: "proposal", id, name: subject };
   record({
     type: "proposal.made",
-    data: { by: authorOf(actor), target, after: asJson({ changes: made, loosenings }) },
+    data: { by: authorOf(actor), target, after: asJson({ changes: made, loosenings: listed }) },
   });
   return new Proposed(id, loosenings);
 }
