@@ -64,3 +64,18 @@ test("a page's work counts against the workspace that it has found, and no other
   }
   expect(await Promise.all([page("a"), page("b")])).toEqual(["a", "b"]);
 });
+
+test("a neighbour that a long piece has kept from its turns still counts as being at work", async () => {
+  const { done, work } = fakeWork();
+  const piece = (ms: number) => inTurnOf("long", () => inOnePiece(() => Array.from({ length: ms }, work)));
+  await inTurnOf("neighbour", async () => work());
+  // All but the last 20 ms for which it counts.
+  for (let i = 0; i < 980; i++) work();
+  await piece(2000);
+  const second = piece(1);
+  // It waits for the database, say, and takes no turn.
+  for (let i = 0; i < 5; i++) await nextRound();
+  expect(done).toHaveLength(2981);
+  for (let i = 0; i < 20; i++) work();
+  await second;
+});

@@ -12,6 +12,8 @@ const LONE_SLICE_MS = 5;
 const AT_WORK_MS = 1000;
 /** How many times as long as it has kept the event loop in one piece a workspace leaves it to others. */
 const REST = 2;
+/** Characters or bytes of a body that takes milliseconds to parse. */
+const LARGE_BODY = 100_000;
 
 interface Slice {
   began: number;
@@ -90,9 +92,17 @@ export async function inOnePiece<Result>(work: () => Result): Promise<Result> {
     return work();
   } finally {
     const now = performance.now();
+    // Nobody could take a turn meanwhile, so whoever was at work still is.
+    if (turns.sharedUntil > began) turns.sharedUntil += now - began;
+    turns.lastTurnAt = now;
     for (const [other, until] of turns.restingUntil) if (until <= now) turns.restingUntil.delete(other);
     turns.restingUntil.set(share, now + REST * (now - began));
   }
+}
+
+/** For work on a request's body, whose time grows with its `length`. A small one never waits. */
+export async function workOnBody<Result>({ length }: { length: number }, work: () => Result): Promise<Result> {
+  return length < LARGE_BODY ? work() : inOnePiece(work);
 }
 
 /** Does a request's work in its workspace's share, when that has its turn. */

@@ -45,7 +45,7 @@ export interface Fired {
 /** Starts the run of one firing, if `describe` gives one. Why none could be started is kept for the trigger's page. */
 export async function fire(
   trigger: Trigger,
-  describe: () => Firing | undefined,
+  describe: () => Firing | undefined | Promise<Firing | undefined>,
   scheduler?: Scheduler,
 ): Promise<Fired> {
   async function note(data: Partial<Trigger>): Promise<void> {
@@ -54,7 +54,7 @@ export async function fire(
   }
   let firing: Firing | undefined;
   try {
-    firing = describe();
+    firing = await describe();
     const fired = firing ? await launch(trigger, firing, scheduler) : ({ status: "filtered", runId: null } as const);
     if (fired.status === "started") await note({ lastRunId: fired.runId, lastError: null });
     return fired;

@@ -1,11 +1,13 @@
 import { createHmac } from "node:crypto";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { call, httpError } from "@/testing/model-server";
 import { drain, rule, useWorld, type World } from "@/testing/world";
 import { enrolMember } from "@/lib/access/enrol";
 import { listMemberWork } from "@/lib/access/member-work";
 import { removeMember } from "@/lib/access/members";
 import { clock } from "@/lib/base/clock";
+import { currentShare } from "@/lib/base/fair-share";
+import * as turns from "@/lib/base/turns";
 import { applyManifest } from "@/lib/configure/apply";
 import { exportManifest } from "@/lib/manifest/export-manifest";
 import { nextFiring } from "@/lib/catalog/triggers/next-firing";
@@ -42,6 +44,20 @@ test("a webhook of megabytes keeps the digits of its numbers, and one nested wit
   await send(`{"rows":[${"1.5,".repeat(1_000_000)}0],"note":"1e99","id":9007199254740993,"far":-1E+30}`);
   await send("[".repeat(1_000_000) + "]".repeat(1_000_000), SECRET, { "x-deep": "1" });
   expect((await runsOf(w)).map(({ title }) => title)).toEqual(["text", "9007199254740993 -1E+30 1e99"]);
+});
+
+test("a webhook's body is parsed and evaluated when its workspace may work on it, and not before", async () => {
+  const w = await scene();
+  const send = await webhook(w, { input: "body.text" });
+  const pieces: unknown[] = [];
+  const spy = vi.spyOn(turns, "workOnBody").mockImplementation(async ({ length }, work) => {
+    const firing = work();
+    pieces.push([currentShare(), length, firing]);
+    return firing;
+  });
+  onTestFinished(() => spy.mockRestore());
+  await send('{"text":"Go."}');
+  expect(pieces).toMatchObject([[w.owner.workspaceId, 14, { input: "Go." }]]);
 });
 
 describe("schedules", () => {

@@ -7,7 +7,7 @@ import { withFirstFaults } from "@/lib/base/first-faults";
 import { isJsonObject, type Json } from "@/lib/base/json";
 import { textNestsDeeperThan, withLargeNumbersQuoted } from "@/lib/base/json-text";
 import { RUN_LIMITS } from "@/lib/base/limits/runs";
-import { inTurnOf } from "@/lib/base/turns";
+import { inTurnOf, workOnBody } from "@/lib/base/turns";
 import { charsetOf, textDecoder } from "@/lib/base/utf8";
 import { triggerConfigOf, type WebhookConfig } from "@/lib/catalog/triggers/trigger-config";
 import { db } from "@/lib/db/client";
@@ -119,5 +119,6 @@ export async function receiveWebhook(triggerId: string, delivery: Delivery, sche
   }
   if (config.paused) throw new AppError("conflict", "This trigger is paused.");
   await limitApiRequest(trigger.id);
-  return inTurnOf(trigger.workspaceId, () => fire(trigger, () => firingOf(config, delivery), scheduler));
+  const describe = (): Promise<Firing | undefined> => workOnBody(delivery.body, () => firingOf(config, delivery));
+  return inTurnOf(trigger.workspaceId, () => fire(trigger, describe, scheduler));
 }

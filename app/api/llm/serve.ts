@@ -1,5 +1,5 @@
 import { failureOf } from "@/app/_server/failure";
-import { decodeBody, parseJsonBody, readBody } from "@/app/api/v1/_rest/body";
+import { readJsonBody } from "@/app/api/v1/_rest/body";
 import { authenticateToken } from "@/lib/access/authenticate";
 import { bearerOf } from "@/lib/access/bearer";
 import { retryAfterOf } from "@/lib/access/rate-limit";
@@ -52,7 +52,7 @@ export async function serveEndpoint(
       throw new AppError("not_found", "The model endpoint serves chat/completions, responses and messages.");
     // A client that tries a WebSocket first falls back at once on this status.
     if (method !== "POST") return Response.json(protocol.error(426, "Send a POST request."), { status: 426 });
-    const body = parseJsonBody(decodeBody(await readBody(request, ENDPOINT_LIMITS.requestBytes)));
+    const { value: body } = await readJsonBody(request, ENDPOINT_LIMITS.requestBytes, actor.workspaceId);
     if (!isJsonObject(body)) throw new AppError("invalid", "The body must be a JSON object.");
     const explain = (error: unknown): string => describe(error).message;
     const serve = path === COUNT_TOKENS ? countTokens : serveTurn;

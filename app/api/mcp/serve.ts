@@ -1,5 +1,5 @@
 import { failureOf } from "@/app/_server/failure";
-import { decodeBody, parseJsonBody, readBody } from "@/app/api/v1/_rest/body";
+import { readJsonBody } from "@/app/api/v1/_rest/body";
 import { authenticateToken } from "@/lib/access/authenticate";
 import { bearerOf } from "@/lib/access/bearer";
 import { retryAfterOf } from "@/lib/access/rate-limit";
@@ -44,10 +44,9 @@ export async function serveGateway(request: Request, agent: string, scheduler?: 
     const client = clientOf({ ...actor, scheduler }, headers.get(SESSION_HEADER));
     await requireAgentNamed(client, agent);
     const { waitSeconds } = parseInput(waitQuerySchema, Object.fromEntries(new URL(request.url).searchParams));
-    const text = decodeBody(await readBody(request, GATEWAY_LIMITS.requestBytes));
-    const value = parseJsonBody(text);
-    if (Array.isArray(value)) throw new AppError("invalid", "Send one message in each request, not a batch.");
-    return await inTurnOf(actor.workspaceId, () => serveMcp({ client, waitSeconds, request, body: { text, value } }));
+    const body = await readJsonBody(request, GATEWAY_LIMITS.requestBytes, actor.workspaceId);
+    if (Array.isArray(body.value)) throw new AppError("invalid", "Send one message in each request, not a batch.");
+    return await inTurnOf(actor.workspaceId, () => serveMcp({ client, waitSeconds, request, body }));
   } catch (error) {
     return request.signal.aborted ? new Response(null, { status: 499 }) : refuse(error);
   }

@@ -1,5 +1,5 @@
 import { failureOf } from "@/app/_server/failure";
-import { decodeBody, parseJsonBody, readBody } from "@/app/api/v1/_rest/body";
+import { readJsonBody } from "@/app/api/v1/_rest/body";
 import { bearerOf } from "@/lib/access/bearer";
 import { AppError, notFound, parseInput } from "@/lib/base/errors";
 import { API_LIMITS } from "@/lib/base/limits/access";
@@ -11,8 +11,8 @@ import { pairRunner } from "@/lib/runners/create-runner";
 import { answerRunner, authenticateRunner, isRunnerMessage } from "@/lib/runners/link/messages";
 
 async function answer(name: string, request: Request, scheduler?: Scheduler): Promise<object> {
-  const body = async (maxBytes: number): Promise<unknown> =>
-    parseJsonBody(decodeBody(await readBody(request, maxBytes)));
+  const body = async (maxBytes: number, workspaceId?: string): Promise<unknown> =>
+    (await readJsonBody(request, maxBytes, workspaceId)).value;
   if (request.headers.get(PROTOCOL_HEADER) !== String(PROTOCOL_VERSION)) {
     throw new AppError(
       "invalid",
@@ -23,7 +23,7 @@ async function answer(name: string, request: Request, scheduler?: Scheduler): Pr
     return pairRunner(parseInput(MESSAGES.pair.request, await body(API_LIMITS.publicBodyBytes)).code);
   if (!isRunnerMessage(name)) throw notFound("That message");
   const runner = await authenticateRunner(bearerOf(request.headers.get("authorization")));
-  const message = await body(LINK_LIMITS.messageBytes);
+  const message = await body(LINK_LIMITS.messageBytes, runner.workspaceId);
   return inTurnOf(runner.workspaceId, () =>
     answerRunner(runner, name, message, { disconnected: request.signal, scheduler }),
   );

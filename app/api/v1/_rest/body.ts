@@ -2,6 +2,8 @@ import { AppError, messageOf } from "@/lib/base/errors";
 import { textHoldsMoreThan, textNestsDeeperThan } from "@/lib/base/json-text";
 import { API_LIMITS } from "@/lib/base/limits/access";
 import { readUpTo } from "@/lib/base/outbound/send";
+import { inShareOf } from "@/lib/base/fair-share";
+import { workOnBody } from "@/lib/base/turns";
 import { numberFaultIn } from "@/lib/base/typed-value";
 import { utf8Text } from "@/lib/base/utf8";
 
@@ -31,6 +33,21 @@ export function parseJsonBody(text: string): unknown {
     const place = /\(line \d+ column \d+\)/.exec(messageOf(error))?.[0];
     throw new AppError("invalid", `The body is not valid JSON${place ? ` ${place}` : ""}.`);
   }
+}
+
+/** Reads a JSON body, and parses it in the workspace's share. */
+export async function readJsonBody(
+  request: Request,
+  maxBytes: number,
+  workspaceId?: string,
+): Promise<{ text: string; value: unknown }> {
+  const bytes = await readBody(request, maxBytes);
+  return inShareOf(workspaceId, () =>
+    workOnBody(bytes, () => {
+      const text = decodeBody(bytes);
+      return { text, value: parseJsonBody(text) };
+    }),
+  );
 }
 
 /** For a body that a person wrote, whose numbers are kept as written or refused. */

@@ -6,7 +6,7 @@ import { bearerOf } from "@/lib/access/bearer";
 import { limitApiRequest, retryAfterOf } from "@/lib/access/rate-limit";
 import { AppError, parseInput } from "@/lib/base/errors";
 import { API_LIMITS } from "@/lib/base/limits/access";
-import { inOnePiece, inTurnOf } from "@/lib/base/turns";
+import { inTurnOf, workOnBody } from "@/lib/base/turns";
 import { authenticateEndUser, type ChatCaller, isEndUserToken } from "@/lib/chat/tokens";
 import { checkToolSchemas } from "@/lib/configure/check-tool-schemas";
 import type { Scheduler } from "@/lib/engine/wake";
@@ -16,9 +16,6 @@ import { createMatcher, type Match, queryOf } from "./match";
 import type { Route } from "./route";
 
 export const API_PREFIX = "/api/v1";
-
-/** A body that takes milliseconds to parse. */
-const LARGE_BODY_CHARS = 100_000;
 
 const JSON_HEADERS = {
   "content-type": "application/json",
@@ -67,17 +64,15 @@ async function answer(
     route.maxBodyBytes ?? (actor && "memberId" in actor ? API_LIMITS.bodyBytes : API_LIMITS.publicBodyBytes);
   const bodyText = route.body ? decodeBody(await readBody(request, maxBytes)) : "";
   const parseBody = route.auth === "configure" || route.path.startsWith("/policies/") ? parseTypedBody : parseJsonBody;
-  const parse = async (work: () => unknown): Promise<unknown> =>
-    bodyText.length < LARGE_BODY_CHARS ? work() : inOnePiece(work);
   const schema = route.body;
-  const body = schema && (await parse(() => parseBody(bodyText)));
+  const body = schema && (await workOnBody(bodyText, () => parseBody(bodyText)));
   if (route.auth === "configure") await checkToolSchemas(body);
   const result = await route.handle({
     actor: actor && { ...actor, scheduler },
     scheduler,
     params: route.params ? parseInput(route.params, params) : params,
     query: route.query && parseInput(route.query, query),
-    body: schema && (await parse(() => parseInput(schema, body))),
+    body: schema && (await workOnBody(bodyText, () => parseInput(schema, body))),
     bodyText,
     request,
   });
