@@ -1,6 +1,8 @@
+import { setImmediate } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { useDatabase } from "@/testing/database";
 import { inShareOf } from "@/lib/base/fair-share";
+import { CONNECTION_WAIT_MS } from "@/lib/base/limits/operations";
 import { keepLease } from "@/lib/engine/lease";
 import { db } from "./client";
 import { withConnection } from "./connect";
@@ -50,6 +52,21 @@ test("a free connection goes to the workspace that holds the fewest, and leases 
   expect(served).toEqual(["quiet"]);
   for (const client of held) client.release();
   for (const client of await Promise.all(waiting)) client.release();
+});
+
+test("a transaction waits for a connection as long as a query does", async () => {
+  await db().workspace.count();
+  const held = await inShareOf("busy", () => Promise.all(Array.from({ length: 8 }, () => pool().connect())));
+  const timers = vi.spyOn(globalThis, "setTimeout");
+  onTestFinished(() => timers.mockRestore());
+  const counting = inShareOf("busy", async () => await db().$transaction((tx) => tx.workspace.count()));
+  // The queue's timer, and Prisma's own.
+  while (timers.mock.calls.filter(([, ms]) => ms === CONNECTION_WAIT_MS).length === 0) await setImmediate();
+  await setImmediate();
+  const waits = timers.mock.calls.map(([, ms]) => ms ?? 0);
+  for (const client of held) client.release();
+  expect(await counting).toBe(0);
+  expect(waits).toContain(2 * CONNECTION_WAIT_MS);
 });
 
 test("a query that fails gives its connection back", async () => {
