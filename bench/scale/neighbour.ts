@@ -46,12 +46,17 @@ await timeRuns(WARM_UPS, 0);
 for (const [name, what, load] of chosen) {
   const calm = quantile(await timeRuns(SAMPLES, PAUSE_MS), 0.5);
   let samples: number[] = [];
-  await load({
+  const failure = await load({
     url,
     api: apiOf([url], await deployment.addWorkspace(name)),
     settled: () => untilSettled(name),
     measure: async () => void (samples = await timeRuns(SAMPLES, PAUSE_MS)),
-  });
+  }).catch((error: unknown) => String(error));
+  // The loads after it are still measured.
+  if (failure) {
+    aim(`${name} runs to its end, but: ${failure}`, false);
+    continue;
+  }
   const [median, slowest] = [quantile(samples, 0.5), quantile(samples, 1)];
   const figures = `${calm.toFixed(0)} ms calm, ${median.toFixed(0)} ms beside it, ${slowest.toFixed(0)} ms at most`;
   say(`${name}, ${what}: ${figures}: ${(median / calm).toFixed(1)} ×`);

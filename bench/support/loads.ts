@@ -137,8 +137,15 @@ async function faultyManifest(tenant: Tenant) {
 
 async function largeReads(tenant: Tenant) {
   await using stage = await setStage(tenant, (_job, { step }) => (step === 0 ? times(80).map(order) : "done"));
-  stage.shop.on("/orders", { body: Buffer.from("lorem ipsum ".repeat(750_000)) });
-  await repeating(tenant, () => startMany(tenant, 1).then(tenant.settled));
+  const large = { body: Buffer.from("lorem ipsum ".repeat(750_000)) };
+  let measured = false;
+  // A whole turn writes hundreds of megabytes, so the reads that are left afterwards get small answers.
+  stage.shop.on("/orders", () => (measured ? undefined : large));
+  async function measure() {
+    await stage.shop.arrived("/orders");
+    await tenant.measure().finally(() => (measured = true));
+  }
+  await repeating({ ...tenant, measure }, () => startMany(tenant, 1).then(tenant.settled));
 }
 
 async function largeWebhook(tenant: Tenant) {
