@@ -15,6 +15,7 @@ import type { RunSurroundings } from "@/lib/runs/queries/run-page";
 import type { RunState } from "@/lib/state/run-state";
 import { Cost } from "./cost";
 import { CriteriaList } from "./criteria-list";
+import { Callout } from "@/components/ui/callout";
 import { Forks } from "./forks";
 import { HarnessSessions } from "./harness-sessions";
 import { latestResults } from "./run-ending";
@@ -65,7 +66,7 @@ interface RunDetailsProps {
 }
 
 export function RunDetails({ around, state, isWhole }: RunDetailsProps): ReactNode {
-  const fileChanges = useFileChanges(state, isWhole);
+  const files = useFileChanges(state, isWhole);
   const {
     run,
     agent: { limits, model },
@@ -129,7 +130,10 @@ export function RunDetails({ around, state, isWhole }: RunDetailsProps): ReactNo
           <CriteriaList criteria={created.criteria} results={latestResults(state)} />
         </Part>
       )}
-      <RunFiles runId={run.id} changes={[...fileChanges, ...delegated.fileChanges]} />
+      {files.error && (
+        <Callout tone="danger">Earlier changes to files could not be loaded: {files.error.message}</Callout>
+      )}
+      <RunFiles runId={run.id} changes={[...files.changes, ...delegated.fileChanges]} />
       <HarnessSessions state={state} rendered={around.harness} />
       {family.length > 1 && (
         <Part title={created.partOf ? "Workflow" : "Sub-agents"}>

@@ -13,8 +13,8 @@ async function readAll(runId: string, cursor = "0"): Promise<FileChange[]> {
 }
 
 /** All that a run's own calls have changed. If the page lacks a part of the journal, the server adds that part's. */
-export function useFileChanges(state: RunState, isWhole: boolean): FileChange[] {
-  const { data = [] } = useQuery({
+export function useFileChanges(state: RunState, isWhole: boolean): { changes: FileChange[]; error: Error | null } {
+  const { data = [], error } = useQuery({
     queryKey: ["files", state.id],
     queryFn: () => readAll(state.id),
     enabled: !isWhole,
@@ -22,5 +22,5 @@ export function useFileChanges(state: RunState, isWhole: boolean): FileChange[] 
     gcTime: 0,
   });
   const bySeq = new Map([...data, ...fileChangesOf(state)].map((change) => [change.seq, change]));
-  return [...bySeq.values()].sort((a, b) => a.seq - b.seq);
+  return { changes: [...bySeq.values()].sort((a, b) => a.seq - b.seq), error };
 }

@@ -49,7 +49,11 @@ function* boundedTokens(text: string, parser: Parser, maxTokens: number): Genera
     }
     tokens += previous === CST.SCALAR ? 1 : weightOf(lexeme);
     if (tokens > maxTokens) {
-      throw faultAt(parser.offset, "RESOURCE_EXHAUSTION", `This is too long: it has more than ${maxTokens} tokens`);
+      throw faultAt(
+        parser.offset,
+        "RESOURCE_EXHAUSTION",
+        `This has more than ${maxTokens} tokens, which is too long for YAML. Give it as JSON`,
+      );
     }
     if (previous !== CST.SCALAR && /^[&*]/.test(lexeme) && ++references > yamlReferences) {
       throw faultAt(parser.offset, "RESOURCE_EXHAUSTION", `There are more than ${yamlReferences} anchors and aliases`);

@@ -80,5 +80,5 @@ test("the values of a text are counted without parsing it", async () => {
 test("YAML is read only up to its first stray sign, or to its bound", () => {
   expect(readYaml("]".repeat(1_000_000), {}).document.errors).toHaveLength(1);
   const [fault] = readYaml(`[${"{},".repeat(1_000_000)}]`, { maxTokens: 1000 }).document.errors;
-  expect(fault?.message).toBe("This is too long: it has more than 1000 tokens");
+  expect(fault?.message).toBe("This has more than 1000 tokens, which is too long for YAML. Give it as JSON");
 });
