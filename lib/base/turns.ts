@@ -12,6 +12,8 @@ const LONE_SLICE_MS = 5;
 const AT_WORK_MS = 1000;
 /** How many times as long as it has kept the event loop in one piece a workspace leaves it to others. */
 const REST = 2;
+/** A piece that has waited for the database says little about its work. */
+const LONGEST_REST_MS = 4000;
 /** Characters or bytes of a body that takes milliseconds to parse. */
 const LARGE_BODY = 100_000;
 
@@ -80,23 +82,23 @@ export async function takeTurn({ urgent = false } = {}): Promise<void> {
 }
 
 /**
- * For long work that cannot pause, such as parsing a large body. While others are at work, a workspace rests between
+ * For long work that cannot pause, such as parsing or committing a large text. While others are at work, a workspace rests between
  * two such pieces, so that a stream of them does not meet a neighbour at each of its steps.
  */
-export async function inOnePiece<Result>(work: () => Result): Promise<Result> {
+export async function inOnePiece<Result>(work: () => Result | Promise<Result>): Promise<Result> {
   const share = currentShare();
   const restLeft = (): number => Math.min(turns.restingUntil.get(share) ?? 0, turns.sharedUntil) - performance.now();
   for (await takeTurn(); restLeft() > 0; await takeTurn()) await sleep(restLeft());
   const began = performance.now();
   try {
-    return work();
+    return await work();
   } finally {
     const now = performance.now();
     // Nobody could take a turn meanwhile, so whoever was at work still is.
     if (turns.sharedUntil > began) turns.sharedUntil += now - began;
     turns.lastTurnAt = now;
     for (const [other, until] of turns.restingUntil) if (until <= now) turns.restingUntil.delete(other);
-    turns.restingUntil.set(share, now + REST * (now - began));
+    turns.restingUntil.set(share, now + Math.min(REST * (now - began), LONGEST_REST_MS));
   }
 }
 

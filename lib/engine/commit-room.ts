@@ -1,6 +1,10 @@
 import { MEMORY_LIMITS } from "@/lib/base/limits/memory";
 import { processWide } from "@/lib/base/process-wide";
 import { Room } from "@/lib/base/room";
+import { inOnePiece } from "@/lib/base/turns";
+
+/** Masking, hashing and sending this much keeps the event loop for tens of milliseconds. */
+const LONG_COMMIT_CHARS = 1_000_000;
 
 const room = processWide("commit-room", () => new Room(MEMORY_LIMITS.commitsChars));
 
@@ -11,5 +15,6 @@ export function withRoomFor<Result>(
   commit: () => Promise<Result>,
 ): Promise<Result> {
   if (chars < MEMORY_LIMITS.smallCommitChars) return commit();
-  return room.take(workspaceId, chars).then((taken) => commit().finally(() => taken[Symbol.dispose]()));
+  const paced = chars < LONG_COMMIT_CHARS ? commit : (): Promise<Result> => inOnePiece(commit);
+  return room.take(workspaceId, chars).then((taken) => paced().finally(() => taken[Symbol.dispose]()));
 }

@@ -25,8 +25,6 @@ export class UnitOfWork implements Gate {
   readonly authority: Authority;
   readonly scope: AgentScope;
   readonly related: Related;
-  /** The size of the run before these events. */
-  readonly chars: number;
   readonly grantUses: string[] = [];
   readonly limitNeeds: LimitNeed[] = [];
   /** The budgets that its reserve draws on, each with the most that may be in use when it is committed. */
@@ -57,7 +55,6 @@ export class UnitOfWork implements Gate {
     this.authority = run.authority;
     this.scope = run.scope;
     this.related = run.related;
-    this.chars = run.chars;
     this.state = copyOf(run.state);
     this.recording = recordingOf(run.state, run.related)?.calls;
   }
