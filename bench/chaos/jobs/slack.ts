@@ -36,7 +36,9 @@ export async function slackJob(context: Context, shop: Target, agentSettings: ob
   const slack = await startSlackServer((method, message) => {
     const words = wordsOf(message);
     if (method === "chat.postEphemeral") desks.find(({ user }) => user === message.user)?.told.push(words);
-    else if (buttonsOf(message).length > 0) awaited.get(/slack-\d+(?=\namount)/.exec(words)?.[0] ?? "")?.(message);
+    // A copy, since an update takes the buttons away, and someone who was warned presses what they saw.
+    else if (buttonsOf(message).length > 0)
+      awaited.get(/slack-\d+(?=\namount)/.exec(words)?.[0] ?? "")?.(structuredClone(message));
   });
   let [jobs, presses] = [0, 0];
 
