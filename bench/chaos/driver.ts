@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ENDPOINT_LIMITS } from "@/lib/base/limits/endpoint";
+import { GATEWAY_LIMITS } from "@/lib/base/limits/gateway";
+import { RUN_LIMITS } from "@/lib/base/limits/runs";
 import { messageOf } from "@/lib/base/errors";
 import type { Context } from "./jobs/job";
 import type { Workload } from "./workload";
 
 /** Unfinished runs and busy clients. With more, no job is started. */
 const MOST_OPEN = 120;
-/** With nothing ending for this long, what remains is stuck. The longest wait by design is for a lost model request. */
-const STUCK_MS = ENDPOINT_LIMITS.lostAfterMs + 45_000;
+/** With nothing ending for this long, what remains is stuck. The longest wait by design is for a client that has gone. */
+const STUCK_MS = GATEWAY_LIMITS.collectMs + RUN_LIMITS.gatewayIdleMs + 45_000;
 const LOOK_MS = 100;
 
 export type Driver = ReturnType<typeof driverOf>;
